@@ -1,0 +1,64 @@
+import { quat, vec3 } from 'gl-matrix';
+import { newQuat } from '../math/rotations.js';
+import { newVec3 } from '../math/vectors.js';
+import { JOINT_NAMES } from './joints.js';
+
+export interface BodyJoint {
+  /** In the world: metres, z up. A performer who faces the sensor or the audience faces +x. */
+  readonly position: vec3;
+  /**
+   * The world rotation of the segment that starts here. It is identity in T-pose: standing upright, facing +x,
+   * arms level, palms down, feet flat and pointing forward.
+   */
+  readonly rotation: quat;
+  /** From 0 to 1. At 0 the source did not see the joint. */
+  confidence: number;
+  /** Whether `rotation` comes from the source. Where it does not, the pipeline derives it from the positions. */
+  hasRotation: boolean;
+}
+
+/** One person at one time. */
+export interface Body {
+  id: string;
+  /** Indexed by `JOINT`. */
+  readonly joints: readonly BodyJoint[];
+  /** Weights from 0 to 1, under VRM 1.0's preset names or a blend shape's own. */
+  readonly expressions: Map<string, number>;
+}
+
+/** All that a source saw at one time. With no bodies, tracking was lost. */
+export interface Frame {
+  /** Seconds, on the source's own clock. */
+  readonly time: number;
+  readonly bodies: readonly Body[];
+  /** The name of the tracker's layout, where known. A tracker's known faults are looked for only in its own frames. */
+  readonly tracker?: string;
+}
+
+/** A Body of which no joint has been seen. */
+export function createBody(id = '1'): Body {
+  return {
+    id,
+    joints: JOINT_NAMES.map(() => ({ position: newVec3(), rotation: newQuat(), confidence: 0, hasRotation: false })),
+    expressions: new Map(),
+  };
+}
+
+export function copyJoint(out: BodyJoint, joint: BodyJoint): void {
+  vec3.copy(out.position, joint.position);
+  quat.copy(out.rotation, joint.rotation);
+  out.confidence = joint.confidence;
+  out.hasRotation = joint.hasRotation;
+}
+
+export function copyBody(out: Body, body: Body): Body {
+  out.id = body.id;
+  for (let index = 0; index < body.joints.length; index++) copyJoint(out.joints[index], body.joints[index]);
+  if (out.expressions.size > 0) out.expressions.clear();
+  for (const [name, weight] of body.expressions) out.expressions.set(name, weight);
+  return out;
+}
+
+export function cloneBody(body: Body): Body {
+  return copyBody(createBody(), body);
+}

@@ -1,0 +1,7 @@
+import { InputError } from '../../errors.js';
+import type { ByteSource } from '../bytes.js';
+import type { Recording, RecordingOptions } from '../../body/recording.js';
+
+export function openJsonRecording(_source: ByteSource, _options: RecordingOptions): Promise<Recording> {
+  throw new InputError({ cause: 'reading JSON is not supported yet' });
+}

@@ -1,0 +1,30 @@
+import type { Frame } from '../body/body.js';
+import type { Character } from '../rig/character.js';
+import type { HumanBones } from '../rig/human-bones.js';
+import type { Channels, Pose } from '../rig/pose.js';
+import type { ByteSink } from './bytes.js';
+
+/** What is about to be written. */
+export interface Motion {
+  /** The output's path, for messages and for its extension. */
+  readonly file: string;
+  /** A name for the animation. */
+  readonly name: string;
+  readonly character: Character;
+  readonly channels: Channels;
+  /** The bones that the mapping drives, where it is a humanoid one. */
+  readonly bones?: HumanBones;
+  readonly frameCount: number;
+  /** The last frame's time. */
+  readonly duration: number;
+  readonly warn: (message: string) => void;
+}
+
+export interface MotionWriter {
+  /** `time` starts at 0 and never falls. `pose` is reused for the next frame; `source` is the frame it came from. */
+  write(time: number, pose: Pose, source: Frame): Promise<void> | void;
+  finish(): Promise<void> | void;
+}
+
+/** Throws an InputError if the format cannot hold the character. */
+export type OpenMotionWriter = (sink: ByteSink, motion: Motion) => Promise<MotionWriter>;

@@ -1,0 +1,46 @@
+import { stat } from 'node:fs/promises';
+import { demoRecording } from '../body/demo.js';
+import type { Recording, RecordingOptions } from '../body/recording.js';
+import { InputError } from '../errors.js';
+import { fileSource, refuseEmpty } from './bytes.js';
+import { sniff } from './sniff.js';
+
+export const DEMO = 'demo';
+
+/**
+ * Opens the demo, a ROS 2 bag's folder, or a file, which is recognised by its content. `name` is for messages.
+ *
+ * @example
+ * const recording = await openRecording('take.bag');
+ * for await (const frame of recording.frames()) console.log(frame.time, frame.bodies.length);
+ */
+export async function openRecording(path: string, options: RecordingOptions = {}, name = path): Promise<Recording> {
+  if (path === DEMO) return demoRecording();
+  if ((await stat(path).catch(() => undefined))?.isDirectory()) {
+    return (await import('./ros2bag/recording.js')).openRos2BagFolder(path, options);
+  }
+  const source = await fileSource(path, name);
+  refuseEmpty(source);
+  const kind = await sniff(source);
+  switch (kind) {
+    case 'rosbag':
+      return (await import('./rosbag/recording.js')).openRosbag(source, options);
+    case 'mcap':
+    case 'sqlite':
+      return (await import('./ros2bag/recording.js')).openRos2Bag(source, kind, options);
+    case 'gltf':
+      return (await import('./gltf/recording.js')).openGltfRecording(source, path, options);
+    case 'bvh':
+      return (await import('./bvh/recording.js')).openBvhRecording(source, options);
+    case 'json':
+      return (await import('./json/recording.js')).openJsonRecording(source, options);
+    case 'text':
+      return (await import('./table/recording.js')).openTableRecording(source, options);
+    default:
+      throw new InputError({
+        file: name,
+        cause: 'it is not a recording in a format that Standin reads',
+        remedy: 'Name a ROS bag, MCAP, BVH, glTF, VRMA, JSON or a table of joint positions.',
+      });
+  }
+}

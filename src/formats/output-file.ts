@@ -1,0 +1,62 @@
+import { randomBytes } from 'node:crypto';
+import { rmSync } from 'node:fs';
+import { open, rename } from 'node:fs/promises';
+import { basename, dirname, join } from 'node:path';
+import { codeOf, InputError } from '../errors.js';
+import type { ByteSink } from './bytes.js';
+
+const FLUSH_BYTES = 1 << 16;
+const unfinished = new Set<string>();
+
+/** Removes what unfinished writes have left, for a process that is about to exit. */
+export function discardUnfinishedFiles(): void {
+  for (const path of unfinished) rmSync(path, { force: true });
+}
+
+/**
+ * Writes a file beside its destination and moves it there once `write` has succeeded, so that a failure or an
+ * interruption leaves neither a partial file nor a damaged earlier one.
+ */
+export async function writeWholeFile(path: string, write: (sink: ByteSink) => Promise<void>): Promise<void> {
+  const draft = join(dirname(path), `.${basename(path)}.${randomBytes(4).toString('hex')}.part`);
+  const refuse = (error: unknown): never => {
+    throw explainWriteFailure(path, error);
+  };
+  const file = await open(draft, 'wx').catch(refuse);
+  unfinished.add(draft);
+  const waiting: Uint8Array[] = [];
+  let waitingBytes = 0;
+  const flush = async (): Promise<void> => {
+    waitingBytes = 0;
+    await file.writeFile(Buffer.concat(waiting.splice(0))).catch(refuse);
+  };
+  try {
+    await write({
+      async write(data) {
+        // Copied, so the writer may reuse its buffer.
+        const bytes = Buffer.from(data);
+        waiting.push(bytes);
+        waitingBytes += bytes.length;
+        if (waitingBytes >= FLUSH_BYTES) await flush();
+      },
+    });
+    await flush();
+    await file.close();
+    await rename(draft, path).catch(refuse);
+  } finally {
+    await file.close();
+    rmSync(draft, { force: true });
+    unfinished.delete(draft);
+  }
+}
+
+export function explainWriteFailure(file: string, error: unknown): InputError {
+  const code = codeOf(error);
+  if (code === 'ENOENT')
+    return new InputError({ file, cause: 'its folder does not exist', remedy: 'Create it first.' });
+  if (code === 'EISDIR') return new InputError({ file, cause: 'it is a folder', remedy: 'Name a file.' });
+  if (code === 'ENOSPC' || code === 'EDQUOT') {
+    return new InputError({ file, cause: 'the disk is full', remedy: 'Free some space, or write elsewhere.' });
+  }
+  return new InputError({ file, cause: `it cannot be written (${code ?? String(error)})`, remedy: 'Write elsewhere.' });
+}

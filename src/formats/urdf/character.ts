@@ -1,0 +1,69 @@
+import { basename } from 'node:path';
+import { XMLSerializer } from '@xmldom/xmldom';
+import { InputError } from '../../errors.js';
+import { LIMITS } from '../../limits.js';
+import type { Character, Shape } from '../../rig/character.js';
+import type { ByteSource } from '../bytes.js';
+import { readText } from '../text.js';
+import { findMeshFiles } from './mesh-files.js';
+import { Resources } from './resources.js';
+import { readPalette, readShapes } from './shapes.js';
+import { standInShapes } from './stand-ins.js';
+import { readTree } from './tree.js';
+import { expandXacro, usesXacro } from './xacro.js';
+import { faultAt, parseXml } from './xml.js';
+
+const PROBLEMS_SHOWN = 3;
+
+function describeMissingMeshes(file: string, problems: readonly string[]): string {
+  const more = problems.length > PROBLEMS_SHOWN ? `; and ${problems.length - PROBLEMS_SHOWN} more` : '';
+  const count = problems.length === 1 ? '1 mesh is' : `${problems.length} meshes are`;
+  return `${file}: ${count} missing, so stand-in shapes are drawn: ${problems.slice(0, PROBLEMS_SHOWN).join('; ')}${more}.`;
+}
+
+/** Reads a URDF or xacro. Meshes and includes are looked for around `path`. */
+export async function readUrdfCharacter(source: ByteSource, path: string): Promise<Character> {
+  const file = source.name;
+  const resources = new Resources(path);
+  const parsed = parseXml(await readText(source, LIMITS.xmlBytes), file);
+  const isXacro = usesXacro(parsed);
+  const robot = (isXacro ? await expandXacro(parsed, file, resources) : parsed).documentElement;
+  if (!robot) throw new InputError({ file, cause: 'it holds no XML element', remedy: 'Name a URDF file.' });
+  if (robot.tagName.toLowerCase() !== 'robot') {
+    throw faultAt(robot, `its top element is <${robot.tagName}>, not <robot>`, 'Convert it to URDF.');
+  }
+  for (const mesh of robot.getElementsByTagName('mesh')) {
+    mesh.setAttribute('filename', (mesh.getAttribute('filename') ?? '').replace('file://package://', 'package://'));
+  }
+
+  const warnings: string[] = [];
+  const tree = readTree(robot, (message) => warnings.push(message));
+  const palette = readPalette(robot);
+  const written = tree.links.flatMap((link, node) => readShapes(link, node, 'visual', palette));
+  const meshNames = written.flatMap(({ geometry }) => (geometry.kind === 'mesh' ? [geometry.file] : []));
+  const { files, meshFiles, problems } = await findMeshFiles(meshNames, resources);
+  if (problems.length > 0) warnings.push(describeMissingMeshes(file, problems));
+
+  const bare = new Set<number>();
+  const visuals = written.flatMap((shape): Shape[] => {
+    const { geometry } = shape;
+    if (geometry.kind !== 'mesh') return [shape];
+    if (Object.hasOwn(meshFiles, geometry.file))
+      return [{ ...shape, geometry: { ...geometry, file: meshFiles[geometry.file] } }];
+    bare.add(shape.node);
+    return [];
+  });
+  const undrawn = written.length === 0 ? tree.links.map((_link, node) => node) : [...bare];
+  const collisions = tree.links
+    .flatMap((link, node) => readShapes(link, node, 'collision', palette))
+    .filter(({ geometry }) => geometry.kind !== 'mesh');
+
+  const xml = `<?xml version="1.0"?>\n${new XMLSerializer().serializeToString(robot)}\n`;
+  return {
+    name: robot.getAttribute('name') || basename(file),
+    format: isXacro ? 'xacro' : 'URDF',
+    rig: tree.rig,
+    looks: { kind: 'urdf', xml, visuals: [...visuals, ...standInShapes(tree, undrawn)], collisions, files, meshFiles },
+    warnings,
+  };
+}

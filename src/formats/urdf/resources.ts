@@ -1,0 +1,126 @@
+import { existsSync, readdirSync, readFileSync, realpathSync, statSync } from 'node:fs';
+import { basename, delimiter, dirname, isAbsolute, join, relative, resolve, sep } from 'node:path';
+
+/** A URDF in a folder with such a name belongs to the folder above. */
+const DESCRIPTION_FOLDER = /^(urdfs?|xacros?|robots?|models?|description)$/i;
+/** A folder with such a name, beside the URDF's own, is the character's too. */
+const ASSET_FOLDER = /^(mesh(es)?|dae|stl|obj|assets|visuals?|textures?|materials)$/i;
+/** How far above the URDF a package is looked for. */
+const ANCESTORS = 6;
+const MAX_DEPTH_IN_WORKSPACE = 3;
+
+export type Lookup = { readonly path: string } | { readonly problem: string };
+
+export function isInside(folder: string, path: string): boolean {
+  const way = relative(folder, path);
+  return way !== '..' && !way.startsWith(`..${sep}`) && !isAbsolute(way);
+}
+
+function entriesOf(folder: string): string[] {
+  try {
+    return readdirSync(folder);
+  } catch {
+    return [];
+  }
+}
+
+/** The path as it is on disk. Models made on Windows often name their files in another letter case. */
+function onDisk(path: string): string | undefined {
+  if (existsSync(path)) return path;
+  const folder = dirname(path) === path ? undefined : onDisk(dirname(path));
+  const name = folder && entriesOf(folder).find((entry) => entry.toLowerCase() === basename(path).toLowerCase());
+  return folder && name && existsSync(join(folder, name)) ? join(folder, name) : undefined;
+}
+
+function packageNameOf(folder: string): string | undefined {
+  const manifest = join(folder, 'package.xml');
+  return existsSync(manifest) ? /<name>\s*([^<\s]+)/.exec(readFileSync(manifest, 'utf8'))?.[1] : undefined;
+}
+
+function packagesUnder(folder: string, name: string, depth = 0): string[] {
+  const own = packageNameOf(folder);
+  if (own === name || basename(folder) === name) return [folder];
+  if (own !== undefined || depth === MAX_DEPTH_IN_WORKSPACE) return [];
+  return entriesOf(folder).flatMap((entry) => packagesUnder(join(folder, entry), name, depth + 1));
+}
+
+const foldersIn = (variable: string): string[] => (process.env[variable] ?? '').split(delimiter).filter(Boolean);
+
+/** Finds the files that a URDF names, and refuses those outside the character's folders. */
+export class Resources {
+  readonly folder: string;
+  private readonly ancestors: string[];
+  /** The character's folders. Each package that the URDF names joins them. */
+  private readonly roots: Set<string>;
+  /** Folders that the user's ROS set-up names. Links out of these are followed, as colcon installs by linking. */
+  private readonly installed = [
+    ...foldersIn('ROS_PACKAGE_PATH'),
+    ...foldersIn('AMENT_PREFIX_PATH').map((prefix) => join(prefix, 'share')),
+  ].map((folder) => resolve(folder));
+  private readonly packages = new Map<string, string[]>();
+
+  constructor(urdfPath: string) {
+    this.folder = realpathSync(dirname(urdfPath));
+    this.ancestors = [this.folder];
+    while (this.ancestors.length < ANCESTORS) this.ancestors.push(dirname(this.ancestors[this.ancestors.length - 1]));
+    const above = dirname(this.folder);
+    const ownPackage = this.ancestors.find((folder) => packageNameOf(folder) !== undefined);
+    const assets = entriesOf(above).filter((name) => ASSET_FOLDER.test(name));
+    this.roots = new Set([
+      ownPackage ?? (DESCRIPTION_FOLDER.test(basename(this.folder)) ? above : this.folder),
+      ...assets.map((name) => join(above, name)),
+    ]);
+  }
+
+  /** `name` is a `package://` or `file://` address, or a path from the folder `from`. */
+  find(name: string, from = this.folder): Lookup {
+    const tried = [...new Set(this.candidates(name.trim().replaceAll('\\', '/'), from))];
+    let outside: string | undefined;
+    for (const candidate of tried) {
+      const path = onDisk(candidate);
+      if (!path || !statSync(path).isFile()) continue;
+      if (this.allows(path)) return { path };
+      outside ??= path;
+    }
+    if (outside === undefined) return { problem: `was not found (tried ${tried.join(', ')})` };
+    return { problem: `was refused, as it lies outside the character's folders (ROS_PACKAGE_PATH adds to them)` };
+  }
+
+  private allows(path: string): boolean {
+    if (this.installed.some((folder) => isInside(folder, path))) return true;
+    const real = realpathSync(path);
+    return [...this.roots].some((root) => isInside(root, real));
+  }
+
+  private candidates(name: string, from: string): string[] {
+    const packaged = /^(?:package|model):\/+(\w[^/]*)\/(.*)$/i.exec(name);
+    if (packaged) {
+      // The last guesses are for a package whose folder was renamed, as a download often is.
+      const folders = [...this.packageFolders(packaged[1]), dirname(this.folder), this.folder];
+      return folders.map((folder) => join(folder, packaged[2]));
+    }
+    if (!/^file:\/\//i.test(name)) return [resolve(from, name), resolve(dirname(from), name)];
+    const path = name.slice('file://'.length).replace(/^\/(?=[a-z]:)/i, '');
+    return [resolve(from, path), resolve(from, path.replaceAll('%20', ' '))];
+  }
+
+  private packageFolders(name: string): string[] {
+    let folders = this.packages.get(name);
+    if (folders) return folders;
+    const enclosing = this.ancestors.filter((folder) => basename(folder) === name || packageNameOf(folder) === name);
+    const nearby = this.ancestors.slice(0, 3).map((folder) => join(folder, name));
+    const installed = [
+      ...foldersIn('ROS_PACKAGE_PATH').flatMap((folder) => packagesUnder(resolve(folder), name)),
+      ...this.installed.map((folder) => join(folder, name)),
+    ];
+    // Any folder can be named as a package, so a neighbour must also look like one.
+    const looksLikePackage = (folder: string): boolean =>
+      entriesOf(folder).some(
+        (entry) => entry === 'package.xml' || ASSET_FOLDER.test(entry) || DESCRIPTION_FOLDER.test(entry),
+      );
+    for (const folder of [...enclosing, ...nearby].filter(looksLikePackage)) this.roots.add(realpathSync(folder));
+    folders = [...enclosing, ...installed, ...nearby];
+    this.packages.set(name, folders);
+    return folders;
+  }
+}

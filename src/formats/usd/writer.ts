@@ -1,0 +1,7 @@
+import { InputError } from '../../errors.js';
+import type { Motion, MotionWriter } from '../motion-writer.js';
+import type { ByteSink } from '../bytes.js';
+
+export function openUsdWriter(_sink: ByteSink, _motion: Motion): Promise<MotionWriter> {
+  throw new InputError({ cause: 'writing USD is not supported yet' });
+}

@@ -1,0 +1,7 @@
+import { InputError } from '../../errors.js';
+import type { Link, LinkOptions } from '../link.js';
+import type { Stage } from '../../stage/stage.js';
+
+export function connectVmc(_stage: Stage, _options: LinkOptions): Promise<Link> {
+  throw new InputError({ cause: 'vmc is not supported yet' });
+}

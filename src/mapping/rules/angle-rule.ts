@@ -1,0 +1,47 @@
+import { vec3 } from 'gl-matrix';
+import type { Body } from '../../body/body.js';
+import { clamp, unwrapAngle } from '../../math/scalars.js';
+import { angleBetween, newVec3, rejectAxis } from '../../math/vectors.js';
+import type { Pose } from '../../rig/pose.js';
+import type { Mapper } from '../mapper.js';
+import { WORLD, type AnglePlan } from './plan.js';
+
+const first = newVec3();
+const second = newVec3();
+const axis = newVec3();
+
+/** Drives a joint from the angle between two vectors of the Body. */
+export class AngleRuleMapper implements Mapper {
+  private neutral = 0;
+  private previous = 0;
+
+  constructor(private readonly rule: AnglePlan) {}
+
+  map(out: Pose, body: Body): void {
+    const { joint, scale, offset, lower, upper } = this.rule.output;
+    let angle = this.measure(body) - this.neutral;
+    // A signed angle carries on past ±180°, but a joint with limits must not be left wound up against one.
+    if (this.rule.about) angle = unwrapAngle(angle, this.previous);
+    out.values[joint] = clamp(angle * scale + offset, lower, upper);
+    this.previous = scale === 0 ? 0 : (out.values[joint] - offset) / scale;
+  }
+
+  reset(): void {
+    this.previous = 0;
+  }
+
+  setNeutral(neutral: Body): void {
+    if (this.rule.relative) this.neutral = this.measure(neutral);
+  }
+
+  private measure({ joints }: Body): number {
+    const { points, about } = this.rule;
+    vec3.subtract(first, joints[points[1]].position, joints[points[0]].position);
+    vec3.subtract(second, joints[points[3]].position, joints[points[2]].position);
+    if (!about) return angleBetween(first, second);
+    if (about.segment === WORLD) vec3.copy(axis, about.axis);
+    else vec3.transformQuat(axis, about.axis, joints[about.segment].rotation);
+    const size = angleBetween(rejectAxis(first, first, axis), rejectAxis(second, second, axis));
+    return vec3.dot(vec3.cross(first, first, second), axis) < 0 ? -size : size;
+  }
+}

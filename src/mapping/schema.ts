@@ -1,0 +1,17 @@
+import { z } from 'zod';
+import { solverSection } from './auto/index.js';
+import { humanoidSection } from './humanoid/index.js';
+import { rootSection, rulesSection } from './rules/schema.js';
+
+export const mappingSchema = z
+  .strictObject({
+    version: z.literal(1),
+    humanoid: humanoidSection.optional(),
+    solver: solverSection.optional(),
+    rules: rulesSection.optional(),
+    root: rootSection.optional(),
+  })
+  .meta({ title: 'Standin mapping' });
+
+/** What a mapping file holds. */
+export type Mapping = z.infer<typeof mappingSchema>;
