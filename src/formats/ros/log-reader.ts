@@ -1,0 +1,47 @@
+import type { Frame } from '../../body/body.js';
+import type { RecordingOptions, SourceKind } from '../../body/recording.js';
+import { decodersFor, MARKERS_TYPE, TF_TYPE } from './decoders.js';
+import type { LoggedMessage } from './message-log.js';
+import { SkeletonAssembler, type AssemblerState } from './skeleton-assembler.js';
+
+/** Makes frames of a bag's messages, with times on the bag's own clock. */
+export interface LogReader {
+  /** Throws if the message is damaged. */
+  read(message: LoggedMessage): Frame[];
+  finish(): Frame[];
+  /** Something that makes readers which go on from here. */
+  checkpoint(): () => LogReader;
+  describe(): { kind: SourceKind; assumed: Record<string, string>; unusedJoints: string[] };
+}
+
+/** Reads the skeletons of any tracker that the live nodes know. */
+export function trackerReader({ sides }: RecordingOptions, state?: AssemblerState): LogReader {
+  const assembler = new SkeletonAssembler({ sides, live: false }, state);
+  return {
+    read({ topic: { name, type, encoding }, arrival, data }) {
+      if (encoding !== 'ros1' && encoding !== 'cdr') return [];
+      if (type === MARKERS_TYPE) return assembler.addMarkers(decodersFor(encoding).markers(data), name, arrival);
+      if (type !== TF_TYPE && type !== 'tf/tfMessage') return [];
+      return assembler.addTransforms(decodersFor(encoding).transforms(data), name.endsWith('tf_static'), arrival);
+    },
+    finish: () => assembler.finish(),
+    checkpoint() {
+      const saved = structuredClone(assembler.state);
+      return () => trackerReader({ sides }, structuredClone(saved));
+    },
+    describe() {
+      const { view } = assembler.state;
+      if (!view) return { kind: 'tracker', assumed: {}, unusedJoints: [] };
+      const { tracker } = view;
+      const assumed = {
+        layout: `${tracker.layout.name}, from ${tracker.title}`,
+        units: 'metres',
+        axes: view.placement?.axes ?? '',
+        sides: (view.swapped ?? tracker.usuallySwapped) ? "swapped: its left is the performer's right" : 'as named',
+        rotations: tracker.jointAxes && view.distrust === 0 ? "the tracker's" : 'from the positions',
+      };
+      const unusedJoints = tracker.layout.joints.filter(([, joint]) => !joint).map(([label]) => label);
+      return { kind: 'tracker', assumed, unusedJoints };
+    },
+  };
+}
