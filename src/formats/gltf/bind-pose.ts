@@ -1,0 +1,82 @@
+import type { Document, Node, Skin } from '@gltf-transform/core';
+import { mat4, vec3, type ReadonlyMat4 } from 'gl-matrix';
+import { composeMatrix, decomposeMatrix, newMat4, type Transform } from '../../math/matrices.js';
+import { angleBetweenRotations } from '../../math/rotations.js';
+import { DEGREE } from '../../math/scalars.js';
+import { newVec3 } from '../../math/vectors.js';
+import { floatsOf } from './document.js';
+
+/** Joints that agree to within this on where their mesh lies are in the bind pose already. */
+const TOLERANCE = DEGREE;
+
+interface BoundJoint {
+  readonly node: Node;
+  readonly inverseBind: ReadonlyMat4;
+  /** The joint in the mesh's frame. */
+  readonly bind: ReadonlyMat4;
+}
+
+const product = (a: ReadonlyMat4, b: ReadonlyMat4): mat4 => mat4.multiply(newMat4(), a, b);
+const depthOf = (node: Node | null): number => (node ? 1 + depthOf(node.getParentNode()) : 0);
+
+/** From the top down. Exporters give the identity to joints that move no vertex, which says nothing of their place. */
+function boundJoints(skin: Skin): BoundJoint[] {
+  const accessor = skin.getInverseBindMatrices();
+  const matrices = accessor ? floatsOf(accessor) : new Float32Array();
+  const joints = skin.listJoints().flatMap((node, index) => {
+    const inverseBind = matrices.subarray(index * 16, index * 16 + 16);
+    const usable = inverseBind.length === 16 && inverseBind.every(Number.isFinite);
+    const bind = usable && !mat4.equals(inverseBind, newMat4()) && mat4.invert(newMat4(), inverseBind);
+    return bind ? [{ node, inverseBind, bind }] : [];
+  });
+  return joints.sort((a, b) => depthOf(a.node) - depthOf(b.node));
+}
+
+/** Where the mesh would lie in the scene if it moved with this joint alone. */
+const meshFrameOf = (joint: BoundJoint): Transform =>
+  decomposeMatrix(product(joint.node.getWorldMatrix(), joint.inverseBind));
+
+/**
+ * Where the undeformed mesh lies in the scene. The file does not say: exporters bind in the frame of the mesh's node,
+ * of a node above the skeleton, or of the scene. We take whichever is nearest to what the top joint shows.
+ */
+function findMeshFrame(skin: Skin, top: BoundJoint, nodes: readonly Node[]): mat4 {
+  const shown = meshFrameOf(top);
+  const holders = nodes.filter((node) => node.getSkin() === skin);
+  for (let node = top.node.getParentNode(); node; node = node.getParentNode())
+    if (!skin.listJoints().includes(node)) holders.push(node);
+  const frames = [...holders.map((node) => node.getWorldMatrix()), newMat4()].map(decomposeMatrix);
+  const misfit = (frame: Transform): number => angleBetweenRotations(frame.rotation, shown.rotation);
+  const frame = frames.reduce((best, other) => (misfit(other) < misfit(best) - TOLERANCE ? other : best));
+  if (Math.abs(frame.scale[1] / shown.scale[1] - 1) < 0.05) return composeMatrix(frame);
+  // Quantisation has put a scale and an offset into the matrices, so the top joint stays where it is.
+  const turned = composeMatrix({ translation: newVec3(), rotation: frame.rotation, scale: shown.scale });
+  const shift = mat4.getTranslation(newVec3(), product(turned, top.bind));
+  vec3.subtract(shift, top.node.getWorldTranslation(), shift);
+  return product(mat4.fromTranslation(newMat4(), shift), turned);
+}
+
+/** Where a file's nodes hold a frame of an animation: the local transforms, by glTF index, that undeform its meshes. */
+export function findBindPose(document: Document): Map<number, Transform> {
+  const nodes = document.getRoot().listNodes();
+  const skins = document.getRoot().listSkins();
+  const placed = new Map<Node, ReadonlyMat4>();
+  for (const skin of skins.toSorted((a, b) => b.listJoints().length - a.listJoints().length)) {
+    const joints = boundJoints(skin);
+    const turns = joints.map((joint) => meshFrameOf(joint).rotation);
+    const posed = turns.some((turn) => angleBetweenRotations(turn, turns[0]) > TOLERANCE);
+    if (!posed) continue;
+    const shared = joints.find((joint) => placed.has(joint.node));
+    const anchor = shared && placed.get(shared.node);
+    const frame = anchor ? product(anchor, shared.inverseBind) : findMeshFrame(skin, joints[0], nodes);
+    for (const { node, bind } of joints) if (!placed.has(node)) placed.set(node, product(frame, bind));
+  }
+  const worldOf = (node: Node | null): ReadonlyMat4 =>
+    node ? (placed.get(node) ?? product(worldOf(node.getParentNode()), node.getMatrix())) : newMat4();
+  const pose = new Map<number, Transform>();
+  nodes.forEach((node, index) => {
+    const toParent = placed.has(node) && mat4.invert(newMat4(), worldOf(node.getParentNode()));
+    if (toParent) pose.set(index, decomposeMatrix(product(toParent, worldOf(node))));
+  });
+  return pose;
+}

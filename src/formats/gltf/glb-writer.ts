@@ -1,0 +1,143 @@
+import { quat, vec3 } from 'gl-matrix';
+import { readVec3 } from '../../math/flat.js';
+import { angleBetweenRotations, newQuat, rotationBetween, unrotate } from '../../math/rotations.js';
+import { newVec3, UP } from '../../math/vectors.js';
+import { localTransform } from '../../rig/kinematics.js';
+import { createPose, type Pose } from '../../rig/pose.js';
+import { NodeKind, type Rig } from '../../rig/rig.js';
+import { expressionBinder, shownWeight } from '../../skin/expressions.js';
+import { shapeNamesOf } from '../../skin/vrm.js';
+import type { Motion, OpenMotionWriter } from '../motion-writer.js';
+import { AssetBuilder } from './builder.js';
+import { decodeGlb, encodeGlb } from './container.js';
+import type { GltfJson } from './json.js';
+import { AnimationBuilder, ExpressionTracks, Track } from './tracks.js';
+import { transformOf } from './tree.js';
+
+const translation = newVec3();
+const rotation = newQuat();
+const scale = newVec3();
+const shift = newVec3();
+const turn = newQuat();
+
+/** The least turn that makes a Rig's file Y-up, so that it goes on facing as it did. */
+function tiltOf(rig: Rig): quat {
+  return rotationBetween(newQuat(), unrotate(newVec3(), UP, rig.basis.rotation), [0, 1, 0]);
+}
+
+/** Sets `translation` and `rotation` to a node's in the output. `unit` is metres to one of the output's units. */
+function placer(rig: Rig, unit: number): (pose: Pose, node: number) => void {
+  const fromWorld = quat.multiply(newQuat(), tiltOf(rig), quat.conjugate(newQuat(), rig.basis.rotation));
+  return (pose, node) => {
+    localTransform(translation, rotation, rig, pose, node);
+    if (rig.parents[node] >= 0) return;
+    quat.multiply(turn, quat.multiply(turn, fromWorld, pose.rootRotation), rig.basis.rotation);
+    quat.multiply(rotation, turn, rotation);
+    vec3.scale(translation, vec3.transformQuat(translation, translation, turn), rig.basis.scale / unit);
+    vec3.scaleAndAdd(translation, translation, vec3.transformQuat(shift, pose.rootPosition, fromWorld), 1 / unit);
+  };
+}
+
+function addShapeWeights(animation: AnimationBuilder, json: GltfJson, expressions: ExpressionTracks): void {
+  const find = expressionBinder(json);
+  const byNode = new Map<number, Float32Array>();
+  for (const [name, { values }] of expressions.byName) {
+    const expression = find(name);
+    if (!expression || values.every((value) => value === 0)) continue;
+    for (const { node, shape, weight } of expression.binds) {
+      const mesh = json.meshes[json.nodes[node].mesh ?? 0];
+      const count = shapeNamesOf(mesh).length;
+      const rest = json.nodes[node].weights ?? mesh.weights ?? [];
+      const weights = byNode.get(node) ?? new Float32Array(values.length * count).map((_, at) => rest[at % count] ?? 0);
+      byNode.set(node, weights);
+      values.forEach((value, frame) => {
+        const at = frame * count + shape;
+        weights[at] = Math.min(1, weights[at] + weight * shownWeight(expression, value));
+      });
+    }
+  }
+  for (const [node, weights] of byNode) animation.animate(node, 'weights', weights);
+}
+
+/** The nodes that move. The root is carried by the top nodes, but for skinned meshes, whose own place is ignored. */
+function movingNodes({ character: { rig }, channels }: Motion, carried: readonly number[]): [Set<number>, Set<number>] {
+  const ofKind = (kind: NodeKind): number[] =>
+    rig.joints.map(({ node }) => node).filter((node) => rig.kinds[node] === kind);
+  const tops = channels.root ? carried : [];
+  const turning = new Set([...tops, ...channels.rotations, ...ofKind(NodeKind.hinge)]);
+  const sliding = new Set([...tops, ...channels.translations, ...ofKind(NodeKind.slider)]);
+  // An animation needs a channel, even for a character that stays still.
+  return [turning.size + sliding.size > 0 ? turning : new Set([0]), sliding];
+}
+
+/** Writes the character whole, with the new animation after its own. */
+export const openGlbWriter: OpenMotionWriter = async (sink, motion) => {
+  const { rig, looks, name } = motion.character;
+  const isAvatar = looks.kind === 'gltf';
+  const builder = isAvatar ? new AssetBuilder(decodeGlb(looks.glb, name)) : new AssetBuilder();
+  const { json } = builder;
+  const gltfNodes = isAvatar ? looks.gltfNodes : [...rig.names.keys()];
+  const unit = isAvatar ? rig.basis.scale : 1;
+  const place = placer(rig, unit);
+  const rest = createPose(rig);
+  const placeAtRest = (node: number): void => {
+    place(rest, node);
+    vec3.scale(scale, readVec3(scale, rig.restScales, node), rig.parents[node] < 0 ? rig.basis.scale / unit : 1);
+  };
+  if (!isAvatar) {
+    json.scene = json.scenes.push({ name, nodes: gltfNodes.filter((node) => rig.parents[node] < 0) }) - 1;
+    rig.parents.forEach((parent, node) => {
+      placeAtRest(node);
+      json.nodes.push({ translation: [...translation], rotation: [...rotation], scale: [...scale] });
+      if (parent >= 0) (json.nodes[parent].children ??= []).push(node);
+    });
+  }
+  gltfNodes.forEach((index, node) => (json.nodes[index].name ||= rig.names[node]));
+
+  const counts = (node: number): boolean =>
+    json.nodes[gltfNodes[node]].skin === undefined || rig.parents.includes(node);
+  const placed = [...rig.names.keys()].filter(counts);
+  const [turning, sliding] = movingNodes(
+    motion,
+    placed.filter((node) => rig.parents[node] < 0),
+  );
+  const moving = [...new Set([...turning, ...sliding])].map((node) => ({
+    node,
+    rotations: turning.has(node) ? new Track() : undefined,
+    translations: sliding.has(node) ? new Track() : undefined,
+  }));
+  const times = new Track();
+  const expressions = new ExpressionTracks();
+
+  return {
+    write(time, pose) {
+      times.addTime(time);
+      expressions.add(pose.expressions);
+      for (const { node, rotations, translations } of moving) {
+        place(pose, node);
+        rotations?.addRotation(rotation);
+        translations?.addVector(translation);
+      }
+    },
+    async finish() {
+      const animation = new AnimationBuilder(builder, motion.name, times.values);
+      for (const { node, rotations, translations } of moving) {
+        if (rotations) animation.animate(gltfNodes[node], 'rotation', rotations.values);
+        if (translations) animation.animate(gltfNodes[node], 'translation', translations.values);
+      }
+      // The file's nodes may hold another pose than the rest pose, and its own animations rely on them.
+      for (const node of placed) {
+        const index = gltfNodes[node];
+        const own = transformOf(json.nodes[index]);
+        placeAtRest(node);
+        if (!turning.has(node) && angleBetweenRotations(own.rotation, rotation) > 1e-5)
+          animation.hold(index, 'rotation', rotation);
+        if (!sliding.has(node) && !vec3.equals(own.translation, translation))
+          animation.hold(index, 'translation', translation);
+        if (!vec3.equals(own.scale, scale)) animation.hold(index, 'scale', scale);
+      }
+      addShapeWeights(animation, json, expressions);
+      await sink.write(encodeGlb(builder.finish()));
+    },
+  };
+};
