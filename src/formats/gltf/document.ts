@@ -41,9 +41,16 @@ export async function toDocument(asset: Asset, file: string): Promise<Document> 
   }
 }
 
+type Numbers = Float32Array | Uint32Array | Uint16Array | Uint8Array | Int16Array | Int8Array;
+
+/** The library's own type for this names Float16Array, which Node 20 lacks. */
+export function numbersOf(accessor: Accessor): Numbers {
+  return (accessor.getArray() as Numbers | null) ?? new Float32Array();
+}
+
 /** An accessor's numbers, with normalised integers brought to the range that they stand for. */
 export function floatsOf(accessor: Accessor): Float32Array {
-  const array = accessor.getArray() ?? new Float32Array();
+  const array = numbersOf(accessor);
   if (array instanceof Float32Array) return array;
   const floats = new Float32Array(array);
   if (!accessor.getNormalized()) return floats;

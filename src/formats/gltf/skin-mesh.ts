@@ -1,12 +1,14 @@
 import { Primitive, type Accessor } from '@gltf-transform/core';
 import { unitNormals, type SkinMesh } from '../../skin/mesh.js';
-import { floatsOf } from './document.js';
+import { floatsOf, numbersOf } from './document.js';
 
 type Refuse = (cause: string) => never;
 
 function trianglesOf(primitive: Primitive, vertexCount: number): Uint32Array {
-  const indices = primitive.getIndices()?.getArray();
-  const order = indices ? Uint32Array.from(indices) : Uint32Array.from({ length: vertexCount }, (_, at) => at);
+  const indices = primitive.getIndices();
+  const order = indices
+    ? Uint32Array.from(numbersOf(indices))
+    : Uint32Array.from({ length: vertexCount }, (_, at) => at);
   const mode = primitive.getMode();
   if (mode === Primitive.Mode.TRIANGLES) return order.subarray(0, order.length - (order.length % 3));
   const fan = mode === Primitive.Mode.TRIANGLE_FAN;
