@@ -4,6 +4,10 @@ import type { JointName, Side } from './joints.js';
 export interface TrackerLayout {
   readonly name: string;
   readonly joints: readonly (readonly [label: string, joint?: JointName])[];
+  /** Whether the tracker's y axis points down, as in an image. It decides where the performer lies flat. */
+  readonly yDown?: boolean;
+  /** Whether the tracker is known to call the performer's right their left. */
+  readonly swapsSides?: boolean;
 }
 
 type Rows = TrackerLayout['joints'];
@@ -14,6 +18,7 @@ const bothSides = (rows: (side: Side) => Rows): Rows => [...rows('left'), ...row
 /** OpenNI's NITE. Its "hand" and "foot" end the forearm and the shin. */
 export const NITE: TrackerLayout = {
   name: 'nite',
+  swapsSides: true,
   joints: [
     ['head', 'head'],
     ['neck', 'neck'],
@@ -66,6 +71,7 @@ export const KINECT_V2: TrackerLayout = {
 
 export const AZURE_KINECT: TrackerLayout = {
   name: 'azure-kinect',
+  yDown: true,
   joints: [
     ['pelvis', 'pelvis'],
     ['spine_navel', 'torso'],
@@ -91,3 +97,51 @@ export const AZURE_KINECT: TrackerLayout = {
     ...bothSides((side) => [[`eye_${side}`], [`ear_${side}`]]),
   ],
 };
+
+const inPairs = (...rows: ((side: Side) => Rows[number])[]): Rows => rows.flatMap((row) => [row('left'), row('right')]);
+
+/** MediaPipe's pose landmarks, also called BlazePose. */
+export const MEDIAPIPE: TrackerLayout = {
+  name: 'mediapipe',
+  yDown: true,
+  joints: [
+    ['nose'],
+    ...bothSides((side) => [[`${side}_eye_inner`], [`${side}_eye`], [`${side}_eye_outer`]]),
+    ...inPairs(
+      (side) => [`${side}_ear`],
+      (side) => [`mouth_${side}`],
+      (side) => [`${side}_shoulder`, `${side}_shoulder`],
+      (side) => [`${side}_elbow`, `${side}_elbow`],
+      (side) => [`${side}_wrist`, `${side}_wrist`],
+      (side) => [`${side}_pinky`],
+      (side) => [`${side}_index`],
+      (side) => [`${side}_thumb`],
+      (side) => [`${side}_hip`, `${side}_hip`],
+      (side) => [`${side}_knee`, `${side}_knee`],
+      (side) => [`${side}_ankle`, `${side}_ankle`],
+      (side) => [`${side}_heel`],
+      (side) => [`${side}_foot_index`, `${side}_toe`],
+    ),
+  ],
+};
+
+function reordered(name: string, layout: TrackerLayout, order: readonly number[]): TrackerLayout {
+  return { ...layout, name, joints: order.map((index) => layout.joints[index]) };
+}
+
+/** NITE's joints as the Cornell activity data sets order them: hands and feet last. */
+export const CAD_60 = reordered('cad-60', NITE, [0, 1, 2, 3, 4, 6, 7, 9, 10, 12, 13, 5, 8, 11, 14]);
+
+/** Every order of joints that a file without names is tried against. */
+export const LAYOUTS: readonly TrackerLayout[] = [
+  NITE,
+  KINECT_V1,
+  KINECT_V2,
+  AZURE_KINECT,
+  MEDIAPIPE,
+  reordered('nite2', NITE, [0, 1, 3, 6, 4, 7, 5, 8, 2, 9, 12, 10, 13, 11, 14]),
+  reordered('kard', NITE, [0, 1, 6, 7, 8, 3, 4, 5, 2, 12, 13, 14, 9, 10, 11]),
+  CAD_60,
+  reordered('msr-action3d', KINECT_V1, [4, 8, 2, 1, 12, 16, 0, 5, 9, 6, 10, 7, 11, 13, 17, 14, 18, 15, 19, 3]),
+  reordered('utd-mhad', KINECT_V1, [3, 2, 1, 0, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15, 16, 17, 18, 19]),
+];

@@ -1,7 +1,30 @@
-import { InputError } from '../../errors.js';
-import type { ByteSource } from '../bytes.js';
 import type { Recording, RecordingOptions } from '../../body/recording.js';
+import { InputError } from '../../errors.js';
+import { memorySource, type ByteSource } from '../bytes.js';
+import { nobodyTracked } from '../points/best-reading.js';
+import { chooseLayout } from '../points/layout-choice.js';
+import { openFrames, warningsFor } from '../points/recording.js';
+import { peekText } from '../text.js';
+import { isNtuSkeleton, ntuFrames } from './ntu.js';
+import { openTable } from './rows.js';
+import { tableFrames } from './table-frames.js';
 
-export function openTableRecording(_source: ByteSource, _options: RecordingOptions): Promise<Recording> {
-  throw new InputError({ cause: 'reading tables is not supported yet' });
+/** Opening a table takes several passes, so a file up to this size is read only once. */
+const SMALL_BYTES = 1 << 18;
+
+/** Opens a table of joint positions, or an NTU skeleton. */
+export async function openTableRecording(file: ByteSource, options: RecordingOptions): Promise<Recording> {
+  const source = file.size <= SMALL_BYTES ? memorySource(file.name, await file.read(0, file.size)) : file;
+  const notes = warningsFor(source.name);
+  const context = { choice: await chooseLayout(options.layout), sides: options.sides, warn: notes.warn };
+  const head = await peekText(source);
+  if (isNtuSkeleton(head)) return openFrames(source, ntuFrames(source, context), options, notes);
+  const table = await openTable(source);
+  if (table) return openFrames(source, tableFrames(table, context), options, notes);
+  if (/(?:\b0[.,]?0*[\s,;|]+){3}|\bnan\b|\d[,;\t]{20}/i.test(head)) throw nobodyTracked(source.name);
+  throw new InputError({
+    file: source.name,
+    cause: 'it is not a recording: it holds no rows of joint positions',
+    remedy: 'Name a ROS bag, MCAP, BVH, glTF, VRMA, JSON or a table with x, y and z for each joint.',
+  });
 }

@@ -1,0 +1,91 @@
+// Chooses among the ways in which a file's numbers could be a skeleton.
+import { judgeAnatomy, type Anatomy } from '../../body/anatomy.js';
+import type { TrackerLayout } from '../../body/layouts.js';
+import { isAnySeen, pointsAt, type Points } from '../../body/points.js';
+import { InputError } from '../../errors.js';
+import { LAYOUT_NAMES } from './layout-choice.js';
+
+export interface Reading {
+  readonly layout: TrackerLayout;
+  /** For messages, such as "kinect-v2 from column 2". */
+  readonly description: string;
+  /** Added to the misfit of a reading that is unusual in itself. */
+  readonly oddness?: number;
+  /** Where in the file a joint of the layout comes from. */
+  sourceOf(joint: number): string;
+  /** At most this many people, from frames spread over the start of the file. */
+  sample(count: number): readonly Points[];
+}
+
+/** The misfit up to which a guess is believed, and that up to which joints that the file or the user names are. */
+const GUESS_LIMIT = 0.12;
+const NAMED_LIMIT = 0.3;
+const FINALISTS = 6;
+const LIMB_JOINTS = [
+  'left_shoulder',
+  'right_elbow',
+  'left_wrist',
+  'right_wrist',
+  'left_hip',
+  'right_knee',
+  'head',
+] as const;
+
+const DESCRIBE = 'describe its joints in a layout file (see docs/recordings.md)';
+
+export function nobodyTracked(file: string): InputError {
+  const cause = 'nobody is tracked in it: every frame is empty or all zeros';
+  return new InputError({ file, cause, remedy: 'Record it again with the performer in view.' });
+}
+
+function judge(reading: Reading, count: number): Anatomy {
+  const anatomy = judgeAnatomy(reading.layout, reading.sample(count).filter(isAnySeen));
+  return { ...anatomy, misfit: anatomy.misfit + (reading.oddness ?? 0) };
+}
+
+function limbSources(reading: Reading): string {
+  return LIMB_JOINTS.map((joint) => pointsAt(reading.layout, joint))
+    .map((pair) => pair && reading.sourceOf(pair[0]))
+    .join();
+}
+
+/** The reading that makes a human. `named` says that the order of the joints is known, not guessed. */
+export function bestReading<Kind extends Reading>(
+  file: string,
+  readings: readonly Kind[],
+  named: boolean,
+  warn: (message: string) => void,
+): Kind {
+  const rank = (some: readonly Kind[], count: number): (Anatomy & { reading: Kind })[] =>
+    some.map((reading) => ({ ...judge(reading, count), reading })).sort((a, b) => a.misfit - b.misfit || 0);
+  const shortlist = (some: readonly Kind[], count: number, kept: number): readonly Kind[] =>
+    some.length <= kept
+      ? some
+      : rank(some, count)
+          .slice(0, kept)
+          .map(({ reading }) => reading);
+  const ranked = rank(shortlist(readings, 3, FINALISTS), 32);
+  const best = ranked.at(0);
+  if (!best || !(best.misfit <= (named ? NAMED_LIMIT : GUESS_LIMIT))) {
+    const why = best && best.misfit < Infinity ? ` (read as ${best.reading.description}, ${best.fault})` : '';
+    throw new InputError({
+      file,
+      cause: `its numbers are not a human skeleton${named ? '' : ' in any known layout'}${why}`,
+      remedy: `If it holds a person's joint positions in 3D, give --layout (${LAYOUT_NAMES.join(', ')}) or ${DESCRIBE}.`,
+    });
+  }
+  const close = ranked.filter(({ misfit }) => misfit <= 1.2 * best.misfit + 0.004);
+  if (close.some(({ reading }) => limbSources(reading) !== limbSources(best.reading))) {
+    const names = [...new Set(close.map(({ reading }) => reading.layout.name))];
+    throw new InputError({
+      file,
+      cause: `its layout is ambiguous: it fits ${close.map(({ reading }) => reading.description).join(' and ')} alike`,
+      remedy:
+        names.length > 1
+          ? `Choose with ${names.map((name) => `--layout ${name}`).join(' or ')}.`
+          : 'Give --layout a layout file that names its columns (see docs/recordings.md).',
+    });
+  }
+  if (best.misfit > GUESS_LIMIT) warn(`read as ${best.reading.description}, ${best.fault}; check the layout`);
+  return best.reading;
+}

@@ -1,0 +1,40 @@
+import type { TrackerLayout } from '../../body/layouts.js';
+import { spread, type Points } from '../../body/points.js';
+import type { RecordingOptions } from '../../body/recording.js';
+import { createBodyMaker } from './body-maker.js';
+import type { LayoutChoice } from './layout-choice.js';
+import type { FrameSource, Warn } from './recording.js';
+
+export interface Person {
+  readonly id: string;
+  readonly points: Points;
+}
+
+export interface Context {
+  readonly choice: LayoutChoice;
+  readonly sides: RecordingOptions['sides'];
+  readonly warn: Warn;
+}
+
+/** The part of a FrameSource that all files of joint positions share. `found` is added to what was assumed. */
+export function peopleIn(
+  layout: TrackerLayout,
+  context: Context,
+  found: Readonly<Record<string, string>> = {},
+): Pick<FrameSource<Person>, 'tracker' | 'settle'> {
+  return {
+    tracker: layout.name,
+    settle(sample) {
+      const maker = createBodyMaker(
+        layout,
+        spread(sample, 32).map(({ points }) => points),
+        context,
+      );
+      return {
+        assumed: { layout: `${layout.name} (${layout.joints.length} joints)`, ...found, ...maker.assumed },
+        unusedJoints: maker.unusedJoints,
+        bodyOf: ({ id, points }) => maker.make(id, points),
+      };
+    },
+  };
+}

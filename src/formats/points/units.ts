@@ -1,0 +1,27 @@
+/** Metres in each. */
+export const LENGTH_UNITS = { m: 1, cm: 0.01, mm: 0.001, in: 0.0254 } as const;
+export type LengthUnit = keyof typeof LENGTH_UNITS;
+
+/** How many make a second. Ticks are Windows' and the Kinect v2's, of 100 ns. */
+export const TIME_UNITS = { s: 1, ms: 1e3, us: 1e6, ticks: 1e7, ns: 1e9 } as const;
+export type TimeUnit = keyof typeof TIME_UNITS | 'frames';
+
+export const UNIT_WORDS: Readonly<Record<LengthUnit | TimeUnit, string>> = {
+  m: 'metres',
+  cm: 'centimetres',
+  mm: 'millimetres',
+  in: 'inches',
+  s: 'seconds',
+  ms: 'milliseconds',
+  us: 'microseconds',
+  ticks: 'ticks of 100 ns',
+  ns: 'nanoseconds',
+  frames: 'frame numbers',
+};
+
+/** The unit in which a performer of this size (see `judgeAnatomy`) is between a small child and a giant. */
+export function lengthUnitFor(size: number): LengthUnit | undefined {
+  return (['m', 'cm', 'mm', 'in'] as const).find(
+    (unit) => size * LENGTH_UNITS[unit] > 0.5 && size * LENGTH_UNITS[unit] < 1.6,
+  );
+}

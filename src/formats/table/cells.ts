@@ -1,0 +1,97 @@
+// From a line of text to its cells, and from a cell to its number.
+
+export interface Dialect {
+  /** A space stands for any run of white space. */
+  readonly separator: ',' | ';' | '\t' | '|' | ' ';
+  readonly decimalComma: boolean;
+  /** Whether a cell can hold several numbers, as in "0.1 0.2 0.3;0.4 0.5 0.6" or "(0.1, 0.2, 0.3)". */
+  readonly packed: boolean;
+}
+
+const STATES: Readonly<Record<string, number>> = {
+  nottracked: 0,
+  none: 0,
+  inferred: 1,
+  low: 1,
+  tracked: 2,
+  medium: 2,
+  high: 3,
+};
+
+/** NaN for an empty cell and for text. Tracking states that are spelt out give their numbers. */
+export function numberIn(cell: string, decimalComma: boolean): number {
+  if (cell === '') return NaN;
+  const plain = Number(decimalComma ? cell.replace(',', '.') : cell);
+  if (!Number.isNaN(plain)) return plain;
+  const text = cell.replace(/^'|[\s\u2019']/g, '').replace('\u2212', '-');
+  const grouped = decimalComma ? /^[-+]?\d{1,3}(\.\d{3})+,\d+$/ : /^[-+]?\d{1,3}(,\d{3})+(\.\d+)?$/;
+  const digits = grouped.test(text) ? text.replaceAll(decimalComma ? '.' : ',', '') : text;
+  return digits === '' ? NaN : Number(decimalComma ? digits.replace(',', '.') : digits);
+}
+
+/** A confidence, or a tracking state as a number or a word. */
+export function stateIn(cell: string, decimalComma: boolean): number {
+  const number = numberIn(cell, decimalComma);
+  if (!Number.isNaN(number)) return number;
+  const word = cell.toLowerCase().replace(/^trackingstate|[^a-z]/g, '');
+  return Object.hasOwn(STATES, word) ? STATES[word] : NaN;
+}
+
+/** Whether a cell says that it has no value. */
+export function isMissing(cell: string): boolean {
+  return /^([-+]?(nan(\(ind\))?|inf(inity)?|∞|1\.#(ind|inf|qnan)0*)|#?n\/?a|null|none|[-?]|)$/i.test(cell);
+}
+
+function splitQuoted(line: string, separator: string): string[] {
+  const cells = [''];
+  let quoted = false;
+  for (const character of line) {
+    if (character === '"') quoted = !quoted;
+    else if (quoted || !(separator === ' ' ? /\s/.test(character) : character === separator))
+      cells[cells.length - 1] += character;
+    else if (separator !== ' ' || cells.at(-1) !== '') cells.push('');
+  }
+  return cells;
+}
+
+function unpack(cell: string, decimalComma: boolean): string[] {
+  const parts = cell
+    .replace(/[()[\]{}<>]/g, ' ')
+    .trim()
+    .split(decimalComma ? /\s+/ : /\s*,\s*|\s+/);
+  return parts.every((part) => isMissing(part) || !Number.isNaN(stateIn(part, decimalComma))) ? parts : [cell];
+}
+
+export function splitCells(line: string, { separator, decimalComma, packed }: Dialect): string[] {
+  const text = separator === ' ' ? line.trim() : line;
+  const cells = text.includes('"') ? splitQuoted(text, separator) : text.split(separator === ' ' ? /\s+/ : separator);
+  if (separator !== ' ') for (let index = 0; index < cells.length; index++) cells[index] = cells[index].trim();
+  return packed ? cells.flatMap((cell) => unpack(cell, decimalComma)) : cells;
+}
+
+/** The dialect that finds the most numbers, and the least else, in some lines. */
+export function findDialect(lines: readonly string[]): Dialect {
+  const heads = lines.map((line) => line.slice(0, 600));
+  let best: Dialect = { separator: ' ', decimalComma: false, packed: false };
+  let most = -Infinity;
+  for (const separator of [';', '\t', '|', ',', ' '] as const) {
+    if (separator !== ' ' && !heads.some((line) => line.includes(separator))) continue;
+    for (const packed of [false, true]) {
+      for (const decimalComma of [false, true]) {
+        if (decimalComma && !heads.some((line) => /\d,\d/.test(line))) continue;
+        const dialect = { separator, decimalComma, packed };
+        const cells = heads.flatMap((line) => splitCells(line, dialect));
+        const score = cells.reduce((sum, cell) => sum + worthOf(cell, decimalComma), 0);
+        if (score > most) [best, most] = [dialect, score];
+      }
+    }
+  }
+  return best;
+}
+
+/** Fractions count most, so that "0,5;1,5" is two numbers and not four. */
+function worthOf(cell: string, decimalComma: boolean): number {
+  if (Number.isNaN(numberIn(cell, decimalComma))) return 0;
+  if (/\d\s+\d/.test(cell) && !/^[-+]?\d{1,3}(\s\d{3})+[.,]/.test(cell)) return 0;
+  return cell.includes(decimalComma ? ',' : '.') ? 3 : 1;
+}

@@ -1,0 +1,67 @@
+// What a table's header says of its columns.
+import { isJointLabel, layoutOfLabels, wordsOf } from '../../body/joint-labels.js';
+import type { TrackerLayout } from '../../body/layouts.js';
+import type { Table } from './rows.js';
+
+/** The columns of one joint, counted from 0. */
+export interface JointColumns {
+  readonly position: readonly [number, number, number];
+  readonly confidence?: number;
+}
+
+const NOISE = /^(position|pos|camera|world|coord|coordinate|translation|p|t|m|mm|cm|3|d)$/;
+const NOT_POSITION = /orient|rot|quat|colou?r|depth|pixel|screen|image|vel|acc|angle|floor|\b(q|o|ori|r)$/;
+const CONFIDENCE =
+  /^(confidence|conf|c|state|trackingstate|tracking|tracked|status|visibility|vis|v|score|level|likelihood)$/;
+
+/** "Head_pos.X (mm)" is the x of "head". A column of a table with a joint a row has no label. */
+function parseName(name: string): { label: string; field: string } | undefined {
+  const all = wordsOf(name.replace(/\((m|mm|cm)\)|\[(m|mm|cm)\]/i, ''));
+  const glued = /^(.+?)_?(?:pos(?:ition)?)?([xyz]|confidence|trackingstate|state)$/.exec(all.at(-1) ?? '');
+  const hasField = all.some((word) => /^[xyz]$/.test(word) || CONFIDENCE.test(word));
+  const words = (glued && !hasField ? [...all.slice(0, -1), glued[1], glued[2]] : all).filter(
+    (word, index) => !NOISE.test(word) || (word === '3' && all[index + 1] !== 'd'),
+  );
+  const axis = words.findLast((word) => /^[xyz]$/.test(word));
+  const label = words.filter((word) => (axis ? word !== axis : !CONFIDENCE.test(word))).join('_');
+  if (axis)
+    return NOT_POSITION.test(label.replace(/_r$/, '_right').replaceAll('_', ' ')) ? undefined : { label, field: axis };
+  return words.some((word) => CONFIDENCE.test(word)) ? { label, field: 'confidence' } : undefined;
+}
+
+/** The header that has a name for each column, if there is one. */
+export function columnNames({ headings, width, opening }: Table): readonly string[] {
+  const filled = (cells: readonly string[]): number => cells.findLastIndex((cell) => cell !== '') + 1;
+  const used = filled(opening[0].cells);
+  return headings.findLast((cells) => filled(cells) >= Math.min(used, width - 1) && filled(cells) <= width) ?? [];
+}
+
+/** The columns that the header calls x, y and z, under the label of their joint. */
+export function namedColumns(names: readonly string[]): Map<string, JointColumns> {
+  const fields = new Map<string, Record<string, number | undefined>>();
+  names.forEach((name, column) => {
+    const parsed = parseName(name);
+    if (parsed) fields.set(parsed.label, { [parsed.field]: column, ...fields.get(parsed.label) });
+  });
+  const joints = new Map<string, JointColumns>();
+  for (const [label, { x, y, z, confidence }] of fields) {
+    if (x !== undefined && y !== undefined && z !== undefined) joints.set(label, { position: [x, y, z], confidence });
+  }
+  return joints;
+}
+
+/** The layout of a heading that lists the joints once each, without naming their columns. */
+export function listedLayout({ headings }: Table): TrackerLayout | undefined {
+  for (const cells of headings) {
+    const names = cells.filter((cell, index) => cell !== '' && cell !== cells[index - 1]);
+    const layout = layoutOfLabels(names.slice(names.findIndex(isJointLabel), names.findLastIndex(isJointLabel) + 1));
+    if (layout) return layout;
+  }
+  return undefined;
+}
+
+export function isPersonColumn(name: string): boolean {
+  return /^((body|user|person|skeleton|tracking|track|player|performer)(id|index|idx|no|number)?)$/.test(
+    wordsOf(name).join(''),
+  );
+}

@@ -1,0 +1,150 @@
+// The ways in which a table's columns could be joints.
+import { layoutOfLabels } from '../../body/joint-labels.js';
+import { CAD_60, LAYOUTS, type TrackerLayout } from '../../body/layouts.js';
+import { createPoints, setPoint, spread, type Points } from '../../body/points.js';
+import type { Reading } from '../points/best-reading.js';
+import type { LayoutChoice } from '../points/layout-choice.js';
+import { numberIn } from './cells.js';
+import { columnNames, listedLayout, namedColumns, type JointColumns } from './header.js';
+import { findGathering, Gatherer, WIDEST_JOINT_ROW, type Gathering } from './joint-rows.js';
+import type { Row, Table } from './rows.js';
+
+export interface TableReading extends Reading {
+  /** Columns of the wide rows. */
+  readonly joints: readonly JointColumns[];
+  /** The columns from one joint to the next, where they were guessed. */
+  readonly stride?: number;
+  readonly gathering?: Gathering;
+  /** The start of the table, with a row for each person and frame. */
+  readonly opening: readonly Row[];
+}
+
+/** Columns beside the joints, at the nearer end of a row, and columns that one joint may take. */
+const MOST_SPARE = 14;
+const WIDEST_JOINT = 16;
+
+const range = (from: number, to: number): number[] =>
+  Array.from({ length: Math.max(0, to - from + 1) }, (_, index) => from + index);
+
+function regular(layout: TrackerLayout, first: number, stride: number, axisStride = 1): JointColumns[] {
+  return layout.joints.map((_, joint) => {
+    const x = first + joint * stride;
+    return { position: [x, x + axisStride, x + 2 * axisStride] };
+  });
+}
+
+type Make = (
+  layout: TrackerLayout,
+  joints: readonly JointColumns[],
+  more?: { stride?: number; oddness?: number },
+) => TableReading;
+
+function readingsOver(table: Table, opening: readonly Row[], gathering?: Gathering): Make {
+  const parsed = new Map<Row, number[]>();
+  const numbersOf = (row: Row): number[] => {
+    const numbers = parsed.get(row) ?? row.cells.map((cell) => numberIn(cell, table.dialect.decimalComma));
+    parsed.set(row, numbers);
+    return numbers;
+  };
+  const filled = spread(opening, 64).filter(
+    (row) => numbersOf(row).filter(Boolean).length > Math.min(row.cells.length / 8, 20),
+  );
+  const tracked = filled.length > 0 ? filled : opening.slice(0, 1);
+  return (layout, joints, more) => ({
+    layout,
+    joints,
+    gathering,
+    opening,
+    ...more,
+    description: `${layout.name} from column ${(joints[0].position[0] % table.width) + 1}`,
+    sourceOf: (joint) => `${gathering?.count} ${joints[joint].position.join(' ')}`,
+    sample: (count) =>
+      spread(tracked, count).map((row): Points => {
+        const [numbers, points] = [numbersOf(row), createPoints(layout)];
+        joints.forEach(({ position }, joint) =>
+          setPoint(points, joint, numbers[position[0]], numbers[position[1]], numbers[position[2]]),
+        );
+        return points;
+      }),
+  });
+}
+
+function frameRowReadings(make: Make, layout: TrackerLayout, width: number, { columns }: LayoutChoice): TableReading[] {
+  const count = layout.joints.length;
+  const readings = (columns?.perJoint ? [columns.perJoint] : range(3, WIDEST_JOINT)).flatMap((stride) => {
+    const spare = width - (count - 1) * stride - 3;
+    const firsts = range(0, spare).filter((first) =>
+      columns?.first
+        ? first === columns.first - 1
+        : first <= MOST_SPARE || (spare - first <= MOST_SPARE && spare > 3 * count),
+    );
+    // Of two readings that fit alike, such as Kinect v2 and its first 20 joints, the one that explains more wins.
+    const oddness = (0.1 * Math.min(Math.max(0, width - count * stride), 20)) / 100;
+    return firsts.map((first) => make(layout, regular(layout, first, stride), { stride, oddness }));
+  });
+  if (columns) return readings;
+  // All the x, then all the y, then all the z, as a reshaped matrix has them.
+  if (width - 3 * count <= 3)
+    readings.push(...range(0, width - 3 * count).map((first) => make(layout, regular(layout, first, 1, count))));
+  if (layout === CAD_60 && (width === 171 || width === 172)) {
+    // Eleven joints have a rotation matrix and its confidence before their position; the last four do not.
+    const xs = range(0, 14).map((joint) => (joint < 11 ? 11 + 14 * joint : 155 + 4 * (joint - 11)));
+    readings.push(
+      make(
+        layout,
+        xs.map((x) => ({ position: [x, x + 1, x + 2], confidence: x + 3 })),
+      ),
+    );
+  }
+  return readings;
+}
+
+function jointRowReadings(table: Table, choice: LayoutChoice): { readings: TableReading[]; named: boolean } {
+  const { width } = table;
+  const keyed = findGathering(table);
+  const known = choice.layout ?? (keyed?.key && layoutOfLabels(keyed.key.labels));
+  const header = [...namedColumns(columnNames(table)).values()].at(0);
+  const makers = new Map<number, Make>();
+  const readings = (known ? [known] : LAYOUTS).flatMap((layout) => {
+    const count = layout.joints.length;
+    if (keyed && keyed.count !== count) return [];
+    const gathering = keyed ?? { count };
+    if (!makers.has(count)) {
+      const gatherer = new Gatherer(table, gathering, table.skipped);
+      makers.set(count, readingsOver(table, [...gatherer.add(table.opening), ...gatherer.finish(() => {})], gathering));
+    }
+    const make = makers.get(count) as Make;
+    if (header && !choice.columns?.first) {
+      const inRow = (joint: number, column: number): number => (joint + 1) * width + column;
+      const joints = layout.joints.map((_, joint): JointColumns => ({
+        position: [
+          inRow(joint, header.position[0]),
+          inRow(joint, header.position[1]),
+          inRow(joint, header.position[2]),
+        ],
+        confidence: header.confidence === undefined ? undefined : inRow(joint, header.confidence),
+      }));
+      return [make(layout, joints)];
+    }
+    const firsts = range(0, width - 3).filter((first) => first + 1 === (choice.columns?.first ?? first + 1));
+    return firsts.map((first) => make(layout, regular(layout, width + first, width), { stride: width }));
+  });
+  return { readings, named: known !== undefined };
+}
+
+/** `named` says that the file or the user gave the order of the joints. */
+export function readingsOf(table: Table, choice: LayoutChoice): { readings: TableReading[]; named: boolean } {
+  const header = namedColumns(columnNames(table));
+  const fitsOneRow = choice.layout !== undefined && table.width >= 3 * choice.layout.joints.length;
+  if (table.width <= WIDEST_JOINT_ROW && header.size < 4 && !fitsOneRow) return jointRowReadings(table, choice);
+
+  const make = readingsOver(table, table.opening);
+  const known = choice.layout ?? layoutOfLabels([...header.keys()]) ?? listedLayout(table);
+  const layouts = known ? [known] : LAYOUTS;
+  const headed = choice.columns?.first ? [] : layouts.filter(({ joints }) => joints.length === header.size);
+  const readings =
+    headed.length > 0
+      ? headed.map((layout) => make(layout, [...header.values()]))
+      : layouts.flatMap((layout) => frameRowReadings(make, layout, table.width, choice));
+  return { readings, named: known !== undefined };
+}

@@ -1,0 +1,91 @@
+// The columns beside the positions: confidence, time and the person's id.
+import { spread } from '../../body/points.js';
+import { clockNamed, guessTimeUnit, parseClockText, risesOf } from '../points/clock.js';
+import { confidenceScale } from '../points/confidence.js';
+import type { LayoutChoice } from '../points/layout-choice.js';
+import type { TimeUnit } from '../points/units.js';
+import { numberIn, stateIn } from './cells.js';
+import { columnNames, isPersonColumn } from './header.js';
+import type { TableReading } from './readings.js';
+import type { Table } from './rows.js';
+
+export interface Confidences {
+  /** For each joint. */
+  readonly columns: readonly (number | undefined)[];
+  readonly scale: (value: number) => number;
+}
+
+export function findConfidences(table: Table, { joints, stride = 3, opening }: TableReading): Confidences | undefined {
+  const rows = spread(opening, 12);
+  const beside = (offset: number): number[] => joints.map(({ position }) => position[0] + offset);
+  const candidates = [
+    joints.map(({ confidence }) => confidence),
+    // A quaternion's w also lies between 0 and 1, so with room for one the confidence is not simply the next column.
+    ...(stride === 7 ? [] : stride > 3 ? [beside(3), beside(-1), beside(stride - 1)] : []),
+  ];
+  for (const columns of candidates) {
+    const values = rows.flatMap(({ cells }) =>
+      columns.map((column) => stateIn(cells[column ?? -1] ?? '', table.dialect.decimalComma)),
+    );
+    const scale = confidenceScale(values);
+    const isGuess = columns !== candidates[0];
+    const hasFractions = values.some((value) => value % 1 > 0);
+    if (scale && !(isGuess && stride > 7 && hasFractions)) return { columns, scale };
+  }
+  return undefined;
+}
+
+export function stampIn(cell: string, decimalComma: boolean): number {
+  return cell.includes(':') ? parseClockText(cell) : numberIn(cell, decimalComma);
+}
+
+export interface FrameColumns {
+  readonly time?: number;
+  readonly timeUnit?: TimeUnit | 'time';
+  readonly person?: number;
+}
+
+/** `used` is the columns that hold positions and confidences. */
+export function findFrameColumns(
+  table: Table,
+  { opening, gathering }: TableReading,
+  used: ReadonlySet<number>,
+  choice: LayoutChoice,
+): FrameColumns {
+  const names = columnNames(table);
+  const rows = opening.slice(0, 200);
+  const taken = (column: number): boolean =>
+    used.has(gathering ? column + table.width : column) || column === gathering?.key?.column;
+  const spare = Array.from({ length: table.width }, (_, column) => column).filter((column) => !taken(column));
+  const ends = spare.filter((column) => column < 8 || column >= table.width - 4 || clockNamed(names[column] ?? ''));
+  const clocks = ends.flatMap((column) => {
+    const stamps = rows.map(({ cells }) => stampIn(cells[column], table.dialect.decimalComma));
+    const named = rows[0].cells[column].includes(':') ? 's' : clockNamed(names[column] ?? '');
+    const rises = risesOf(stamps).length;
+    const falls = risesOf(stamps.toReversed()).length;
+    const unnamed = !/\p{L}/u.test(names[column] ?? '') || column < 2;
+    const rising = rises > 0.15 * (rows.length - 1) && falls <= 0.05 * rises + Number(named !== undefined);
+    const isInside = column > 0 && used.has(column - 1) && used.has(column + 1);
+    if (!rising || !(named ?? (unnamed && !isInside))) return [];
+    const isFrames = (named ?? guessTimeUnit(stamps, true)) === 'frames';
+    // Among the joints' own columns, an orientation can rise by chance.
+    if (!named && !isFrames && column > Math.min(...used) % table.width && column < table.width - 2) return [];
+    return [{ column, stamps, named, rank: Number(isFrames) * 2 + Number(!named) + (1 - rises / rows.length) / 2 }];
+  });
+  const clock = clocks.toSorted((a, b) => a.rank - b.rank).at(0);
+
+  /** Without a name, a person's id is a column of few values that tells apart the rows of one frame. */
+  const tellsApart = (column: number): boolean => {
+    const repeats = rows.flatMap((_, index) =>
+      index > 0 && clock?.stamps[index] === clock?.stamps[index - 1] ? [index] : [],
+    );
+    const differs = repeats.every((index) => rows[index].cells[column] !== rows[index - 1].cells[column]);
+    return (
+      clock !== undefined && repeats.length > 2 && differs && new Set(rows.map(({ cells }) => cells[column])).size <= 6
+    );
+  };
+  const person = spare.find((column) => isPersonColumn(names[column] ?? '')) ?? ends.find(tellsApart);
+  const given = choice.columns?.time;
+  if (given && given <= table.width) return { time: given - 1, timeUnit: choice.units?.time, person };
+  return { time: clock?.column, timeUnit: choice.units?.time ?? clock?.named, person };
+}

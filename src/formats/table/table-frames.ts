@@ -1,0 +1,131 @@
+import { judgeAnatomy } from '../../body/anatomy.js';
+import { createPoints, isAnySeen, setPoint, spread, type Points } from '../../body/points.js';
+import { InputError } from '../../errors.js';
+import { bestReading } from '../points/best-reading.js';
+import { peopleIn, type Context, type Person } from '../points/people.js';
+import type { FrameSource, StampedFrame, Warn } from '../points/recording.js';
+import { isMissing, numberIn, stateIn } from './cells.js';
+import { Gatherer } from './joint-rows.js';
+import { readingsOf, type TableReading } from './readings.js';
+import type { Row, Table } from './rows.js';
+import { findConfidences, findFrameColumns, stampIn, type Confidences } from './side-columns.js';
+
+/** Reads one person from a wide row. `shift` is the columns that come before them because of other people. */
+function pointReader(
+  table: Table,
+  { layout, joints, gathering }: TableReading,
+  confidences?: Confidences,
+): (row: Row, shift: number) => Points {
+  const { decimalComma } = table.dialect;
+  const coordinate = ({ line, cells }: Row, column: number): number => {
+    const value = numberIn(cells[column], decimalComma);
+    if (!Number.isNaN(value) || isMissing(cells[column])) return value;
+    throw new InputError({
+      file: table.name,
+      place: `${gathering ? 'the frame from ' : ''}line ${line}, column ${(column % table.width) + 1}`,
+      cause: `"${cells[column].slice(0, 40)}" is not a number`,
+      remedy: 'Correct it, or leave it empty if the joint was not seen.',
+    });
+  };
+  return (row, shift) => {
+    const points = createPoints(layout);
+    for (let joint = 0; joint < joints.length; joint++) {
+      const [x, y, z] = joints[joint].position;
+      const column = confidences?.columns[joint];
+      const confidence =
+        confidences && column !== undefined
+          ? confidences.scale(stateIn(row.cells[column + shift] ?? '', decimalComma))
+          : 1;
+      setPoint(
+        points,
+        joint,
+        coordinate(row, x + shift),
+        coordinate(row, y + shift),
+        coordinate(row, z + shift),
+        confidence,
+      );
+    }
+    return points;
+  };
+}
+
+/** Some data sets put a second person after the first in each row, with zeros while there is none. */
+function shiftsOfPeople(table: Table, reading: TableReading): number[] {
+  const { layout, joints, stride, opening, gathering } = reading;
+  const shifts = [0];
+  if (!stride || gathering) return shifts;
+  const block = stride * joints.length;
+  const rows = spread(opening, 16);
+  for (let shift = block; joints[joints.length - 1].position[2] + shift < table.width; shift += block) {
+    const sample = rows
+      .map(({ cells }) => {
+        const points = createPoints(layout);
+        joints.forEach(({ position }, joint) => {
+          const [x, y, z] = position.map((column) => numberIn(cells[column + shift], table.dialect.decimalComma));
+          setPoint(points, joint, x, y, z);
+        });
+        return points;
+      })
+      .filter(isAnySeen);
+    if (sample.length > 0 && judgeAnatomy(layout, sample).misfit > 0.1) break;
+    shifts.push(shift);
+  }
+  return shifts;
+}
+
+async function* wideRows(table: Table, { gathering }: TableReading, warn: Warn): AsyncGenerator<readonly Row[]> {
+  const gatherer = gathering && new Gatherer(table, gathering);
+  for await (const rows of table.rows(warn)) yield gatherer?.add(rows) ?? rows;
+  if (gatherer) yield gatherer.finish(warn);
+}
+
+export function tableFrames(table: Table, context: Context): FrameSource<Person> {
+  const { readings, named } = readingsOf(table, context.choice);
+  const reading = bestReading(table.name, readings, named, context.warn);
+  const confidences = findConfidences(table, reading);
+  const shifts = shiftsOfPeople(table, reading);
+  const own = [
+    ...reading.joints.flatMap(({ position }) => position),
+    ...(confidences?.columns ?? []).filter((column) => column !== undefined),
+  ];
+  const used = new Set(shifts.flatMap((shift) => own.map((column) => column + shift)));
+  const { time, timeUnit, person } = findFrameColumns(table, reading, used, context.choice);
+  const pointsIn = pointReader(table, reading, confidences);
+  const columnOf = (column: number): number => (column % table.width) + 1;
+  const found = [
+    `positions from ${columnOf(own[0])}`,
+    ...(confidences
+      ? [`confidence from ${columnOf(confidences.columns.find((column) => column !== undefined) ?? 0)}`]
+      : []),
+    ...(time === undefined ? [] : [`time in ${columnOf(time)}`]),
+    ...(person === undefined ? [] : [`person in ${columnOf(person)}`]),
+  ];
+  return {
+    format: `table, a ${reading.gathering ? 'joint' : 'frame'} a row`,
+    timeUnit,
+    ...peopleIn(reading.layout, context, { columns: found.join(', ') }),
+    async *read(warn) {
+      let frame: { stamp: number; people: Person[] } | undefined;
+      const ids = new Set<string>();
+      for await (const rows of wideRows(table, reading, warn)) {
+        const batch: StampedFrame<Person>[] = [];
+        for (const row of rows) {
+          const stamp = time === undefined ? NaN : stampIn(row.cells[time], table.dialect.decimalComma);
+          const id = person === undefined ? '1' : row.cells[person];
+          if (!frame || ids.has(id) || (time !== undefined && stamp !== frame.stamp)) {
+            if (frame) batch.push(frame);
+            frame = { stamp, people: [] };
+            ids.clear();
+          }
+          ids.add(id);
+          for (const [place, shift] of shifts.entries()) {
+            const points = pointsIn(row, shift);
+            if (isAnySeen(points)) frame.people.push({ id: place === 0 ? id : String(place + 1), points });
+          }
+        }
+        yield batch;
+      }
+      if (frame) yield [frame];
+    },
+  };
+}
