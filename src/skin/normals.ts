@@ -20,7 +20,13 @@ const along = newVec3();
 const across = newVec3();
 const point = newVec3();
 
-function blendJoints(matrices: Float64Array, joints: Uint16Array, weights: Float32Array, from: number, to: number): void {
+function blendJoints(
+  matrices: Float64Array,
+  joints: Uint16Array,
+  weights: Float32Array,
+  from: number,
+  to: number,
+): void {
   blend.fill(0);
   for (let entry = from; entry < to; entry++) {
     const weight = weights[entry];
@@ -35,12 +41,18 @@ function blendJoints(matrices: Float64Array, joints: Uint16Array, weights: Float
  * Skinning takes p to Σ w(p) M p, whose derivative is Σ w M + Σ (M p) ∇wᵀ. It carries two tangents, and their cross
  * product is the normal of the deformed surface. web/avatar/normal-shader.ts does the same on the GPU.
  */
-function followSurface(matrices: Float64Array, { joints, gradients }: NormalWeights, from: number, to: number): boolean {
+function followSurface(
+  matrices: Float64Array,
+  { joints, gradients }: NormalWeights,
+  from: number,
+  to: number,
+): boolean {
   jacobian.set(blend);
   for (let entry = from; entry < to; entry++) {
     for (let row = 0; row < 3; row++) {
       const at = joints[entry] * 16 + row;
-      const moved = matrices[at] * point[0] + matrices[at + 4] * point[1] + matrices[at + 8] * point[2] + matrices[at + 12];
+      const moved =
+        matrices[at] * point[0] + matrices[at + 4] * point[1] + matrices[at + 8] * point[2] + matrices[at + 12];
       for (let column = 0; column < 3; column++) jacobian[column * 3 + row] += moved * gradients[entry * 3 + column];
     }
   }
@@ -58,7 +70,12 @@ function followSurface(matrices: Float64Array, { joints, gradients }: NormalWeig
  * const [normalWeights] = buildNormalWeights([mesh]);
  * const normals = skinNormals(new Float32Array(mesh.normals.length), mesh, matrices, { normalWeights });
  */
-export function skinNormals(out: Float32Array, mesh: SkinMesh, matrices: Float64Array, options?: NormalOptions): Float32Array {
+export function skinNormals(
+  out: Float32Array,
+  mesh: SkinMesh,
+  matrices: Float64Array,
+  options?: NormalOptions,
+): Float32Array {
   const normals = blendShapes(out, mesh, 'normals', options?.shapeWeights);
   const own = options?.normalWeights;
   for (let vertex = 0; vertex < normals.length / 3; vertex++) {

@@ -23,15 +23,20 @@ const b = newVec3();
 
 function weightOn({ influences, joints, weights }: SkinMesh, vertex: number, joint: number): number {
   let sum = 0;
-  for (let slot = vertex * influences; slot < (vertex + 1) * influences; slot++) if (joints[slot] === joint) sum += weights[slot];
+  for (let slot = vertex * influences; slot < (vertex + 1) * influences; slot++)
+    if (joints[slot] === joint) sum += weights[slot];
   return sum;
 }
 
 function isSmoothWith(member: Member, mesh: SkinMesh, vertex: number): boolean {
-  if (vec3.dot(readVec3(a, member.mesh.normals, member.vertex), readVec3(b, mesh.normals, vertex)) < SMOOTH_COSINE) return false;
+  if (vec3.dot(readVec3(a, member.mesh.normals, member.vertex), readVec3(b, mesh.normals, vertex)) < SMOOTH_COSINE)
+    return false;
   return mesh.joints
     .subarray(vertex * mesh.influences, (vertex + 1) * mesh.influences)
-    .every((joint) => Math.abs(weightOn(mesh, vertex, joint) - weightOn(member.mesh, member.vertex, joint)) < WEIGHT_TOLERANCE);
+    .every(
+      (joint) =>
+        Math.abs(weightOn(mesh, vertex, joint) - weightOn(member.mesh, member.vertex, joint)) < WEIGHT_TOLERANCE,
+    );
 }
 
 /**

@@ -15,7 +15,8 @@ export function createFace({ json, nodes, vrm }: LoadedAvatar): (weights: Readon
   const rest = influences.flat().map((values) => ({ values, atRest: [...values] }));
 
   return (weights) => {
-    for (const { values, atRest } of rest) for (let shape = 0; shape < values.length; shape++) values[shape] = atRest[shape];
+    for (const { values, atRest } of rest)
+      for (let shape = 0; shape < values.length; shape++) values[shape] = atRest[shape];
     manager?.resetValues();
     for (const [name, weight] of weights) manager?.setValue(find(name)?.name ?? name, weight);
     manager?.update();

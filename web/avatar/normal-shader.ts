@@ -62,7 +62,9 @@ function toSkinMesh(geometry: THREE.BufferGeometry, unpacked: Map<Attribute, Flo
     const { count, itemSize } = attribute;
     const values =
       unpacked.get(attribute) ??
-      new Float32Array(count * itemSize).map((_, at) => attribute.getComponent(Math.floor(at / itemSize), at % itemSize));
+      new Float32Array(count * itemSize).map((_, at) =>
+        attribute.getComponent(Math.floor(at / itemSize), at % itemSize),
+      );
     unpacked.set(attribute, values);
     return values;
   };
@@ -89,7 +91,9 @@ function patchMaterial(material: THREE.Material, { enabled, texture }: NormalCor
 
 /** Gives skinned meshes the normals of src/skin. One without normals is shaded flat, which is right as it is. */
 export function correctNormals(meshes: readonly THREE.SkinnedMesh[]): NormalCorrection {
-  const smooth = meshes.filter(({ geometry }) => ['normal', 'skinIndex', 'skinWeight'].every((name) => geometry.hasAttribute(name)));
+  const smooth = meshes.filter(({ geometry }) =>
+    ['normal', 'skinIndex', 'skinWeight'].every((name) => geometry.hasAttribute(name)),
+  );
   const unpacked = new Map<Attribute, Float32Array>();
   const parts = [...new Set(smooth.map((mesh) => mesh.skeleton))].flatMap((skeleton) => {
     const geometries = [...new Set(smooth.filter((mesh) => mesh.skeleton === skeleton).map((mesh) => mesh.geometry))];

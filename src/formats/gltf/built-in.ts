@@ -41,7 +41,13 @@ function toCharacter(name: string, { joints, parts }: Figure): Character {
   const bones = joints.map((joint): NodeDescription => {
     const parent = joints.findIndex((other) => other.name === joint.parent);
     const translation = vec3.subtract(newVec3(), joint.position, parent < 0 ? [0, 0, 0] : joints[parent].position);
-    return { name: joint.name, parent, kind: joint.hinge ? NodeKind.hinge : kind, translation, axis: joint.hinge?.axis };
+    return {
+      name: joint.name,
+      parent,
+      kind: joint.hinge ? NodeKind.hinge : kind,
+      translation,
+      axis: joint.hinge?.axis,
+    };
   });
   const nodes = [...bones, ...parts.map((part) => ({ name: part.name, parent: -1, kind }))];
 

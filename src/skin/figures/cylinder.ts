@@ -35,7 +35,10 @@ export function cylinderFigure(): Figure {
     ],
     names,
   );
-  const plate = buildLofts([{ axis: 1, sections: [[0, 0.02, 0, 0.22, 0.22]], caps: [0.02, 0.02], joint: 'base', sides: 40 }], names);
+  const plate = buildLofts(
+    [{ axis: 1, sections: [[0, 0.02, 0, 0.22, 0.22]], caps: [0.02, 0.02], joint: 'base', sides: 40 }],
+    names,
+  );
   return {
     joints,
     parts: [

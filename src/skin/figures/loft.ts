@@ -49,14 +49,21 @@ function rings({ axis, sections, caps, step = 0.015 }: Loft): number[][] {
     const count = Math.ceil(length / step);
     for (let ring = 1; ring <= count; ring++) {
       const t = ring / count;
-      const bulge = (part: number): number => length * t * (1 - t) * lerp(slope(index, part), -slope(index + 1, part), t);
-      body.push(from.map((value, part) => (part === axis ? value + length * t : lerp(value, to[part], smoothstep(0, 1, t)) + bulge(part))));
+      const bulge = (part: number): number =>
+        length * t * (1 - t) * lerp(slope(index, part), -slope(index + 1, part), t);
+      body.push(
+        from.map((value, part) =>
+          part === axis ? value + length * t : lerp(value, to[part], smoothstep(0, 1, t)) + bulge(part),
+        ),
+      );
     }
   }
   const cap = (end: readonly number[], reach: number): number[][] =>
     Array.from({ length: CAP_RINGS }, (_, ring) => {
       const angle = ((ring + 1) / CAP_RINGS) * (Math.PI / 2);
-      return end.map((value, part) => (part > 2 ? value * Math.cos(angle) : value + (part === axis ? reach * Math.sin(angle) : 0)));
+      return end.map((value, part) =>
+        part > 2 ? value * Math.cos(angle) : value + (part === axis ? reach * Math.sin(angle) : 0),
+      );
     });
   return [...cap(body[0], -caps[0]).reverse(), ...body, ...cap(body[body.length - 1], caps[1])];
 }
@@ -68,7 +75,10 @@ function weightsAt({ joint, handovers = [] }: Loft, place: number): (readonly [s
     const share = smoothstep(at - width / 2, at + width / 2, place);
     shares = [...shares.map(([name, weight]) => [name, weight * (1 - share)] as const), [next, share]];
   }
-  const heaviest = shares.filter(([, weight]) => weight > 1e-4).sort((a, b) => b[1] - a[1]).slice(0, 4);
+  const heaviest = shares
+    .filter(([, weight]) => weight > 1e-4)
+    .sort((a, b) => b[1] - a[1])
+    .slice(0, 4);
   const sum = heaviest.reduce((total, [, weight]) => total + weight, 0);
   return heaviest.map(([name, weight]) => [name, weight / sum]);
 }
@@ -103,7 +113,12 @@ export function buildLofts(lofts: readonly (Loft & { mirrored?: boolean })[], jo
     const clockwise = (axis === 1) !== mirrored;
     for (let row = 0; row + 1 < all.length; row++) {
       for (let side = 0; side < sides; side++) {
-        const [a, b, c, d] = [vertex(row, side), vertex(row, side + 1), vertex(row + 1, side + 1), vertex(row + 1, side)];
+        const [a, b, c, d] = [
+          vertex(row, side),
+          vertex(row, side + 1),
+          vertex(row + 1, side + 1),
+          vertex(row + 1, side),
+        ];
         if (a !== b) faces.push(...(clockwise ? [a, c, b] : [a, b, c]));
         if (c !== d) faces.push(...(clockwise ? [a, d, c] : [a, c, d]));
       }

@@ -13,7 +13,13 @@ export interface Finger {
   readonly radius: number;
 }
 
-function finger(name: string, bone: 'Index' | 'Middle' | 'Ring' | 'Little', knuckle: number, length: number, z: number): Finger {
+function finger(
+  name: string,
+  bone: 'Index' | 'Middle' | 'Ring' | 'Little',
+  knuckle: number,
+  length: number,
+  z: number,
+): Finger {
   return {
     name,
     bones: [`left${bone}Proximal`, `left${bone}Intermediate`, `left${bone}Distal`],
@@ -26,7 +32,11 @@ export const FINGERS: readonly Finger[] = [
   {
     name: 'Thumb',
     bones: ['leftThumbMetacarpal', 'leftThumbProximal', 'leftThumbDistal'],
-    points: [0, 0.03, 0.053, 0.072].map((way) => [WRIST + 0.025 + way, SHOULDER_HEIGHT - 0.006 - way * 0.15, 0.018 + way * 0.8]),
+    points: [0, 0.03, 0.053, 0.072].map((way) => [
+      WRIST + 0.025 + way,
+      SHOULDER_HEIGHT - 0.006 - way * 0.15,
+      0.018 + way * 0.8,
+    ]),
     radius: 0.0135,
   },
   finger('Index', 'Index', 0.092, 0.085, 0.03),

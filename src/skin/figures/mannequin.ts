@@ -42,7 +42,13 @@ const CORE: readonly Loft[] = [
 function fingerLoft({ name, points, radius }: Finger): Loft {
   return {
     axis: 0,
-    sections: points.map(([x, y, z], index) => [x - (index === 3 ? 0.007 : 0), y, z, radius * (1 - 0.08 * index), radius * (1 - 0.08 * index)]),
+    sections: points.map(([x, y, z], index) => [
+      x - (index === 3 ? 0.007 : 0),
+      y,
+      z,
+      radius * (1 - 0.08 * index),
+      radius * (1 - 0.08 * index),
+    ]),
     caps: [0.012, 0.008],
     joint: 'LeftHand',
     handovers: points.slice(0, 3).map(([at], index) => ({ joint: `LeftHand${name}${index + 1}`, at, width: 0.014 })),
@@ -79,7 +85,9 @@ const LEFT_EYE = ball('Head', [0.027, EYE_HEIGHT, 0.097], [0.01, 0.011, 0.006], 
 function withBlinks(eyes: SkinMesh): SkinMesh {
   const blink = (name: string, side: number): BlendShape => ({
     name,
-    positions: eyes.positions.map((value, at) => (at % 3 === 1 && eyes.positions[at - 1] * side > 0 ? 0.85 * (EYE_HEIGHT - value) : 0)),
+    positions: eyes.positions.map((value, at) =>
+      at % 3 === 1 && eyes.positions[at - 1] * side > 0 ? 0.85 * (EYE_HEIGHT - value) : 0,
+    ),
   });
   return { ...eyes, blendShapes: [blink('eyeBlinkLeft', 1), blink('eyeBlinkRight', -1)] };
 }
