@@ -1,7 +1,49 @@
-import { InputError } from '../../errors.js';
-import type { ByteSource } from '../bytes.js';
+import { parse } from 'node:path';
+import { vec3 } from 'gl-matrix';
+import { soleHeight } from '../../humanoid/sole.js';
+import { legLengthOf } from '../../humanoid/stance.js';
+import { surveyMotion } from '../../humanoid/survey.js';
+import { Tree } from '../../humanoid/tree.js';
+import { unitsOfLeg } from '../../humanoid/units.js';
+import { uprightRig } from '../../humanoid/upright.js';
+import { writeVec3 } from '../../math/flat.js';
+import { unrotate } from '../../math/rotations.js';
+import { newVec3 } from '../../math/vectors.js';
 import type { Character } from '../../rig/character.js';
+import type { Rig } from '../../rig/rig.js';
+import type { ByteSource } from '../bytes.js';
+import { openBvhClip, type BvhClip } from './clip.js';
 
-export function readBvhCharacter(_source: ByteSource): Promise<Character> {
-  throw new InputError({ cause: 'a BVH character is not supported yet' });
+/** The unit of a skeleton that is not human, whose size tells nothing. */
+const CENTIMETRE = 0.01;
+
+/** The Rig upright, in metres and over the origin. Where its rest pose is no human pose, its T-pose takes that place. */
+function standingRig({ rig, samples }: BvhClip): Rig {
+  const tree = new Tree(rig);
+  const survey = surveyMotion(tree, samples);
+  if (typeof survey === 'string') return { ...rig, basis: { ...rig.basis, scale: CENTIMETRE } };
+  const { humanoid } = survey;
+  const upright = uprightRig({
+    ...rig,
+    restRotations: humanoid.standsAtRest ? rig.restRotations : humanoid.tPose.rotations,
+    basis: { ...rig.basis, scale: unitsOfLeg(legLengthOf(tree.rest.positions, humanoid.limbs)).metres },
+  });
+  const standing = new Tree(upright);
+  const { positions } = standing.rest;
+  const [top] = tree.path(-1, humanoid.hips);
+  const place = vec3.subtract(newVec3(), positions[top], positions[humanoid.hips]);
+  place[2] = positions[top][2] - soleHeight(standing, humanoid);
+  const restTranslations = rig.restTranslations.slice();
+  writeVec3(
+    restTranslations,
+    top,
+    vec3.scale(place, unrotate(place, place, upright.basis.rotation), 1 / upright.basis.scale),
+  );
+  return { ...upright, restTranslations };
+}
+
+/** A BVH file's skeleton as a character. It needs no motion, unless its rest pose is no human pose. */
+export async function readBvhCharacter(source: ByteSource): Promise<Character> {
+  const rig = standingRig(await openBvhClip(source));
+  return { name: parse(source.name).name, format: 'BVH', rig, looks: { kind: 'skeleton' }, warnings: [] };
 }

@@ -1,0 +1,114 @@
+import { vec3 } from 'gl-matrix';
+import { directionBetween, FORWARD, newVec3 } from '../math/vectors.js';
+import { fitLimb, LIMB_DEPTH, limbLength, type Limb, type LimbFit, type LimbKind } from './limb.js';
+import { best, type Tree } from './tree.js';
+
+/** Left, then right. */
+export type LimbPair = readonly [Limb, Limb];
+export type Limbs = Readonly<Record<LimbKind, LimbPair>>;
+
+interface Candidate {
+  readonly fork: number;
+  readonly pair: LimbPair;
+  readonly length: number;
+  readonly score: number;
+}
+
+/** The width between a pair's first joints over the length of one limb, in an adult. */
+const SPAN: Readonly<Record<LimbKind, number>> = { arm: 0.6, leg: 0.22 };
+/** Hair and skirts fork into dozens of chains. Only this many of the longest are tried, at a fork and overall. */
+const MOST_BRANCHES = 8;
+const MOST_FORKS = 32;
+
+/** How far the tree goes on from each node's parent, through that node. */
+function reachesOf(tree: Tree): Float64Array {
+  const { parents } = tree.rig;
+  const reaches = new Float64Array(parents.length);
+  for (let node = parents.length - 1; node >= 0; node--) {
+    if (parents[node] < 0) continue;
+    reaches[node] += tree.distance(node, parents[node]);
+    reaches[parents[node]] = Math.max(reaches[parents[node]], reaches[node]);
+  }
+  return reaches;
+}
+
+function fitPair(tree: Tree, fork: number, branches: readonly number[], kind: LimbKind): Candidate | undefined {
+  const { positions } = tree.rest;
+  const [first, second] = branches.map((branch) => positions[tree.children[branch][0]]);
+  const across = directionBetween(newVec3(), first, second);
+  const width = (limb: Limb): number => {
+    const span = 2 * Math.abs(vec3.dot(vec3.subtract(newVec3(), positions[limb[0]], positions[fork]), across));
+    return -0.6 * Math.abs(Math.log(Math.max(span / limbLength(tree, limb), 0.05) / SPAN[kind]));
+  };
+  const [a, b] = branches.map((branch) => {
+    const ends = tree.below(branch, LIMB_DEPTH).slice(0, 100);
+    const fits = ends.flatMap((end): LimbFit | [] => fitLimb(tree, tree.path(fork, end), kind, width) ?? []);
+    return best(fits, ({ score }) => score);
+  });
+  if (!a || !b) return undefined;
+  const [length, other] = [limbLength(tree, a.limb), limbLength(tree, b.limb)];
+  const unlike = Math.abs(Math.log(length / other));
+  return unlike < 0.2 ? { fork, pair: [a.limb, b.limb], length, score: a.score + b.score - 5 * unlike } : undefined;
+}
+
+/** Pairs of branches of like length that leave one node. */
+function twinBranches(tree: Tree): { fork: number; branches: number[] }[] {
+  const reaches = reachesOf(tree);
+  const twins = tree.children.flatMap((children, fork) => {
+    const long = children.filter((child) => tree.children[child].length > 0).sort((a, b) => reaches[b] - reaches[a]);
+    return long.slice(0, MOST_BRANCHES).flatMap((a, index, branches) => {
+      const alike = branches.slice(index + 1).filter((b) => reaches[b] > 0.75 * reaches[a]);
+      return alike.map((b) => ({ fork, branches: [a, b] }));
+    });
+  });
+  return twins.sort((a, b) => reaches[b.branches[1]] - reaches[a.branches[1]]).slice(0, MOST_FORKS);
+}
+
+/** Whether two pairs can be the arms and legs of one body, whose tree starts near its hips. */
+function makeBody(tree: Tree, arms: Candidate, legs: Candidate): boolean {
+  const hips = tree.fork(arms.fork, legs.fork);
+  const limbs = [...arms.pair, ...legs.pair];
+  if (hips < 0 || hips === arms.fork) return false;
+  if (limbs.some(([a], i) => limbs.some(([b], j) => i !== j && tree.fork(a, b) === a))) return false;
+  const [shoulder, hip] = [arms.pair[0][0], legs.pair[0][0]];
+  const [trunk, arm] = [tree.distance(shoulder, hip) / legs.length, arms.length / legs.length];
+  return tree.distance(hips, legs.fork) < tree.distance(hips, arms.fork) && trunk > 0.25 && arm > 0.3 && arm < 2;
+}
+
+/** How far the toes and the bend of the knees lie along `forward`, as a share of the leg's length. */
+export function forwardEvidence(tree: Tree, legs: LimbPair, forward: vec3): number {
+  const ahead = (node: number): number => vec3.dot(tree.rest.positions[node], forward);
+  const clues = legs.map((leg) => {
+    const [hip, knee, ankle] = leg;
+    const length = limbLength(tree, leg);
+    const foot = tree.below(ankle).filter((node) => tree.distance(node, ankle) < 0.5 * length);
+    const toe = best(foot, (node) => tree.distance(node, ankle)) ?? ankle;
+    return (ahead(toe) - ahead(ankle) + ahead(knee) - (ahead(hip) + ahead(ankle)) / 2) / length;
+  });
+  return (clues[0] + clues[1]) / 2;
+}
+
+/** Puts the left limbs first: by name, or else by which way the feet point, or else by the file's own forward. */
+function sortSides(tree: Tree, arms: LimbPair, legs: LimbPair): Limbs {
+  const { positions } = tree.rest;
+  const acrossOf = ([a, b]: LimbPair): vec3 => directionBetween(newVec3(), positions[b[0]], positions[a[0]]);
+  const namedSide = ([a]: LimbPair): string | undefined => a.map((node) => tree.hints[node].side).find(Boolean);
+  const ordered = (pair: LimbPair, asIs: boolean): LimbPair => (asIs ? pair : [pair[1], pair[0]]);
+  const up = directionBetween(newVec3(), positions[legs[0][0]], positions[arms[0][0]]);
+  const forward = vec3.normalize(newVec3(), vec3.cross(newVec3(), acrossOf(legs), up));
+  const faces = forwardEvidence(tree, legs, forward) + 0.02 * vec3.dot(forward, FORWARD) >= 0;
+  const leg = ordered(legs, namedSide(legs) ? namedSide(legs) === 'left' : faces);
+  const sameWay = vec3.dot(acrossOf(arms), acrossOf(leg)) >= 0;
+  return { leg, arm: ordered(arms, namedSide(arms) ? namedSide(arms) === 'left' : sameWay) };
+}
+
+/** Finds arms and legs as two pairs of like branches at the two ends of a trunk. It needs no names. */
+export function limbsByShape(tree: Tree): Limbs | undefined {
+  const twins = twinBranches(tree);
+  const [arms, legs] = (['arm', 'leg'] as const).map((kind) =>
+    twins.flatMap(({ fork, branches }) => fitPair(tree, fork, branches, kind) ?? []),
+  );
+  const bodies = arms.flatMap((arm) => legs.filter((leg) => makeBody(tree, arm, leg)).map((leg) => ({ arm, leg })));
+  const body = best(bodies, ({ arm, leg }) => arm.score + leg.score);
+  return body && sortSides(tree, body.arm.pair, body.leg.pair);
+}
