@@ -2,13 +2,10 @@
 import { ros1, ros2galactic, ros2humble } from '@foxglove/rosmsg-msgs-common';
 import { MessageReader as Ros1Reader } from '@foxglove/rosmsg-serialization';
 import { MessageReader as CdrReader } from '@foxglove/rosmsg2-serialization';
-import type { MarkerArray, TfMessage } from './messages.js';
+import { MARKERS_TYPE, TF_TYPE, type MarkerArray, type TfMessage } from './messages.js';
 
 export type Definition = (typeof ros1)[keyof typeof ros1];
 type Catalogue = Readonly<Record<string, Definition>>;
-
-export const TF_TYPE = 'tf2_msgs/TFMessage';
-export const MARKERS_TYPE = 'visualization_msgs/MarkerArray';
 
 /** A type's definition, and then those that it uses. */
 export function definitionsOf(type: string, catalogue: Catalogue): Definition[] {

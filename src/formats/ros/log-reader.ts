@@ -1,7 +1,8 @@
 import type { Frame } from '../../body/body.js';
-import type { RecordingOptions, SourceKind } from '../../body/recording.js';
-import { decodersFor, MARKERS_TYPE, TF_TYPE } from './decoders.js';
+import type { Recording, RecordingOptions } from '../../body/recording.js';
+import { decodersFor } from './decoders.js';
 import type { LoggedMessage } from './message-log.js';
+import { MARKERS_TYPE, TF_TYPE } from './messages.js';
 import { SkeletonAssembler, type AssemblerState } from './skeleton-assembler.js';
 
 /** Makes frames of a bag's messages, with times on the bag's own clock. */
@@ -11,7 +12,7 @@ export interface LogReader {
   finish(): Frame[];
   /** Something that makes readers which go on from here. */
   checkpoint(): () => LogReader;
-  describe(): { kind: SourceKind; assumed: Record<string, string>; unusedJoints: string[] };
+  describe(): Pick<Recording, 'kind' | 'assumed' | 'unusedJoints'> & { format?: string };
 }
 
 /** Reads the skeletons of any tracker that the live nodes know. */

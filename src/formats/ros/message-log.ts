@@ -27,7 +27,7 @@ export interface Block {
 export interface MessageLog {
   readonly name: string;
   readonly format: string;
-  readonly topics: ReadonlyMap<unknown, Topic>;
+  readonly topics: Map<unknown, Topic>;
   readonly warnings: ReadonlySet<string>;
   blocks(from?: number): AsyncIterable<Block>;
 }

@@ -57,3 +57,36 @@ export function secondsOf(stamp: RosTime, epoch = 0): number {
 export function frameName(name: string): string {
   return name.startsWith('/') ? name.slice(1) : name;
 }
+
+/** With both names for the nanoseconds, so that it serves ROS 1 and ROS 2. */
+export function toRosTime(nanoseconds: bigint): Required<RosTime> {
+  const nsec = Number(nanoseconds % 1_000_000_000n);
+  return { sec: Number(nanoseconds / 1_000_000_000n), nsec, nanosec: nsec };
+}
+
+export function toNanoseconds(seconds: number): bigint {
+  const whole = Math.floor(seconds);
+  return BigInt(whole) * 1_000_000_000n + BigInt(Math.round((seconds - whole) * 1e9));
+}
+
+export const TF_TYPE = 'tf2_msgs/TFMessage';
+export const MARKERS_TYPE = 'visualization_msgs/MarkerArray';
+export const JOINT_STATE_TYPE = 'sensor_msgs/JointState';
+export const STRING_TYPE = 'std_msgs/String';
+export const CLOCK_TYPE = 'rosgraph_msgs/Clock';
+
+/** Each type's message, under its ROS 1 name. */
+export interface Messages {
+  [TF_TYPE]: TfMessage;
+  [MARKERS_TYPE]: MarkerArray;
+  [JOINT_STATE_TYPE]: JointState;
+  [STRING_TYPE]: { readonly data: string };
+  [CLOCK_TYPE]: { readonly clock: RosTime };
+}
+
+export type MessageType = keyof Messages;
+
+/** ROS 2's name for a type: "std_msgs/msg/String". */
+export function ros2TypeName(type: MessageType): string {
+  return type.replace('/', '/msg/');
+}

@@ -1,6 +1,7 @@
 // Gathers the people of one tracker cycle, who come one after another, into one Frame.
 import type { Body } from '../../body/body.js';
 import { LIMITS } from '../../limits.js';
+import { clamp } from '../../math/scalars.js';
 
 export interface Roll {
   readonly time: number;
@@ -14,9 +15,11 @@ export interface RollCall {
   ids: string[];
 }
 
-/** Seconds within which a stranger, and someone who was in the last roll, belong to the open one. */
+/** Seconds within which anyone belongs to the open roll. */
 const SAME_CYCLE = 0.01;
-const PATIENCE = 0.1;
+/** Someone who was in the last roll may be late by this share of a cycle, up to this many seconds. */
+const LATENESS = 0.75;
+const MOST_LATENESS = 0.1;
 
 export function closeRoll(call: RollCall): Roll[] {
   const { open } = call;
@@ -35,8 +38,10 @@ export function answerRoll(call: RollCall, body: Body, time: number, eager: bool
     if (call.ids.length < LIMITS.bodiesPerFrame) call.ids.push(body.id);
     return [];
   }
-  const fits = (roll: Roll): boolean =>
-    Math.abs(time - roll.time) < (known ? PATIENCE : SAME_CYCLE) && !roll.bodies.some(({ id }) => id === body.id);
+  const fits = (roll: Roll): boolean => {
+    const patience = known ? clamp(LATENESS * (roll.time - call.time), SAME_CYCLE, MOST_LATENESS) : SAME_CYCLE;
+    return Math.abs(time - roll.time) < patience && !roll.bodies.some(({ id }) => id === body.id);
+  };
   const ended = call.open && !fits(call.open) ? closeRoll(call) : [];
   const { bodies } = (call.open ??= { time, bodies: [] });
   if (bodies.length < LIMITS.bodiesPerFrame) bodies.push(body);

@@ -1,6 +1,7 @@
 import { InputError } from '../../errors.js';
 import { LIMITS } from '../../limits.js';
 import { unpackLz4 } from './lz4.js';
+import { loadZstd } from './zstd.js';
 
 type Unpacker = (packed: Uint8Array, size: number) => Uint8Array;
 
@@ -15,13 +16,7 @@ async function loadBzip2(): Promise<Unpacker> {
   return (packed, size) => bzip2.decompress(packed, size, { small: false });
 }
 
-async function loadZstd(): Promise<Unpacker> {
-  const zstd = (await import('@foxglove/wasm-zstd')).default;
-  await zstd.isLoaded;
-  return zstd.decompress;
-}
-
-const LOADERS = new Map([
+const LOADERS = new Map<string, () => Promise<Unpacker>>([
   ['bz2', loadBzip2],
   ['zstd', loadZstd],
   ['lz4', () => Promise.resolve(unpackLz4)],

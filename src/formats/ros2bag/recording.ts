@@ -1,15 +1,20 @@
-import { InputError } from '../../errors.js';
-import type { ByteSource } from '../bytes.js';
 import type { Recording, RecordingOptions } from '../../body/recording.js';
+import type { ByteSource } from '../bytes.js';
+import { trackerReader } from '../ros/log-reader.js';
+import { recordingOfLog } from '../ros/log-recording.js';
+import { openFolderLog } from './bag-folder.js';
+import { openLog } from './open-log.js';
+import { takeReader } from './take-reader.js';
 
-export function openRos2Bag(
-  _source: ByteSource,
+/** Opens a take, or one file of a ROS 2 bag. A file that zstd packed whole may hold either kind, so its content decides. */
+export async function openRos2Bag(
+  source: ByteSource,
   _kind: 'mcap' | 'sqlite',
-  _options: RecordingOptions,
+  options: RecordingOptions,
 ): Promise<Recording> {
-  throw new InputError({ cause: 'reading ROS 2 bags is not supported yet' });
+  return recordingOfLog(await openLog(source), takeReader(options, trackerReader(options)));
 }
 
-export function openRos2BagFolder(_path: string, _options: RecordingOptions): Promise<Recording> {
-  throw new InputError({ cause: 'reading ROS 2 bags is not supported yet' });
+export async function openRos2BagFolder(path: string, options: RecordingOptions): Promise<Recording> {
+  return recordingOfLog(await openFolderLog(path), takeReader(options, trackerReader(options)));
 }

@@ -1,7 +1,16 @@
-import { InputError } from '../../errors.js';
-import type { Motion, MotionWriter } from '../motion-writer.js';
-import type { ByteSink } from '../bytes.js';
+import type { OpenMotionWriter } from '../motion-writer.js';
+import { TakeEncoder } from './take-encoder.js';
 
-export function openMcapWriter(_sink: ByteSink, _motion: Motion): Promise<MotionWriter> {
-  throw new InputError({ cause: 'writing MCAP is not supported yet' });
-}
+const CHUNK_BYTES = 1 << 20;
+
+/** Writes a take, with the recording's times as its stamps. */
+export const openMcapWriter: OpenMotionWriter = async (sink, { character }) => {
+  const take = await TakeEncoder.create();
+  return {
+    async write(time, pose, frame) {
+      take.addFrame(time, character, [pose], { frame, kind: frame.tracker === undefined ? 'clip' : 'tracker' });
+      if (take.file.waitingBytes >= CHUNK_BYTES) await sink.write(take.file.flush());
+    },
+    finish: () => sink.write(take.file.finish()),
+  };
+};
