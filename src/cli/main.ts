@@ -10,11 +10,16 @@ import { addInspectCommand } from './inspect.js';
 import { addMapCommand } from './map.js';
 import { complain } from './report.js';
 import { addRepairCommand } from './repair.js';
+import { addSendCommand } from './send.js';
+import { addServeCommand, splitRosArguments } from './serve.js';
 
 const { version, description } = createRequire(import.meta.url)('../../package.json') as Record<string, string>;
 
 const program = new Command('standin').description(description).version(version);
+const words = splitRosArguments(process.argv);
+addServeCommand(program, words.ros);
 addMapCommand(program);
+addSendCommand(program);
 addInspectCommand(program);
 addAutomapCommand(program);
 addConvertCommand(program);
@@ -33,7 +38,7 @@ for (const [signal, code] of [
 process.stdout.on('error', () => process.exit());
 
 try {
-  await program.parseAsync();
+  await program.parseAsync(words.ours);
 } catch (error) {
   if (!(error instanceof InputError)) throw error;
   complain(error.message);

@@ -1,4 +1,5 @@
 import type { Frame } from '../body/body.js';
+import type { SourceKind } from '../body/recording.js';
 import type { Character } from '../rig/character.js';
 import type { HumanBones } from '../rig/human-bones.js';
 import type { Channels, Pose } from '../rig/pose.js';
@@ -14,6 +15,8 @@ export interface Motion {
   readonly channels: Channels;
   /** The bones that the mapping drives, where it is a humanoid one. */
   readonly bones?: HumanBones;
+  /** The kind of the source. */
+  readonly kind: SourceKind;
   readonly frameCount: number;
   /** The last frame's time. */
   readonly duration: number;

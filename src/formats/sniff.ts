@@ -7,6 +7,8 @@ export type FileKind = 'rosbag' | 'mcap' | 'sqlite' | 'gltf' | 'bvh' | 'xml' | '
 const MAGIC: readonly (readonly [string, FileKind])[] = [
   ['#ROSBAG', 'rosbag'],
   ['\x89MCAP', 'mcap'],
+  // Zstandard: a ROS 2 bag that was compressed whole. Its reader looks inside.
+  ['\x28\xb5\x2f\xfd', 'mcap'],
   ['SQLite format 3', 'sqlite'],
   ['glTF', 'gltf'],
 ];

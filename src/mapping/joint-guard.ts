@@ -20,11 +20,7 @@ export class JointGuard implements Mapper {
     this.previous = createPose(rig);
   }
 
-  map(out: Pose, _body: Body, step: number): void {
-    this.check(out, step);
-  }
-
-  check(pose: Pose, step: number): void {
+  map(pose: Pose, _body: Body, step: number): void {
     const { rig, previous } = this;
     if (!this.isFinite(pose)) copyPose(pose, previous);
     const limitSpeed = this.started && !this.options.raw;

@@ -31,6 +31,8 @@ export interface RobotLooks {
   readonly visuals: readonly Shape[];
   /** Those of the collision shapes that are primitives. */
   readonly collisions: readonly Shape[];
+  /** Each link that has a mass, in kilograms, with its centre in the link's frame. */
+  readonly masses: readonly { readonly node: number; readonly mass: number; readonly centre: Triple }[];
   /** The meshes and their textures, from a relative name with forward slashes to the path on disk. */
   readonly files: Readonly<Record<string, string>>;
   /** From each mesh name in `xml` that was found to its key in `files`. */

@@ -3,8 +3,9 @@ import { InputError } from '../errors.js';
 import { fileSource } from '../formats/bytes.js';
 import { characterPath, DEFAULT_CHARACTER, openCharacter } from '../formats/open-character.js';
 import { readSettings } from '../formats/settings-file.js';
+import type { Complain } from '../mapping/complain.js';
 import { planMapping } from '../mapping/plan.js';
-import { mappingSchema } from '../mapping/schema.js';
+import { mappingSchema, type Mapping } from '../mapping/schema.js';
 import type { Cast } from './events.js';
 
 export interface CastOptions {
@@ -12,6 +13,9 @@ export interface CastOptions {
   readonly character?: string;
   /** A mapping file. By default the one beside the character, or else one is worked out. */
   readonly mapping?: string;
+  /** What to call those files in messages, where their paths would mean nothing to the user. */
+  readonly characterName?: string;
+  readonly mappingName?: string;
 }
 
 /** Where a character's own mapping lies: `robot.mapping.yaml` beside `robot.urdf`. */
@@ -19,17 +23,31 @@ export function ownMappingPath(character: string): string | undefined {
   return characterPath(character)?.replace(/(\.urdf)?(\.\w+)?$/i, '.mapping.yaml');
 }
 
-/** Opens a character, and finds or works out its mapping. */
-export async function loadCast({ character: name = DEFAULT_CHARACTER, mapping }: CastOptions = {}): Promise<Cast> {
-  const character = await openCharacter(name);
+function complainAbout(file: string): Complain {
+  return (_path, cause, remedy) => {
+    throw new InputError({ file, cause, remedy });
+  };
+}
+
+/**
+ * Opens a character, and finds or works out its mapping.
+ *
+ * @example
+ * const cast = await loadCast({ character: 'robot.urdf' });
+ */
+export async function loadCast(options: CastOptions = {}): Promise<Cast> {
+  const name = options.character ?? DEFAULT_CHARACTER;
+  const character = await openCharacter(name, options.characterName);
   const own = ownMappingPath(name);
-  const path = mapping ?? (own !== undefined && existsSync(own) ? own : undefined);
-  if (path !== undefined) {
-    const { value, complain } = await readSettings(await fileSource(path), mappingSchema, 'a mapping');
-    return { character, plan: planMapping(character, value, complain) };
-  }
-  const plan = planMapping(character, { version: 1 }, (_path, cause, remedy) => {
-    throw new InputError({ file: name, cause, remedy });
-  });
-  return { character, plan };
+  const path = options.mapping ?? (own !== undefined && existsSync(own) ? own : undefined);
+  const { value, complain } =
+    path === undefined
+      ? { value: { version: 1 } as const, complain: complainAbout(options.characterName ?? name) }
+      : await readSettings(await fileSource(path, options.mappingName), mappingSchema, 'a mapping');
+  return { character, plan: planMapping(character, value, complain) };
+}
+
+/** The same character under another mapping. */
+export function remap(cast: Cast, mapping: Mapping): Cast {
+  return { ...cast, plan: planMapping(cast.character, mapping, complainAbout(cast.character.name)) };
 }

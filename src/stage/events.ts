@@ -47,6 +47,8 @@ export interface StageEvents {
   /** The character or its mapping has changed. */
   cast: [cast: Cast];
   gesture: [gesture: GestureEvent];
+  /** Something needs a person's attention. */
+  problem: [message: string];
   /** Something that the dashboard shows has changed. */
   status: [];
 }

@@ -1,5 +1,7 @@
-import { parse } from 'node:path';
+import { format, parse } from 'node:path';
 import type { Recording } from '../body/recording.js';
+import { InputError } from '../errors.js';
+import type { MotionWriter } from '../formats/motion-writer.js';
 import { writerFor } from '../formats/open-writer.js';
 import { writeWholeFile } from '../formats/output-file.js';
 import type { Cast } from './events.js';
@@ -11,28 +13,62 @@ export interface MapOptions extends Omit<PipelineOptions, 'kind'> {
   readonly onProgress?: (share: number) => void;
 }
 
-/** Writes a character's motion for a recording. The file's extension picks the format. */
+/** Each performer's file: joints.csv becomes joints-1.csv, joints-2.csv and so on. */
+export function outputsOf(file: string, performers = 1): string[] {
+  const { dir, name, ext } = parse(file);
+  return performers === 1
+    ? [file]
+    : Array.from({ length: performers }, (_, slot) => format({ dir, name: `${name}-${slot + 1}`, ext }));
+}
+
+/**
+ * Writes a character's motion for a recording, a frame for each of its frames. The file's extension picks the format.
+ * On failure no file is left or changed.
+ *
+ * @example
+ * await mapRecording(await openRecording('walk.bvh'), await loadCast({ character: 'avatar.vrm' }), 'walk.glb');
+ */
 export async function mapRecording(
   recording: Recording,
   cast: Cast,
   file: string,
   options: MapOptions = {},
 ): Promise<void> {
+  const { onWarning: warn = () => {}, onProgress = () => {} } = options;
+  const { kind, frameCount, duration } = recording;
   const openWriter = await writerFor(file);
-  const pipeline = new Pipeline(cast, { ...options, kind: recording.kind });
-  await writeWholeFile(file, async (sink) => {
-    const writer = await openWriter(sink, {
-      file,
-      name: parse(recording.name).name,
-      character: cast.character,
-      channels: cast.plan.channels,
-      bones: cast.plan.humanoid?.bones,
-      frameCount: recording.frameCount,
-      duration: recording.duration,
-      warn: options.onWarning ?? (() => {}),
-    });
-    for await (const frame of recording.frames())
-      await writer.write(frame.time, pipeline.process(frame)[0].pose, frame);
-    await writer.finish();
-  });
+  const pipeline = new Pipeline(cast, { ...options, kind });
+  const files = outputsOf(file, options.performers);
+  const motion = { name: parse(recording.name).name, character: cast.character, kind, frameCount, duration, warn };
+
+  const writeFrames = async (writers: readonly MotionWriter[]): Promise<void> => {
+    let done = 0;
+    let time = 0;
+    const ids = new Set<string>();
+    for await (const frame of recording.frames()) {
+      time = Math.max(time, frame.time);
+      for (const { slot, pose } of pipeline.process(frame)) await writers[slot].write(time, pose, frame);
+      for (const { id } of frame.bodies) ids.add(id);
+      onProgress(++done / frameCount);
+    }
+    if (options.performer !== undefined && !ids.has(options.performer)) {
+      const remedy = `Its performers are: ${[...ids].slice(0, 20).join(', ')}.`;
+      throw new InputError({ file: recording.name, cause: `it has no performer "${options.performer}"`, remedy });
+    }
+    for (const { slot, tracking } of pipeline.performers) {
+      if (tracking === 'waiting')
+        warn(`${files[slot]}: no performer was found for it, so the character stays at rest.`);
+    }
+    for (const writer of writers) await writer.finish();
+  };
+  // Each file is opened inside the one before, so that all are kept or none.
+  const openFrom = (writers: readonly MotionWriter[]): Promise<void> => {
+    const next = files.at(writers.length);
+    if (next === undefined) return writeFrames(writers);
+    const { channels, humanoid } = cast.plan;
+    return writeWholeFile(next, async (sink) =>
+      openFrom([...writers, await openWriter(sink, { ...motion, file: next, channels, bones: humanoid?.bones })]),
+    );
+  };
+  await openFrom([]);
 }

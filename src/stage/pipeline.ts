@@ -1,10 +1,9 @@
-import { copyBody, createBody, type Frame } from '../body/body.js';
-import { BodyCompleter } from '../body/complete.js';
+import type { Body, Frame } from '../body/body.js';
+import { Placement } from '../body/placement.js';
 import type { SourceKind } from '../body/recording.js';
-import { createMapper } from '../mapping/create-mapper.js';
-import type { Mapper } from '../mapping/mapper.js';
-import { createPose } from '../rig/pose.js';
-import type { Cast, Performance } from './events.js';
+import type { Cast } from './events.js';
+import { Follower } from './follower.js';
+import { Performer, type Setting } from './performer.js';
 
 export interface PipelineOptions {
   readonly kind: SourceKind;
@@ -17,28 +16,109 @@ export interface PipelineOptions {
   readonly mirror?: boolean;
 }
 
-/** From a source's frames to poses of the character. It reads no clock, so live, replay and `map` agree. */
+/** A joint that the tracker is less sure of than this counts as not seen. */
+const UNSURE = 0.25;
+/** Stamps that fall by less than this many seconds are jitter. A larger fall is a loop or a seek. */
+const JITTER = 0.005;
+/** A longer gap, in seconds, counts as this long, so that a leap of the source's clock is harmless. */
+const LONGEST_STEP = 10;
+const NOMINAL_STEP = 1 / 30;
+
+/**
+ * From a source's frames to poses of the character. It reads no clock, so live, replay and `map` agree.
+ *
+ * @example
+ * const pipeline = new Pipeline(await loadCast({ character: 'robot.urdf' }), { kind: 'tracker' });
+ * const [{ pose }] = pipeline.process(frame);
+ */
 export class Pipeline {
-  mirror = false;
-  private readonly mapper: Mapper;
-  private readonly completer = new BodyCompleter();
-  private readonly performance: Performance;
+  /** One for each copy of the character. */
+  readonly performers: readonly Performer[];
+  /** The tracker's tilt in radians, once calibration has found it. */
+  tilt: number | undefined;
+  private readonly setting: { -readonly [Key in keyof Setting]: Setting[Key] };
+  private readonly follower: Follower;
+  /** The source's time of the last frame, and the sum of all steps. */
   private time: number | undefined;
+  private elapsed = 0;
+  private idled = false;
 
-  constructor({ character, plan }: Cast, options: PipelineOptions) {
-    this.mapper = createMapper(character.rig, plan, { raw: options.raw ?? false });
-    this.performance = { slot: 0, id: '1', tracking: 'tracked', body: createBody(), pose: createPose(character.rig) };
+  constructor(cast: Cast, { kind, raw = false, performer, performers = 1, mirror = false }: PipelineOptions) {
+    const leastConfidence = raw ? 0 : UNSURE;
+    const onStanding = (standing: Body): void => {
+      // The first to stand sets the floor for all, which keeps the performers' places relative to each other.
+      this.tilt ??= this.setting.placement.calibrate(standing);
+    };
+    this.setting = {
+      raw,
+      tracked: kind === 'tracker',
+      mirror,
+      leastConfidence,
+      placement: new Placement(),
+      onStanding,
+    };
+    this.follower = new Follower({ slots: performers, only: performer, raw, leastConfidence });
+    this.performers = Array.from({ length: performers }, (_, slot) => new Performer(slot, cast, this.setting));
   }
 
-  process(frame: Frame): readonly Performance[] {
-    const step = Math.max(0, frame.time - (this.time ?? frame.time));
-    this.time = frame.time;
-    const { body, pose } = this.performance;
-    if (frame.bodies.length > 0) copyBody(body, frame.bodies[0]);
-    this.completer.complete(body, step);
-    this.mapper.map(pose, body, step);
-    return [this.performance];
+  get mirror(): boolean {
+    return this.setting.mirror;
   }
 
-  recalibrate(): void {}
+  set mirror(mirror: boolean) {
+    this.setting.mirror = mirror;
+  }
+
+  /** Whether a frame at this time would restart the filters. */
+  runsBackwards(time: number): boolean {
+    return this.time !== undefined && time < this.time - JITTER;
+  }
+
+  /** The performers' Bodies and Poses are reused for the next frame. */
+  process(frame: Frame): readonly Performer[] {
+    if (this.runsBackwards(frame.time) && !this.idled) this.restart();
+    const gap = Math.min(LONGEST_STEP, Math.max(0, frame.time - (this.time ?? frame.time))) || 0;
+    const step = this.idled ? NOMINAL_STEP : gap;
+    if (Number.isFinite(frame.time)) this.time = frame.time;
+    this.idled = false;
+    return this.advance(frame, step);
+  }
+
+  /** Lets time pass while a live source is silent. The next frame then resumes gently, whatever its time. */
+  idle(step: number): readonly Performer[] {
+    this.idled = true;
+    return this.advance({ time: this.time ?? 0, bodies: [] }, step);
+  }
+
+  /** For a seek: restarts the filters and the solver, and keeps the calibration. */
+  restart(): void {
+    this.time = undefined;
+    this.follower.reset();
+    for (const performer of this.performers) performer.restart();
+  }
+
+  /** For a new source: its frames share nothing with the last one's. */
+  changeSource(kind: SourceKind): void {
+    this.setting.tracked = kind === 'tracker';
+    this.setting.placement = new Placement();
+    this.restart();
+    this.recalibrate();
+  }
+
+  recalibrate(): void {
+    this.tilt = undefined;
+    for (const performer of this.performers) performer.recalibrate();
+  }
+
+  recast(cast: Cast): void {
+    for (const performer of this.performers) performer.recast(cast);
+  }
+
+  private advance(frame: Frame, step: number): readonly Performer[] {
+    this.elapsed += step;
+    this.setting.placement.advance(step);
+    const bodies = this.follower.assign(frame, this.elapsed);
+    for (const performer of this.performers) performer.update(bodies[performer.slot], step);
+    return this.performers;
+  }
 }

@@ -1,46 +1,164 @@
 import { EventEmitter } from 'node:events';
 import type { Frame } from '../body/body.js';
+import { SECONDS_TO_REST } from '../body/easer.js';
+import type { SourceKind } from '../body/recording.js';
 import type { Cast, StageEvents } from './events.js';
+import { clock, Meter } from './meter.js';
+import { Override } from './override.js';
 import { Pipeline, type PipelineOptions } from './pipeline.js';
+
+export interface StageOptions extends PipelineOptions {
+  /** Keeps to the joints' speed limits through seeks, loops and changes of source too, as hardware needs. */
+  readonly gentle?: boolean;
+}
+
+/** Seconds between the frames that the stage makes by itself. */
+const TICK = 1 / 30;
+/** A live source that is silent for this many seconds has lost its performers. */
+const SILENCE = 1;
 
 /** The running show: frames come in from one source, and go out to every listener as poses of the character. */
 export class Stage extends EventEmitter<StageEvents> {
   /** What needs a person's attention, by topic. */
   readonly problems = new Map<string, string>();
-  private readonly pipeline: Pipeline;
+  readonly meter = new Meter();
+  readonly pipeline: Pipeline;
+  /** Whether `accept` is heeded. It is not while a recording or a WebSocket has the stage. */
+  linked = true;
+  private copies: Override[];
+  private readonly ticker = setInterval(() => this.tick(), TICK * 1000).unref();
+  private isFrozen = false;
+  private sourceKind: SourceKind;
+  /** The source's time and our stamp for the last frame out. */
+  private time = 0;
   private stamp = 0;
+  /** When the last live frame came, and for how many seconds no performer has been tracked. */
+  private heardAt = Infinity;
+  private restedFor = Infinity;
 
   constructor(
     public cast: Cast,
-    readonly options: PipelineOptions,
+    readonly options: StageOptions,
   ) {
     super();
+    this.sourceKind = options.kind;
     this.pipeline = new Pipeline(cast, options);
+    this.copies = this.pipeline.performers.map((performer) => new Override(cast, performer));
   }
 
-  /** Takes a frame from the live source. */
+  /** The kind of the present source. */
+  get kind(): SourceKind {
+    return this.sourceKind;
+  }
+
+  get frozen(): boolean {
+    return this.isFrozen;
+  }
+
+  get manual(): boolean {
+    return this.copies[0].isManual;
+  }
+
+  /** Takes a frame from a link. */
   accept(frame: Frame): void {
-    const performances = this.pipeline.process(frame);
-    this.stamp = Math.max(Date.now() / 1000, this.stamp + 1e-6);
-    this.emit('frame', { time: frame.time, stamp: this.stamp, source: frame, performances });
+    if (this.linked) this.perform(frame, { live: true });
+  }
+
+  /** Takes a frame from the present source. When a live one falls silent, the character eases to rest. */
+  perform(frame: Frame, { live }: { live: boolean }): void {
+    const arrival = clock();
+    this.heardAt = live ? arrival : Infinity;
+    if (this.pipeline.runsBackwards(frame.time)) this.glideIfGentle();
+    this.pipeline.process(frame);
+    this.publish(frame.time, frame);
+    this.meter.count(arrival, clock());
+  }
+
+  /** For a seek or a loop. */
+  restart(): void {
+    this.pipeline.restart();
+    this.glideIfGentle();
+  }
+
+  changeSource(kind: SourceKind): void {
+    this.sourceKind = kind;
+    this.pipeline.changeSource(kind);
+    this.heardAt = Infinity;
+    this.glideIfGentle();
+    this.emit('status');
+  }
+
+  recast(cast: Cast): void {
+    const shown = cast.character === this.cast.character ? this.copies.map((copy) => copy.pose) : [];
+    this.cast = cast;
+    this.pipeline.recast(cast);
+    this.copies = this.pipeline.performers.map((performer) => new Override(cast, performer));
+    shown.forEach((pose, slot) => this.copies[slot].handOver(pose));
+    this.emit('cast', cast);
+    this.emit('status');
+    if (this.stamp > 0) this.publish(this.time, undefined);
   }
 
   recalibrate(): void {
     this.pipeline.recalibrate();
+    this.emit('status');
   }
 
   setMirror(mirror: boolean): void {
     this.pipeline.mirror = mirror;
+    this.emit('status');
+  }
+
+  setFrozen(frozen: boolean): void {
+    if (this.isFrozen && !frozen) for (const copy of this.copies) copy.handOver();
+    this.isFrozen = frozen;
+    this.emit('status');
   }
 
   /** Sets joints by hand, by name. They drive the outputs in place of the mapping, until `undefined` ends that. */
-  setManual(_values: Readonly<Record<string, number>> | undefined): void {}
+  setManual(values: Readonly<Record<string, number>> | undefined): void {
+    const before = this.manual;
+    for (const copy of this.copies) copy.setManual(values);
+    if (this.manual !== before) this.emit('status');
+  }
 
   /** Shows a problem on the terminal and the dashboard, until it is reported as `undefined`. */
   report(topic: string, problem: string | undefined): void {
     if (this.problems.get(topic) === problem) return;
     if (problem === undefined) this.problems.delete(topic);
     else this.problems.set(topic, problem);
+    if (problem !== undefined) this.emit('problem', problem);
     this.emit('status');
+  }
+
+  close(): void {
+    clearInterval(this.ticker);
+  }
+
+  private glideIfGentle(): void {
+    if (this.options.gentle && this.stamp > 0) for (const copy of this.copies) copy.handOver();
+  }
+
+  private tick(): void {
+    const now = clock();
+    if (now - this.stamp < TICK * 0.9) return;
+    if (!this.options.raw && now - this.heardAt > SILENCE && this.restedFor < SECONDS_TO_REST + 2 * TICK) {
+      this.pipeline.idle(TICK);
+      this.publish(this.time + TICK, undefined);
+    } else if (this.manual || (!this.isFrozen && this.copies.some((copy) => copy.isGliding))) {
+      this.publish(this.time, undefined);
+    }
+  }
+
+  private publish(time: number, source: Frame | undefined): void {
+    // A double holds a time since 1970 to a quarter of a microsecond.
+    const stamp = Math.max(clock(), this.stamp + 2e-6);
+    const step = Math.min(stamp - this.stamp, 2 * TICK);
+    const tracked = this.copies.some((copy) => copy.tracking === 'tracked');
+    this.restedFor = tracked ? 0 : this.restedFor + Math.min(step, TICK);
+    this.time = time;
+    this.stamp = stamp;
+    for (const copy of this.copies) copy.update(step, this.isFrozen);
+    this.emit('frame', { time, stamp, source, performances: this.copies });
   }
 }

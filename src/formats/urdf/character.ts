@@ -7,7 +7,7 @@ import type { ByteSource } from '../bytes.js';
 import { readText } from '../text.js';
 import { findMeshFiles } from './mesh-files.js';
 import { Resources } from './resources.js';
-import { readPalette, readShapes } from './shapes.js';
+import { readMass, readPalette, readShapes } from './shapes.js';
 import { standInShapes } from './stand-ins.js';
 import { readTree } from './tree.js';
 import { expandXacro, usesXacro } from './xacro.js';
@@ -53,6 +53,7 @@ export async function readUrdfCharacter(source: ByteSource, path: string): Promi
     bare.add(shape.node);
     return [];
   });
+  const masses = tree.links.flatMap(readMass);
   const undrawn = written.length === 0 ? tree.links.map((_link, node) => node) : [...bare];
   const collisions = tree.links
     .flatMap((link, node) => readShapes(link, node, 'collision', palette))
@@ -63,7 +64,15 @@ export async function readUrdfCharacter(source: ByteSource, path: string): Promi
     name: robot.getAttribute('name') || basename(file),
     format: isXacro ? 'xacro' : 'URDF',
     rig: tree.rig,
-    looks: { kind: 'urdf', xml, visuals: [...visuals, ...standInShapes(tree, undrawn)], collisions, files, meshFiles },
+    looks: {
+      kind: 'urdf',
+      xml,
+      visuals: [...visuals, ...standInShapes(tree.rig, masses, undrawn)],
+      collisions,
+      masses,
+      files,
+      meshFiles,
+    },
     warnings,
   };
 }

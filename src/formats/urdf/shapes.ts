@@ -1,5 +1,5 @@
 import type { Element } from '@xmldom/xmldom';
-import type { Geometry, Shape } from '../../rig/character.js';
+import type { Geometry, RobotLooks, Shape } from '../../rig/character.js';
 import { originOf } from './origin.js';
 import { childElement, childElements, numberOf, numbersOf, requiredAttribute } from './xml.js';
 
@@ -48,4 +48,10 @@ export function readShapes(
     const color = colorOf(material) ?? palette.get(material?.getAttribute('name') ?? '');
     return geometry ? [{ node, ...originOf(element), geometry, color }] : [];
   });
+}
+
+export function readMass(link: Element, node: number): RobotLooks['masses'] {
+  const inertial = childElement(link, 'inertial');
+  const mass = numberOf(childElement(inertial, 'mass'), 'value', 0);
+  return mass > 0 ? [{ node, mass, centre: originOf(inertial).position }] : [];
 }

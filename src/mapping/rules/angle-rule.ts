@@ -1,10 +1,10 @@
 import { vec3 } from 'gl-matrix';
 import type { Body } from '../../body/body.js';
-import { clamp, unwrapAngle } from '../../math/scalars.js';
+import { approachShare, clamp, lerp, unwrapAngle } from '../../math/scalars.js';
 import { angleBetween, newVec3, rejectAxis } from '../../math/vectors.js';
 import type { Pose } from '../../rig/pose.js';
 import type { Mapper } from '../mapper.js';
-import { WORLD, type AnglePlan } from './plan.js';
+import { NEUTRAL_SETTLING, WORLD, type AnglePlan } from './plan.js';
 
 const first = newVec3();
 const second = newVec3();
@@ -13,11 +13,15 @@ const axis = newVec3();
 /** Drives a joint from the angle between two vectors of the Body. */
 export class AngleRuleMapper implements Mapper {
   private neutral = 0;
+  private wantedNeutral = 0;
   private previous = 0;
+  private started = false;
 
   constructor(private readonly rule: AnglePlan) {}
 
-  map(out: Pose, body: Body): void {
+  map(out: Pose, body: Body, step: number): void {
+    this.neutral = lerp(this.neutral, this.wantedNeutral, this.started ? approachShare(step, NEUTRAL_SETTLING) : 1);
+    this.started = true;
     const { joint, scale, offset, lower, upper } = this.rule.output;
     let angle = this.measure(body) - this.neutral;
     // A signed angle carries on past ±180°, but a joint with limits must not be left wound up against one.
@@ -28,10 +32,11 @@ export class AngleRuleMapper implements Mapper {
 
   reset(): void {
     this.previous = 0;
+    this.started = false;
   }
 
   setNeutral(neutral: Body): void {
-    if (this.rule.relative) this.neutral = this.measure(neutral);
+    if (this.rule.relative) this.wantedNeutral = this.measure(neutral);
   }
 
   private measure({ joints }: Body): number {

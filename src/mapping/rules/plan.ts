@@ -11,6 +11,9 @@ import { AXES, type AngleRule, type RotationRule, type RulesSection } from './sc
 /** In place of a Body's joint: the world's frame. */
 export const WORLD = -1;
 
+/** Seconds over which a relative rule takes up a new neutral pose, so that calibration moves no joint suddenly. */
+export const NEUTRAL_SETTLING = 0.3;
+
 /** A joint takes `scale` × a measure + `offset`, kept between `lower` and `upper`. */
 export interface Output {
   readonly joint: number;

@@ -6,7 +6,7 @@ import { smoothstep, unwrapAngle } from '../../math/scalars.js';
 import { newVec3, UP } from '../../math/vectors.js';
 import type { Character, Shape } from '../../rig/character.js';
 import { createWorldPose, forwardKinematics, type WorldPose } from '../../rig/kinematics.js';
-import { applyMimics, type Pose } from '../../rig/pose.js';
+import type { Pose } from '../../rig/pose.js';
 import type { Rig } from '../../rig/rig.js';
 import type { Mapper } from '../mapper.js';
 import type { RootSection } from './schema.js';
@@ -66,8 +66,12 @@ export class RootRuleMapper implements Mapper {
     if (this.plan.turn) this.heading += upright * unwrapAngle(2 * Math.atan2(rotation[2], rotation[3]) - this.heading);
     quat.setAxisAngle(out.rootRotation, UP, this.heading);
     vec3.set(out.rootPosition, position[0] * this.plan.travel, position[1] * this.plan.travel, 0);
-    applyMimics(out, this.rig);
-    out.rootPosition[2] = -this.lowestPoint(out);
+    this.rest(out);
+  }
+
+  /** Lowers or raises a Pose until it touches the floor. */
+  rest(pose: Pose): void {
+    pose.rootPosition[2] -= this.lowestPoint(pose);
   }
 
   reset(): void {

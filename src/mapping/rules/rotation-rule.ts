@@ -2,11 +2,11 @@ import { quat, vec3 } from 'gl-matrix';
 import type { Body } from '../../body/body.js';
 import { toEuler } from '../../math/euler.js';
 import { IDENTITY, newQuat, relativeRotation } from '../../math/rotations.js';
-import { clamp, unwrapAngle } from '../../math/scalars.js';
+import { approachShare, clamp, unwrapAngle } from '../../math/scalars.js';
 import { newVec3 } from '../../math/vectors.js';
 import type { Pose } from '../../rig/pose.js';
 import type { Mapper } from '../mapper.js';
-import { WORLD, type RotationPlan } from './plan.js';
+import { NEUTRAL_SETTLING, WORLD, type RotationPlan } from './plan.js';
 
 /** Joints wait at their limits until other angles for the same rotation fit them better by this many radians. */
 const SWITCH_MARGIN = 0.6;
@@ -17,6 +17,7 @@ const candidate = newVec3();
 /** Drives three chained hinges from the rotation of one segment in another's frame. */
 export class RotationRuleMapper implements Mapper {
   private readonly fromNeutral = newQuat();
+  private readonly wantedFromNeutral = newQuat();
   /** The last frame's angles, before scale, offset and limits. */
   private readonly angles = newVec3();
   /** The middle of each angle's range. */
@@ -33,8 +34,10 @@ export class RotationRuleMapper implements Mapper {
     this.middleSum = vec3.dot(rule.axes[0], rule.axes[2]) === 0 ? Math.PI : 0;
   }
 
-  map(out: Pose, body: Body): void {
+  map(out: Pose, body: Body, step: number): void {
     const { angles, rule } = this;
+    const settled = this.started ? approachShare(step, NEUTRAL_SETTLING) : 1;
+    quat.normalize(this.fromNeutral, quat.slerp(this.fromNeutral, this.fromNeutral, this.wantedFromNeutral, settled));
     quat.multiply(rotation, this.measure(body), this.fromNeutral);
     toEuler(angles, rotation, rule.axes, angles);
     if (!this.started && Math.cos(angles[1]) < 0 && this.middleSum !== 0)
@@ -54,7 +57,7 @@ export class RotationRuleMapper implements Mapper {
   }
 
   setNeutral(neutral: Body): void {
-    if (this.rule.relative) quat.conjugate(this.fromNeutral, this.measure(neutral));
+    if (this.rule.relative) quat.conjugate(this.wantedFromNeutral, this.measure(neutral));
   }
 
   private measure({ joints }: Body): quat {

@@ -1,0 +1,65 @@
+import { InvalidArgumentError, type Command } from 'commander';
+import type { ServeOptions } from './service.js';
+import { numberBetween, withPerformanceOptions, withRecordingOptions } from './options.js';
+import { complain, inform, warn } from './report.js';
+
+const collect = (value: string, earlier: string[] = []): string[] => [...earlier, value];
+
+function collectOutput(value: string, earlier?: string[]): string[] {
+  if (/^(ros1|ros2|vmc:\/\/.+)$/.test(value)) return collect(value, earlier);
+  throw new InvalidArgumentError('Give ros2, ros1 or vmc://HOST:PORT.');
+}
+
+/** Takes ROS's own arguments off the command line: all from `--ros-args` on, and ROS 1's `name:=value`. */
+export function splitRosArguments(words: readonly string[]): { ours: string[]; ros: string[] } {
+  if (words[2] !== 'serve') return { ours: [...words], ros: [] };
+  const start = words.includes('--ros-args') ? words.indexOf('--ros-args') : words.length;
+  const isRemapping = (word: string): boolean => /^[\w/~]+:=/.test(word);
+  const before = words.slice(0, start);
+  return {
+    ours: before.filter((word) => !isRemapping(word)),
+    ros: [...before.filter(isRemapping), ...words.slice(start)],
+  };
+}
+
+export function addServeCommand(program: Command, rosArguments: readonly string[]): void {
+  const command = program
+    .command('serve')
+    .description('run the dashboard and stream joint states')
+    .argument('[source]', 'a recording, or demo, ws, webcam, ros2, ros1 or vmc', 'demo')
+    .option('--host <host>', 'the address to listen on; any other than loopback needs the token', '127.0.0.1')
+    .option(
+      '--port <port>',
+      'the port to listen on; 0 picks a free one',
+      numberBetween(0, 65_535, { whole: true }),
+      8470,
+    )
+    .option('--record <file>', 'record a take to this .mcap file')
+    .option('--publish <output>', 'also send to ros2, ros1 or vmc://HOST:PORT; may be repeated', collectOutput)
+    .option('--gestures <file>', 'a gesture set to spot, and to save taught gestures in')
+    .option(
+      '--bind <gesture=action>',
+      'make a gesture calibrate, record, freeze, mirror or character:NAME; may be repeated',
+      collect,
+    );
+  withRecordingOptions(withPerformanceOptions(command)).action(
+    async (source: string, flags: Omit<ServeOptions, 'source' | 'rosArguments'>) => {
+      const { startService } = await import('./service.js');
+      const service = await startService({ ...flags, source, rosArguments }, warn);
+      const stop = (): void => {
+        // A second signal ends the process at once.
+        process.off('SIGINT', stop).off('SIGTERM', stop);
+        service.close().then(
+          () => process.exit(0),
+          (error: unknown) => {
+            complain(String(error));
+            process.exit(1);
+          },
+        );
+      };
+      process.on('SIGINT', stop).on('SIGTERM', stop);
+      console.log(service.url);
+      if (process.stderr.isTTY) inform('Open that address in a browser. Ctrl+C stops the service.');
+    },
+  );
+}

@@ -1,0 +1,64 @@
+import type { Drive } from '../mapping/mapper.js';
+import type { Channels } from '../rig/pose.js';
+import { createRig, type Basis, type Joint, type NodeDescription, type NodeKind, type Rig } from '../rig/rig.js';
+
+/** JSON has no infinity, so a missing limit is null. */
+type JointJson = Omit<Joint, 'lower' | 'upper' | 'velocity'> & Record<'lower' | 'upper' | 'velocity', number | null>;
+
+export interface RigJson {
+  nodes: NodeDescription[];
+  joints: JointJson[];
+  basis: Basis;
+}
+
+export interface ChainAssignment {
+  id: string;
+  label: string;
+  joints: readonly string[];
+  follows: string;
+  options: readonly string[];
+}
+
+/** What `/api/character` gives. */
+export interface CharacterMessage {
+  name: string;
+  format: string;
+  version: string;
+  /** How many copies there are. */
+  copies: number;
+  rig: RigJson;
+  /** `url` is where the model lies, from the service's root. */
+  looks:
+    { kind: 'urdf'; url: string } | { kind: 'gltf'; url: string; gltfNodes: readonly number[] } | { kind: 'skeleton' };
+  channels: Channels;
+  drives: readonly Drive[];
+  /** Where the mapping assigns the performer's limbs to chains. */
+  chains: readonly ChainAssignment[];
+  warnings: readonly string[];
+}
+
+export function toRigJson(rig: Rig): RigJson {
+  const part = (flat: Float64Array, node: number, width: number): number[] => [
+    ...flat.subarray(node * width, (node + 1) * width),
+  ];
+  const nodes = rig.names.map((name, node) => ({
+    name,
+    parent: rig.parents[node],
+    kind: rig.kinds[node] as NodeKind,
+    translation: part(rig.restTranslations, node, 3),
+    rotation: part(rig.restRotations, node, 4),
+    scale: part(rig.restScales, node, 3),
+    axis: part(rig.axes, node, 3),
+  }));
+  return { nodes, joints: [...rig.joints], basis: { rotation: [...rig.basis.rotation], scale: rig.basis.scale } };
+}
+
+export function fromRigJson({ nodes, joints, basis }: RigJson): Rig {
+  const limited = joints.map((joint) => ({
+    ...joint,
+    lower: joint.lower ?? -Infinity,
+    upper: joint.upper ?? Infinity,
+    velocity: joint.velocity ?? Infinity,
+  }));
+  return createRig(nodes, limited, basis);
+}

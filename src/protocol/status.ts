@@ -1,0 +1,91 @@
+import type { Body } from '../body/body.js';
+import { MAIN_JOINT_COUNT } from '../body/joints.js';
+
+export type Calibration =
+  | { state: 'off' }
+  /** `progress` runs from 0 to 1 while the performer stands still. */
+  | { state: 'waiting'; progress: number }
+  /** Limb lengths in metres. */
+  | { state: 'done'; arm: number; leg: number };
+
+export interface Playback {
+  time: number;
+  duration: number;
+  playing: boolean;
+  speed: number;
+  loop: boolean;
+}
+
+export interface PerformerStatus {
+  slot: number;
+  id: string;
+  tracking: 'waiting' | 'tracked' | 'lost';
+  calibration: Calibration;
+}
+
+export interface GestureStatus {
+  known: { name: string; examples: number; builtIn: boolean; action?: string }[];
+  /** The gesture of which an example is being recorded. */
+  recording?: string;
+  /** Where taught gestures are saved, if anywhere. */
+  file?: string;
+}
+
+/** What `/api/status` gives, and `/ws/joints?status` sends several times a second. */
+export interface StatusMessage {
+  type: 'status';
+  source: string;
+  sources: string[];
+  /** Present while the source is a recording. */
+  playback?: Playback;
+  /** Frames a second from the source, and the seconds from a frame's arrival to its joint states being sent. */
+  rate: number;
+  latency: number;
+  character: string;
+  characters: string[];
+  /** Changes whenever `/api/character` does. */
+  characterVersion: string;
+  /** What is being loaded. */
+  loading?: string;
+  performers: PerformerStatus[];
+  /** The tracker's tilt in radians, once calibration has found it. */
+  tilt?: number;
+  mirror: boolean;
+  frozen: boolean;
+  manual: boolean;
+  /** The file of the take that is being recorded. */
+  take?: string;
+  gestures: GestureStatus;
+  problems: { topic: string; message: string }[];
+}
+
+/** A performer's smoothed and calibrated skeleton, which `/ws/joints?bodies` sends after each joint state. */
+export interface BodyMessage {
+  type: 'body';
+  slot: number;
+  /** x, y, z and confidence of each main joint. */
+  joints: number[];
+}
+
+export interface GestureMessage {
+  type: 'gesture';
+  name: string;
+  performer: string;
+  slot: number;
+  /** On the source's clock. */
+  start: number;
+  end: number;
+  stamp: number;
+}
+
+export interface ErrorMessage {
+  type: 'error';
+  message: string;
+}
+
+export function toBodyMessage(slot: number, body: Body): BodyMessage {
+  const joints = body.joints
+    .slice(0, MAIN_JOINT_COUNT)
+    .flatMap(({ position, confidence }) => [...position, confidence]);
+  return { type: 'body', slot, joints: joints.map((value) => Math.round(value * 1e4) / 1e4) };
+}

@@ -1,0 +1,76 @@
+import { createWriteStream, mkdirSync, mkdtempSync, rmSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
+import type { Readable } from 'node:stream';
+import { pipeline } from 'node:stream/promises';
+import type { FastifyInstance } from 'fastify';
+import { z } from 'zod';
+import { InputError } from '../errors.js';
+import { explainWriteFailure } from '../formats/output-file.js';
+import { checkSettings } from '../formats/settings-file.js';
+import { LIMITS } from '../limits.js';
+import { commandSchema } from '../protocol/commands.js';
+import type { Show } from '../stage/show.js';
+
+const fileQuery = z.object({ name: z.string().min(1).max(255), as: z.enum(['character', 'recording']).optional() });
+
+function check<Value>(data: unknown, schema: z.ZodType<Value>): Value {
+  return checkSettings(data, schema, (_path, cause, remedy) => {
+    throw new InputError({ cause, remedy });
+  });
+}
+
+async function store(body: Readable, path: string, name: string): Promise<void> {
+  let size = 0;
+  await pipeline(
+    body.iterator({ destroyOnReturn: false }),
+    async function* (pieces: AsyncIterable<Buffer>) {
+      for await (const piece of pieces) {
+        if ((size += piece.length) > LIMITS.wholeFileBytes) throw tooLarge(name);
+        yield piece;
+      }
+    },
+    createWriteStream(path),
+  ).catch((error: unknown) => {
+    throw error instanceof InputError ? error : explainWriteFailure(name, error);
+  });
+}
+
+function tooLarge(file: string): InputError {
+  const cause = `it is larger than the limit of ${LIMITS.wholeFileBytes >> 20} MiB for a dropped file`;
+  return new InputError({ file, cause, remedy: 'Name it on the command line instead.' });
+}
+
+/** The status, commands, and files that a person drops on the dashboard. */
+export function addControlRoutes(app: FastifyInstance, show: Show): void {
+  app.get('/health', () => ({ status: 'ok' }));
+  app.get('/api/status', () => show.status());
+  app.post('/api/command', async (request) => {
+    await show.run(check(request.body, commandSchema));
+    return show.status();
+  });
+
+  let folder: string | undefined;
+  let count = 0;
+  app.addHook('onClose', (_app, done) => {
+    if (folder) rmSync(folder, { recursive: true, force: true });
+    done();
+  });
+  app.addContentTypeParser('application/octet-stream', (_request, _payload, done) => done(null));
+  app.post('/api/file', async (request) => {
+    const { name, as } = check(request.query, fileQuery);
+    if (Number(request.headers['content-length']) > LIMITS.wholeFileBytes) throw tooLarge(name);
+    folder ??= mkdtempSync(join(tmpdir(), 'standin-'));
+    // A folder each, since a character may read what lies beside it. The name on disk is ours, not the sender's.
+    const own = join(folder, String(++count));
+    mkdirSync(own);
+    try {
+      await store(request.raw, join(own, 'file'), name);
+      await show.open(join(own, 'file'), name, as);
+    } catch (error) {
+      rmSync(own, { recursive: true, force: true });
+      throw error;
+    }
+    return show.status();
+  });
+}

@@ -1,0 +1,56 @@
+import { existsSync } from 'node:fs';
+import { format, parse } from 'node:path';
+import type { Stage } from './stage.js';
+
+interface Take {
+  readonly path: string;
+  stop(): Promise<void>;
+}
+
+/** Starts and stops takes, each in a file of its own. */
+export class Takes {
+  private take: Take | undefined;
+  private switching: Promise<unknown> = Promise.resolve();
+
+  /** Takes are named after `pattern`: show.mcap, show-2.mcap and so on. */
+  constructor(
+    private readonly stage: Stage,
+    private readonly pattern = 'take.mcap',
+  ) {}
+
+  /** The file that is being recorded. */
+  get path(): string | undefined {
+    return this.take?.path;
+  }
+
+  /** Starts or stops a take; without `on`, whichever applies. */
+  record(on?: boolean): Promise<void> {
+    const done = this.switching.then(() => ((on ?? !this.take) ? this.start(this.nextPath()) : this.stop()));
+    this.switching = done.catch(() => undefined);
+    return done;
+  }
+
+  async start(path: string): Promise<void> {
+    if (this.take) return;
+    const { startTake } = await import('./take-recorder.js');
+    const take = await startTake(this.stage, path);
+    this.take = take;
+    this.stage.emit('status');
+    void take.ended.then(() => {
+      if (this.take === take) this.take = undefined;
+      this.stage.emit('status');
+    });
+  }
+
+  async stop(): Promise<void> {
+    await this.take?.stop();
+    this.take = undefined;
+  }
+
+  private nextPath(): string {
+    const { dir, name, ext } = parse(this.pattern);
+    let path = this.pattern;
+    for (let number = 2; existsSync(path); number++) path = format({ dir, name: `${name}-${number}`, ext });
+    return path;
+  }
+}

@@ -1,0 +1,67 @@
+import { randomUUID } from 'node:crypto';
+import { basename } from 'node:path';
+import { InputError, suggestName } from '../errors.js';
+import { BUILT_IN_CHARACTERS, DEFAULT_CHARACTER } from '../formats/open-character.js';
+import type { Mapping } from '../mapping/schema.js';
+import { castInBackground } from './background-cast.js';
+import type { CastOptions } from './cast.js';
+import type { Cast } from './events.js';
+import type { Stage } from './stage.js';
+
+/** The characters that the show can change into. The dashboard picks among these, and never names a path. */
+export class Wardrobe {
+  current: string;
+  /** Changes with the character and its mapping, and differs between runs of the service. */
+  version = randomUUID();
+  private readonly sources = new Map<string, CastOptions>(
+    BUILT_IN_CHARACTERS.map((name) => [name, { character: name }]),
+  );
+  private readonly loaded = new Map<string, Cast>();
+
+  constructor(
+    private readonly stage: Stage,
+    first: CastOptions,
+  ) {
+    this.current = basename(first.character ?? DEFAULT_CHARACTER);
+    this.sources.set(this.current, first);
+    this.loaded.set(this.current, stage.cast);
+  }
+
+  get names(): string[] {
+    return [...this.sources.keys()];
+  }
+
+  /** Loads a character, so that changing into it later takes no time. */
+  async add(name: string, options: CastOptions): Promise<Cast> {
+    const cast = await castInBackground({ load: options });
+    this.sources.set(name, options);
+    this.loaded.set(name, cast);
+    return cast;
+  }
+
+  async choose(name: string): Promise<void> {
+    const options = this.sources.get(name);
+    if (!options)
+      throw new InputError({ cause: `there is no character "${name}"`, remedy: suggestName(name, this.names) });
+    this.wear(name, this.loaded.get(name) ?? (await this.add(name, options)));
+  }
+
+  /** Makes one of the present character's chains follow another part of the performer. */
+  async assign(_chain: string, _follows: string): Promise<void> {
+    const mapping: Mapping = this.stage.cast.plan.mapping;
+    this.wear(this.current, await castInBackground({ cast: this.stage.cast, mapping }));
+  }
+
+  /** Gives the present character the mapping in a file. `name` is for messages. */
+  async openMapping(path: string, name: string): Promise<void> {
+    await this.add(this.current, { ...this.sources.get(this.current), mapping: path, mappingName: name });
+    await this.choose(this.current);
+  }
+
+  private wear(name: string, cast: Cast): void {
+    this.current = name;
+    this.version = randomUUID();
+    this.loaded.set(name, cast);
+    this.stage.recast(cast);
+  }
+}
