@@ -62,3 +62,9 @@ export function layoutOfLabels(labels: readonly string[]): TrackerLayout | undef
   );
   return { ...(tracker?.layout ?? { name: 'named joints' }), joints };
 }
+
+/** Where a layout has a label, however it spells it; −1 if it has none. */
+export function indexOfLabel(layout: TrackerLayout, label: string): number {
+  const key = keyOf(label);
+  return layout.joints.findIndex(([own]) => keyOf(own) === key);
+}

@@ -4,6 +4,7 @@ import type { TrackerLayout } from '../../body/layouts.js';
 import { isAnySeen, pointsAt, type Points } from '../../body/points.js';
 import { InputError } from '../../errors.js';
 import { LAYOUT_NAMES } from './layout-choice.js';
+import { pictureStretch, stretched } from './picture.js';
 
 export interface Reading {
   readonly layout: TrackerLayout;
@@ -39,7 +40,9 @@ export function nobodyTracked(file: string): InputError {
 }
 
 function judge(reading: Reading, count: number): Anatomy {
-  const anatomy = judgeAnatomy(reading.layout, reading.sample(count).filter(isAnySeen));
+  const sample = reading.sample(count).filter(isAnySeen);
+  const stretch = pictureStretch(reading.layout, sample);
+  const anatomy = judgeAnatomy(reading.layout, stretch ? sample.map((points) => stretched(points, stretch)) : sample);
   return { ...anatomy, misfit: anatomy.misfit + (reading.oddness ?? 0) };
 }
 

@@ -1,14 +1,15 @@
 import { vec3 } from 'gl-matrix';
 import { judgeAnatomy } from '../../body/anatomy.js';
 import { createBody, type Body } from '../../body/body.js';
-import { axisVector, completeAxes, findAxes, observeStance, type FileAxes } from '../../body/file-axes.js';
+import { axisVector, completeAxes, findAxes, observeStance } from '../../body/file-axes.js';
 import { JOINT, OPPOSITE_JOINTS } from '../../body/joints.js';
-import type { TrackerLayout } from '../../body/layouts.js';
-import type { Points } from '../../body/points.js';
-import type { RecordingOptions } from '../../body/recording.js';
+import { MEDIAPIPE, type TrackerLayout } from '../../body/layouts.js';
+import { landmarkFinisher } from '../../body/mediapipe.js';
+import { createPoints, type Points } from '../../body/points.js';
 import { LIMITS } from '../../limits.js';
 import { newVec3 } from '../../math/vectors.js';
-import type { LayoutChoice } from './layout-choice.js';
+import type { Context } from './context.js';
+import { pictureStretch, stretched } from './picture.js';
 import { LENGTH_UNITS, lengthUnitFor, UNIT_WORDS } from './units.js';
 
 export interface BodyMaker {
@@ -20,46 +21,66 @@ export interface BodyMaker {
 const point = newVec3();
 const signed = (axis: string): string => (axis.startsWith('-') ? axis : `+${axis}`);
 
+/** Whether one coordinate hardly varies, as when a file holds pixels and a confidence. */
+function isFlat(sample: readonly Points[], size: number): boolean {
+  return [0, 1, 2].some((axis) =>
+    sample.every((points) => {
+      const values = points.filter((_, at) => at % 4 === axis && points[at - axis + 3] > 0);
+      return Math.max(...values) - Math.min(...values) < 0.02 * size;
+    }),
+  );
+}
+
 /** Settles units, axes and sides from a sample of people. */
 export function createBodyMaker(
   layout: TrackerLayout,
-  sample: readonly Points[],
-  {
-    choice,
-    sides = 'auto',
-    warn,
-  }: { choice: LayoutChoice; sides: RecordingOptions['sides']; warn: (message: string) => void },
+  people: readonly Points[],
+  { choice, sides = 'auto', warn }: Context,
 ): BodyMaker {
+  const stretch = pictureStretch(layout, people);
+  const sample = stretch ? people.map((points) => stretched(points, stretch)) : people;
   const size = judgeAnatomy(layout, sample).size || 1;
-  const unit = choice.units?.length ?? lengthUnitFor(size);
-  if (!unit) warn("its lengths are in no usual unit, so the performer was given an adult's size");
+  const unit = stretch ? undefined : (choice.units?.length ?? lengthUnitFor(size));
+  if (stretch)
+    warn("it holds image landmarks, so depth and the picture's shape are estimates; world landmarks are better");
+  else if (!unit) warn("its lengths are in no usual unit, so the performer was given an adult's size");
+  if (isFlat(sample, size)) warn('its joints all lie in one plane, so it may hold 2D positions');
   const scale = unit ? LENGTH_UNITS[unit] : 1 / size;
 
   const { up, forward, mirrored } = findAxes(layout, observeStance(layout, sample, size));
   const swapped = sides === 'swapped' || (sides === 'auto' && mirrored && !choice.axes && layout.swapsSides === true);
-  const axes: FileAxes = choice.axes ?? completeAxes(forward, up, mirrored !== swapped);
-  const [x, y, z] = [axes.forward, axes.left, axes.up].map((name) => vec3.scale(newVec3(), axisVector(name), scale));
+  const axes = choice.axes ?? completeAxes(forward, up, mirrored !== swapped);
+  const [x, y, z] = [axes.forward, axes.left, axes.up]
+    .map((name) => vec3.scale(newVec3(), axisVector(name), scale))
+    .map((row) => vec3.multiply(row, row, stretch ?? [1, 1, 1]));
+  const leftHanded = vec3.dot(vec3.cross(point, x, y), z) < 0;
   const targets = layout.joints.map(([, joint]) =>
     !joint ? -1 : swapped ? OPPOSITE_JOINTS[JOINT[joint]] : JOINT[joint],
   );
-  const leftHanded = vec3.dot(vec3.cross(point, x, y), z) < 0;
+  const finish = layout.name === MEDIAPIPE.name ? landmarkFinisher(layout, swapped) : undefined;
+  const world = createPoints(layout);
+  const otherUnit = stretch ? `shares of a picture ${stretch[0].toFixed(2)} times as wide as high` : 'unknown';
   return {
     assumed: {
-      units: unit ? UNIT_WORDS[unit] : 'unknown, scaled to an adult',
+      units: unit ? UNIT_WORDS[unit] : `${otherUnit}, scaled to an adult`,
       axes: `${signed(axes.up)} up, ${signed(axes.forward)} forward, ${signed(axes.left)} left${leftHanded ? ' (left-handed)' : ''}`,
       sides: swapped ? 'swapped' : 'as named',
     },
     unusedJoints: layout.joints.filter(([, joint]) => !joint).map(([label]) => label),
     make(id, points) {
       const body = createBody(id);
-      for (let index = 0; index < targets.length; index++) {
-        vec3.set(point, points[4 * index], points[4 * index + 1], points[4 * index + 2]);
-        if (targets[index] < 0 || points[4 * index + 3] === 0 || vec3.length(point) * scale > LIMITS.coordinate)
-          continue;
-        const joint = body.joints[targets[index]];
-        vec3.set(joint.position, vec3.dot(point, x), vec3.dot(point, y), vec3.dot(point, z));
-        joint.confidence = points[4 * index + 3];
+      for (let at = 0; at < points.length; at += 4) {
+        vec3.set(point, points[at], points[at + 1], points[at + 2]);
+        world[at] = vec3.dot(point, x);
+        world[at + 1] = vec3.dot(point, y);
+        world[at + 2] = vec3.dot(point, z);
+        world[at + 3] = vec3.length(point) * scale > LIMITS.coordinate ? 0 : points[at + 3];
+        if (targets[at / 4] < 0 || world[at + 3] === 0) continue;
+        const joint = body.joints[targets[at / 4]];
+        vec3.set(joint.position, world[at], world[at + 1], world[at + 2]);
+        joint.confidence = world[at + 3];
       }
+      finish?.(body, world);
       return body;
     },
   };

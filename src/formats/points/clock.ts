@@ -54,6 +54,8 @@ export function guessTimeUnit(stamps: readonly number[], mayBeFrames: boolean): 
 
 /** Turns a file's stamps into seconds from the first frame that always rise. */
 export class Clock {
+  /** The latest frame's. */
+  time = NaN;
   /** How often the stamps ran backwards. */
   reversals = 0;
   private readonly perSecond: number;
@@ -61,17 +63,22 @@ export class Clock {
   private readonly repeatStep: number;
   private origin = { stamp: NaN, time: 0 };
   private stamp = NaN;
-  private time = NaN;
+  private count = 0;
 
-  /** `opening` is the stamps of the first frames. Those of a file without times are NaN. */
-  constructor(unit: TimeUnit, fps: number, opening: readonly number[]) {
+  /** `opening` is the stamps of the first frames. With no unit, the stamps are ignored. */
+  constructor(
+    private readonly unit: TimeUnit | undefined,
+    fps: number,
+    opening: readonly number[],
+  ) {
     const rises = risesOf(opening);
-    this.perSecond = unit === 'frames' ? fps : TIME_UNITS[unit];
+    this.perSecond = unit === undefined || unit === 'frames' ? fps : TIME_UNITS[unit];
     this.usualStep = median(rises) / this.perSecond || 1 / fps;
     this.repeatStep = unit === 'frames' ? (0.5 * this.usualStep * (rises.length + 1)) / opening.length : LEAST_STEP;
   }
 
   next(stamp: number): number {
+    if (this.unit === undefined) return (this.time = this.count++ / this.perSecond);
     const following = Number.isNaN(this.time) ? 0 : this.time + this.usualStep;
     if (!Number.isFinite(stamp)) return (this.time = following);
     if (stamp < this.stamp) this.reversals++;

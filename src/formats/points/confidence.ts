@@ -16,3 +16,19 @@ export function confidenceScale(values: readonly number[]): ((value: number) => 
   if (highest <= 1) return (value) => (value < 1 ? Math.max(value, DOUBTED) : 1);
   return highest <= 3 && known.every(Number.isInteger) ? confidenceOfState : undefined;
 }
+
+const STATES: Readonly<Record<string, number>> = {
+  nottracked: 0,
+  none: 0,
+  inferred: 1,
+  low: 1,
+  tracked: 2,
+  medium: 2,
+  high: 3,
+};
+
+/** The number of a tracking state that is spelt out; NaN for other text. */
+export function stateNamed(text: string): number {
+  const word = text.toLowerCase().replace(/^trackingstate|[^a-z]/g, '');
+  return Object.hasOwn(STATES, word) ? STATES[word] : NaN;
+}

@@ -1,19 +1,13 @@
 import type { TrackerLayout } from '../../body/layouts.js';
 import { spread, type Points } from '../../body/points.js';
-import type { RecordingOptions } from '../../body/recording.js';
+
 import { createBodyMaker } from './body-maker.js';
-import type { LayoutChoice } from './layout-choice.js';
-import type { FrameSource, Warn } from './recording.js';
+import type { Context } from './context.js';
+import type { FrameSource } from './recording.js';
 
 export interface Person {
   readonly id: string;
   readonly points: Points;
-}
-
-export interface Context {
-  readonly choice: LayoutChoice;
-  readonly sides: RecordingOptions['sides'];
-  readonly warn: Warn;
 }
 
 /** The part of a FrameSource that all files of joint positions share. `found` is added to what was assumed. */

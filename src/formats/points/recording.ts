@@ -1,14 +1,13 @@
 // What tables and JSON share: from a stream of stamped people to a Recording.
 import type { Body, Frame } from '../../body/body.js';
-import { DEFAULT_FPS, type Recording, type RecordingOptions, type SourceKind } from '../../body/recording.js';
+import type { Recording, SourceKind } from '../../body/recording.js';
 import { InputError } from '../../errors.js';
 import { LIMITS } from '../../limits.js';
-import type { ByteSource } from '../bytes.js';
 import { nobodyTracked } from './best-reading.js';
-import { Clock, guessTimeUnit, risesOf } from './clock.js';
-import { UNIT_WORDS, type TimeUnit } from './units.js';
-
-export type Warn = (message: string) => void;
+import type { Clock } from './clock.js';
+import type { Context, Warn } from './context.js';
+import { settleTiming, type Timing } from './timing.js';
+import type { TimeUnit } from './units.js';
 
 export interface StampedFrame<Person> {
   /** In the file's own unit; NaN where it has none. */
@@ -21,115 +20,81 @@ export interface FrameSource<Person> {
   readonly format: string;
   readonly kind?: SourceKind;
   readonly tracker?: string;
-  /** 'time' is a time in an unstated unit. Without either, the stamps may also be frame numbers. */
+  /** As `settleTiming` takes it. */
   readonly timeUnit?: TimeUnit | 'time';
   /** Reads the file from its start, in batches. */
   read(warn: Warn): AsyncIterable<readonly StampedFrame<Person>[]>;
-  /** Settles how people become bodies, from some who are spread over the start of the file. */
+  /** Settles how people become bodies, from the first of them. */
   settle(sample: readonly Person[]): Pick<Recording, 'assumed' | 'unusedJoints'> & { bodyOf(person: Person): Body };
 }
 
-/** Collects a file's warnings, each once and under the file's name. */
-export function warningsFor(file: string): { warnings: string[]; warn: Warn } {
-  const warnings: string[] = [];
-  const warn: Warn = (message) => {
-    const text = `${file}: ${message}.`;
-    if (warnings.length < 20 && !warnings.includes(text)) warnings.push(text);
-  };
-  return { warnings, warn };
+/** How many frames settle the timing, and how many people the axes. A recording no longer than this is kept whole. */
+const OPENING_FRAMES = 600;
+
+interface Survey<Person> {
+  readonly opening: readonly StampedFrame<Person>[];
+  readonly sample: readonly Person[];
+  readonly frameCount: number;
+  readonly duration: number;
+  readonly timing: Timing;
 }
 
-const OPENING_FRAMES = 600;
-/** A recording of up to this many frames is kept once it is read. */
-const KEPT_FRAMES = 1000;
-
-export async function openFrames<Person>(
-  { name }: ByteSource,
-  source: FrameSource<Person>,
-  { fps = DEFAULT_FPS }: RecordingOptions,
-  { warnings, warn }: ReturnType<typeof warningsFor>,
-): Promise<Recording> {
-  const kept: StampedFrame<Person>[] = [];
+/** The first pass, which also finds any damage before a frame is given out. */
+async function survey<Person>(source: FrameSource<Person>, { file, fps, warn }: Context): Promise<Survey<Person>> {
+  const opening: StampedFrame<Person>[] = [];
   const sample: Person[] = [];
-  let frameCount = 0;
-  let timing: Timing | undefined;
-  let clock: Clock | undefined;
-  let duration = 0;
-  const startClock = (): Timing => {
-    const settled = settleTiming(
-      kept.map(({ stamp }) => stamp),
+  const startClock = (): { timing: Timing; clock: Clock } => {
+    const timing = settleTiming(
+      opening.map(({ stamp }) => stamp),
       source.timeUnit,
       fps,
     );
-    clock = settled.createClock();
-    for (const [index, { stamp }] of kept.entries()) duration = clock.next(settled.stampOf(stamp, index));
-    return settled;
+    const clock = timing.createClock();
+    for (const { stamp } of opening) clock.next(stamp);
+    return { timing, clock };
   };
+  let running: ReturnType<typeof startClock> | undefined;
+  let frameCount = 0;
   for await (const batch of source.read(warn)) {
     for (const frame of batch) {
+      frameCount++;
       if (frame.people.length > LIMITS.bodiesPerFrame) {
         const cause = `it holds more than the limit of ${LIMITS.bodiesPerFrame} people`;
-        throw new InputError({
-          file: name,
-          place: `frame ${frameCount + 1}`,
-          cause,
-          remedy: 'Check its times and ids.',
-        });
+        throw new InputError({ file, place: `frame ${frameCount}`, cause, remedy: 'Check its times and ids.' });
       }
       if (sample.length < OPENING_FRAMES) sample.push(...frame.people);
-      if (frameCount < KEPT_FRAMES) kept.push(frame);
-      else {
-        timing ??= startClock();
-        duration = clock?.next(timing.stampOf(frame.stamp, frameCount)) ?? 0;
-      }
-      frameCount++;
+      if (frameCount <= OPENING_FRAMES) opening.push(frame);
+      else (running ??= startClock()).clock.next(frame.stamp);
     }
   }
-  if (sample.length === 0) throw nobodyTracked(name);
-  const { createClock, stampOf, description } = timing ?? startClock();
-  if (clock?.reversals) warn('its times run backwards in places; the frames play in the order of the file');
-  if (frameCount > KEPT_FRAMES) kept.length = 0;
+  if (sample.length === 0) throw nobodyTracked(file);
+  const { timing, clock } = running ?? startClock();
+  if (clock.reversals > 0) warn('its times run backwards in places; the frames play in the order of the file');
+  return { opening, sample, frameCount, duration: clock.time, timing };
+}
+
+export async function openFrames<Person>(source: FrameSource<Person>, context: Context): Promise<Recording> {
+  const { opening, sample, frameCount, duration, timing } = await survey(source, context);
   const settled = source.settle(sample);
+  const whole = opening.length === frameCount ? [opening] : undefined;
   return {
-    name,
+    name: context.file,
     format: source.format,
     kind: source.kind ?? 'tracker',
     frameCount,
     duration,
-    assumed: { ...settled.assumed, times: description },
+    assumed: { ...settled.assumed, times: timing.description },
     unusedJoints: settled.unusedJoints,
-    warnings,
+    warnings: context.warnings,
     async *frames(from = 0): AsyncGenerator<Frame> {
-      const playing = createClock();
-      let index = 0;
-      for await (const batch of kept.length > 0 ? [kept] : source.read(() => {})) {
+      const clock = timing.createClock();
+      for await (const batch of whole ?? source.read(() => {})) {
         for (const { stamp, people } of batch) {
-          const time = playing.next(stampOf(stamp, index++));
+          const time = clock.next(stamp);
           if (time >= from - 1e-9)
             yield { time, bodies: people.map((person) => settled.bodyOf(person)), tracker: source.tracker };
         }
       }
     },
-  };
-}
-
-interface Timing {
-  readonly description: string;
-  readonly stampOf: (stamp: number, index: number) => number;
-  readonly createClock: () => Clock;
-}
-
-function settleTiming(opening: readonly number[], stated: FrameSource<unknown>['timeUnit'], fps: number): Timing {
-  // Stamps that seldom rise, such as whole seconds, cannot place the frames.
-  const timed =
-    risesOf(opening).length > 0.2 * (opening.filter(Number.isFinite).length - 1) && opening.some(Number.isFinite);
-  const unit = !timed ? 'frames' : stated === undefined || stated === 'time' ? guessTimeUnit(opening, !stated) : stated;
-  const stampOf = (stamp: number, index: number): number => (timed ? stamp : index);
-  const stamps = opening.map(stampOf);
-  const rate = unit === 'frames' ? `, at ${fps} frames a second` : '';
-  return {
-    stampOf,
-    createClock: () => new Clock(unit, fps, stamps),
-    description: `${timed ? UNIT_WORDS[unit] : 'none'}${rate}`,
   };
 }

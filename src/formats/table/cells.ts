@@ -1,4 +1,5 @@
 // From a line of text to its cells, and from a cell to its number.
+import { stateNamed } from '../points/confidence.js';
 
 export interface Dialect {
   /** A space stands for any run of white space. */
@@ -8,17 +9,7 @@ export interface Dialect {
   readonly packed: boolean;
 }
 
-const STATES: Readonly<Record<string, number>> = {
-  nottracked: 0,
-  none: 0,
-  inferred: 1,
-  low: 1,
-  tracked: 2,
-  medium: 2,
-  high: 3,
-};
-
-/** NaN for an empty cell and for text. Tracking states that are spelt out give their numbers. */
+/** NaN for an empty cell and for text.  */
 export function numberIn(cell: string, decimalComma: boolean): number {
   if (cell === '') return NaN;
   const plain = Number(decimalComma ? cell.replace(',', '.') : cell);
@@ -32,9 +23,7 @@ export function numberIn(cell: string, decimalComma: boolean): number {
 /** A confidence, or a tracking state as a number or a word. */
 export function stateIn(cell: string, decimalComma: boolean): number {
   const number = numberIn(cell, decimalComma);
-  if (!Number.isNaN(number)) return number;
-  const word = cell.toLowerCase().replace(/^trackingstate|[^a-z]/g, '');
-  return Object.hasOwn(STATES, word) ? STATES[word] : NaN;
+  return Number.isNaN(number) ? stateNamed(cell) : number;
 }
 
 /** Whether a cell says that it has no value. */

@@ -1,7 +1,7 @@
 // Tables with a row for each joint: their rows are gathered into one wide row for each person and frame.
 import { isJointLabel } from '../../body/joint-labels.js';
 import { InputError } from '../../errors.js';
-import type { Warn } from '../points/recording.js';
+import type { Warn } from '../points/context.js';
 import type { Row, Table } from './rows.js';
 
 /** Tables with more columns than this have a row for each frame. */

@@ -2,8 +2,8 @@ import type { Recording, RecordingOptions } from '../../body/recording.js';
 import { InputError } from '../../errors.js';
 import { memorySource, type ByteSource } from '../bytes.js';
 import { nobodyTracked } from '../points/best-reading.js';
-import { chooseLayout } from '../points/layout-choice.js';
-import { openFrames, warningsFor } from '../points/recording.js';
+import { createContext } from '../points/context.js';
+import { openFrames } from '../points/recording.js';
 import { peekText } from '../text.js';
 import { isNtuSkeleton, ntuFrames } from './ntu.js';
 import { openTable } from './rows.js';
@@ -15,12 +15,11 @@ const SMALL_BYTES = 1 << 18;
 /** Opens a table of joint positions, or an NTU skeleton. */
 export async function openTableRecording(file: ByteSource, options: RecordingOptions): Promise<Recording> {
   const source = file.size <= SMALL_BYTES ? memorySource(file.name, await file.read(0, file.size)) : file;
-  const notes = warningsFor(source.name);
-  const context = { choice: await chooseLayout(options.layout), sides: options.sides, warn: notes.warn };
+  const context = await createContext(source.name, options);
   const head = await peekText(source);
-  if (isNtuSkeleton(head)) return openFrames(source, ntuFrames(source, context), options, notes);
+  if (isNtuSkeleton(head)) return openFrames(ntuFrames(source, context), context);
   const table = await openTable(source);
-  if (table) return openFrames(source, tableFrames(table, context), options, notes);
+  if (table) return openFrames(tableFrames(table, context), context);
   if (/(?:\b0[.,]?0*[\s,;|]+){3}|\bnan\b|\d[,;\t]{20}/i.test(head)) throw nobodyTracked(source.name);
   throw new InputError({
     file: source.name,

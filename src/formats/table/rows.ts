@@ -2,7 +2,7 @@
 import { spread } from '../../body/points.js';
 import { InputError } from '../../errors.js';
 import type { ByteSource } from '../bytes.js';
-import type { Warn } from '../points/recording.js';
+import type { Warn } from '../points/context.js';
 import { streamLines } from '../text.js';
 import { findDialect, isMissing, numberIn, splitCells, type Dialect } from './cells.js';
 
