@@ -8,7 +8,7 @@ export async function openBvhRecording(source: ByteSource, options: RecordingOpt
   const clip = await openBvhClip(source, options.fps);
   if (clip.samples.length === 0) {
     // Reading the rows names the first that is at fault, if one is.
-    for await (const key of clip.keys()) void key;
+    for await (const _ of clip.keys());
     throw new InputError({
       file: source.name,
       cause:

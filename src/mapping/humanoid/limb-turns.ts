@@ -1,0 +1,64 @@
+import { quat, vec3, type ReadonlyQuat, type ReadonlyVec3 } from 'gl-matrix';
+import type { Body } from '../../body/body.js';
+import { JOINT, JOINT_NAMES, JOINT_PARENTS } from '../../body/joints.js';
+import { DOWN, OUTWARD } from '../../humanoid/t-pose.js';
+import { newQuat, relativeRotation, rotationBetween, twistAngle } from '../../math/rotations.js';
+import { clamp, unwrapAngle } from '../../math/scalars.js';
+import { directionBetween, newVec3 } from '../../math/vectors.js';
+
+/** The joints at which the four limbs start. */
+const LIMBS = [JOINT.left_shoulder, JOINT.right_shoulder, JOINT.left_hip, JOINT.right_hip];
+/** For the first two joints of each limb, the direction of its segment in T-pose. */
+const AXES: readonly ReadonlyVec3[] = JOINT_NAMES.map((name) =>
+  /shoulder|elbow/.test(name) ? OUTWARD[Number(name.startsWith('right'))] : DOWN,
+);
+/** A twist is followed past a half turn as far as this, and is then taken to have gone the other way round. */
+const FURTHEST_TWIST = 1.5 * Math.PI;
+
+const wanted = newVec3();
+const present = newVec3();
+const turn = newQuat();
+
+/** Swings the turns of the limbs onto the Body's positions, which are the more reliable of the two. */
+export function aimLimbs(turns: readonly quat[], { joints }: Body): void {
+  for (let limb = 0; limb < LIMBS.length; limb++) {
+    for (let joint = LIMBS[limb]; joint < LIMBS[limb] + 2; joint++) {
+      directionBetween(wanted, joints[joint].position, joints[joint + 1].position);
+      vec3.transformQuat(present, AXES[joint], turns[joint]);
+      if (vec3.dot(wanted, present) > 1 - 1e-12 || vec3.sqrLen(wanted) === 0) continue;
+      quat.multiply(turns[joint], rotationBetween(turn, present, wanted), turns[joint]);
+    }
+  }
+}
+
+/** How far each segment of a limb is twisted from one end to the other, so that its bones can share that. */
+export class LimbTwists {
+  /** By joint: the twist of the segment's start against the segment's own turn, and the twist from start to end. */
+  private readonly starts = new Float64Array(JOINT_NAMES.length);
+  private readonly spans = new Float64Array(JOINT_NAMES.length);
+
+  /** `joints` are those whose segments have bones that share twist. */
+  constructor(private readonly joints: readonly number[]) {}
+
+  measure(turns: readonly ReadonlyQuat[]): void {
+    for (let index = 0; index < this.joints.length; index++) {
+      const joint = this.joints[index];
+      const own = twistAngle(relativeRotation(turn, turns[JOINT_PARENTS[joint]], turns[joint]), AXES[joint]);
+      const isUpper = LIMBS.includes(joint);
+      const onward = isUpper ? 0 : twistAngle(relativeRotation(turn, turns[joint], turns[joint + 1]), AXES[joint]);
+      const span = unwrapAngle(own + onward, this.spans[joint]);
+      this.spans[joint] = Math.abs(span) < FURTHEST_TWIST ? span : unwrapAngle(span);
+      this.starts[joint] = isUpper ? -clamp(this.spans[joint], -Math.PI, Math.PI) : -own;
+    }
+  }
+
+  /** The turn of a bone that takes `share` of a segment's twist. */
+  share(out: quat, segment: ReadonlyQuat, joint: number, share: number): quat {
+    const angle = this.starts[joint] + share * clamp(this.spans[joint], -Math.PI, Math.PI);
+    return quat.multiply(out, segment, quat.setAxisAngle(turn, AXES[joint], angle));
+  }
+
+  reset(): void {
+    this.spans.fill(0);
+  }
+}

@@ -1,0 +1,2 @@
+export { createPath, type Path } from './path.js';
+export { pathSchema, type PathFile } from './schema.js';
