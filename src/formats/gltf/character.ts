@@ -1,26 +1,41 @@
 import { parse } from 'node:path';
+import type { Document } from '@gltf-transform/core';
+import { uprightRig } from '../../humanoid/upright.js';
 import type { Character } from '../../rig/character.js';
 import { readVrm } from '../../skin/vrm.js';
 import type { ByteSource } from '../bytes.js';
 import { findBindPose } from './bind-pose.js';
-import { encodeGlb } from './container.js';
+import { encodeGlb, type Asset } from './container.js';
 import { toDocument } from './document.js';
 import { readAsset } from './read-asset.js';
-import { readTree } from './tree.js';
+import { readTree, type Tree } from './tree.js';
+
+interface Rigged {
+  readonly asset: Asset;
+  readonly document: Document;
+  readonly tree: Tree;
+  readonly format: string;
+}
+
+/** What a character and a recording have in common. */
+export async function readRigged(source: ByteSource, path: string, warn: (message: string) => void): Promise<Rigged> {
+  const asset = await readAsset(source, path, warn);
+  const document = await toDocument(asset, source.name);
+  const vrm = readVrm(asset.json);
+  // A VRM's nodes are its T-pose by definition, whatever pose its mesh was bound in.
+  const tree = readTree(asset.json, source.name, vrm, vrm ? undefined : findBindPose(document));
+  return { asset, document, tree, format: vrm?.format ?? 'glTF' };
+}
 
 /** Reads a glTF, GLB or VRM. Buffers and textures are looked for only in the folder of `path`. */
 export async function readGltfCharacter(source: ByteSource, path: string): Promise<Character> {
-  const file = source.name;
   const warnings: string[] = [];
-  const asset = await readAsset(source, path, (message) => warnings.push(message));
-  const document = await toDocument(asset, file);
-  const vrm = readVrm(asset.json);
-  // A VRM's nodes are its T-pose by definition, whatever pose its mesh was bound in.
-  const { rig, gltfNodes, declaredBones } = readTree(asset.json, file, vrm, vrm ? undefined : findBindPose(document));
+  const { asset, tree, format } = await readRigged(source, path, (message) => warnings.push(message));
+  const { rig, gltfNodes, declaredBones } = tree;
   return {
-    name: parse(file).name,
-    format: vrm?.format ?? 'glTF',
-    rig,
+    name: parse(source.name).name,
+    format,
+    rig: uprightRig(rig, declaredBones),
     looks: { kind: 'gltf', glb: encodeGlb(asset), gltfNodes },
     declaredBones,
     warnings,

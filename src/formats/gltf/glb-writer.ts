@@ -91,6 +91,7 @@ export const openGlbWriter: OpenMotionWriter = async (sink, motion) => {
       json.nodes.push({ translation: [...translation], rotation: [...rotation], scale: [...scale] });
       if (parent >= 0) (json.nodes[parent].children ??= []).push(node);
     });
+    await (await import('./link-meshes.js')).addLinkMeshes(builder, motion.character, motion.warn);
   }
   gltfNodes.forEach((index, node) => (json.nodes[index].name ||= rig.names[node]));
 

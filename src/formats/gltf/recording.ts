@@ -1,7 +1,45 @@
-import { InputError } from '../../errors.js';
+import { DEFAULT_FPS, type Recording, type RecordingOptions } from '../../body/recording.js';
+import { InputError, suggestName } from '../../errors.js';
+import { recordingFromClip } from '../../humanoid/clip-recording.js';
 import type { ByteSource } from '../bytes.js';
-import type { Recording, RecordingOptions } from '../../body/recording.js';
+import { readRigged } from './character.js';
+import { createClip, readChannels } from './clip.js';
+import type { GltfJson } from './json.js';
 
-export function openGltfRecording(_source: ByteSource, _path: string, _options: RecordingOptions): Promise<Recording> {
-  throw new InputError({ cause: 'reading glTF motion is not supported yet' });
+/** By default the last, as our own exports put theirs last; but not a still pose that follows a real animation. */
+function chooseAnimation(json: GltfJson, names: readonly string[], wanted: string | undefined, file: string): number {
+  if (names.length === 0) {
+    throw new InputError({ file, cause: 'it holds no animation', remedy: 'To move it, name it with --character.' });
+  }
+  if (wanted === undefined) {
+    const moving = json.animations.findLastIndex(({ samplers }) => samplers.some(({ input }) => json.accessors[input].count > 2));
+    return moving < 0 ? names.length - 1 : moving;
+  }
+  const index = names.includes(wanted) || !/^\d+$/.test(wanted) ? names.indexOf(wanted) : Number(wanted);
+  if (index >= 0 && index < names.length) return index;
+  throw new InputError({ file, cause: `it has no animation "${wanted}"`, remedy: suggestName(wanted, names) });
+}
+
+/** Opens an animated glTF, GLB or VRM animation as motion. */
+export async function openGltfRecording(source: ByteSource, path: string, options: RecordingOptions): Promise<Recording> {
+  const file = source.name;
+  // A missing texture does not matter to the motion.
+  const { asset, document, tree, format } = await readRigged(source, path, () => {});
+  const { json } = asset;
+  const names = json.animations.map(({ name }, index) => name || String(index));
+  const index = chooseAnimation(json, names, options.animation, file);
+  const channels = readChannels(json, document, index, tree, file);
+  if (channels.length === 0) {
+    const remedy = 'Export it again with its skeleton animated, or choose another with --animation.';
+    throw new InputError({ file, cause: `its animation "${names[index]}" moves no joint`, remedy });
+  }
+  const unasked = options.animation === undefined && names.length > 1;
+  const chosen = `${file}: it has ${names.length} animations, and "${names[index]}" plays. Choose another with --animation.`;
+  return recordingFromClip(createClip(json, tree, channels, options.fps ?? DEFAULT_FPS, file), {
+    name: file,
+    format,
+    declaredBones: tree.declaredBones,
+    warnings: unasked ? [chosen] : [],
+    assumed: { animation: names[index], ...(names.length > 1 && { animations: names.join(', ') }) },
+  });
 }

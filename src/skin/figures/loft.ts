@@ -30,14 +30,14 @@ export interface Loft {
   readonly squareness?: number;
 }
 
-const CAP_RINGS = 6;
+const SIDES = 24;
 
 export function ball(joint: string, centre: Triple, [x, y, z]: Triple, sides = 20): Loft {
   return { axis: 1, sections: [[...centre, x, z]], caps: [y, y], joint, sides };
 }
 
 /** A cubic through the sections, level at both ends so that it meets the caps smoothly. */
-function rings({ axis, sections, caps, step = 0.015 }: Loft): number[][] {
+function rings({ axis, sections, caps, sides = SIDES, step = 0.015 }: Loft): number[][] {
   const slope = (index: number, part: number): number => {
     const [before, after] = [sections[index - 1], sections[index + 1]] as (Section | undefined)[];
     return before && after ? (after[part] - before[part]) / (after[axis] - before[axis]) : 0;
@@ -58,9 +58,10 @@ function rings({ axis, sections, caps, step = 0.015 }: Loft): number[][] {
       );
     }
   }
+  const capRings = Math.ceil(sides / 3);
   const cap = (end: readonly number[], reach: number): number[][] =>
-    Array.from({ length: CAP_RINGS }, (_, ring) => {
-      const angle = ((ring + 1) / CAP_RINGS) * (Math.PI / 2);
+    Array.from({ length: capRings }, (_, ring) => {
+      const angle = ((ring + 1) / capRings) * (Math.PI / 2);
       return end.map((value, part) =>
         part > 2 ? value * Math.cos(angle) : value + (part === axis ? reach * Math.sin(angle) : 0),
       );
@@ -87,7 +88,7 @@ function weightsAt({ joint, handovers = [] }: Loft, place: number): (readonly [s
 export function buildLofts(lofts: readonly (Loft & { mirrored?: boolean })[], jointNames: readonly string[]): SkinMesh {
   const [points, faces, joints, weights]: number[][] = [[], [], [], []];
   for (const loft of lofts) {
-    const { axis, sides = 24, squareness = 2, mirrored = false } = loft;
+    const { axis, sides = SIDES, squareness = 2, mirrored = false } = loft;
     const across = [0, 1, 2].filter((other) => other !== axis);
     const start = points.length / 3;
     const all = rings(loft);

@@ -21,11 +21,10 @@ const SPINE = {
 const SHELLS: readonly Loft[] = [
   { ...SPINE, caps: [0.02, 0.02], squareness: 2.3, step: 0.01, sections: [
     [0, 0.865, 0, 0.035, 0.055], [0, 0.92, -0.008, 0.1, 0.098], [0, 0.985, -0.004, 0.15, 0.1], [0, 1.04, 0, 0.136, 0.092]] },
-  { ...SPINE, caps: [0.035, 0.042], squareness: 2.4, sections: [
-    [0, 1.165, 0.004, 0.124, 0.09], [0, 1.25, 0.008, 0.143, 0.104], [0, 1.34, 0.01, 0.158, 0.112], [0, 1.41, 0, 0.16, 0.094],
-    [0, 1.445, -0.004, 0.152, 0.075]] },
-  { axis: 1, joint: 'Head', sides: 36, caps: [0.03, 0.085], step: 0.01, sections: [
-    [0, 1.57, 0.035, 0.042, 0.052], [0, 1.62, 0.018, 0.068, 0.083], [0, 1.685, 0.008, 0.078, 0.095]] },
+  { ...SPINE, caps: [0.035, 0.085], squareness: 2.3, sections: [
+    [0, 1.165, 0.004, 0.124, 0.09], [0, 1.25, 0.008, 0.143, 0.104], [0, 1.34, 0.009, 0.16, 0.11], [0, 1.415, 0, 0.168, 0.098]] },
+  { axis: 1, joint: 'Head', sides: 36, caps: [0.075, 0.085], step: 0.01, sections: [
+    [0, 1.625, 0.016, 0.069, 0.086], [0, 1.685, 0.008, 0.078, 0.095]] },
 ];
 
 // prettier-ignore
@@ -35,8 +34,7 @@ const CORE: readonly Loft[] = [
   { axis: 1, joint: 'Spine2', caps: [0.02, 0.02], step: 0.01,
     handovers: [{ joint: 'Neck', at: 1.49, width: 0.06 }, { joint: 'Head', at: 1.575, width: 0.06 }],
     sections: [[0, 1.46, -0.006, 0.056, 0.052], [0, 1.52, -0.002, 0.039, 0.042], [0, 1.61, 0.004, 0.04, 0.044]] },
-  { axis: 0, joint: 'Head', caps: [0.024, 0.024], step: 0.006, sections: [
-    [-0.045, EYE_HEIGHT, 0.062, 0.021, 0.026], [0, EYE_HEIGHT, 0.08, 0.023, 0.028], [0.045, EYE_HEIGHT, 0.062, 0.021, 0.026]] },
+  ball('Head', [0, EYE_HEIGHT, 0.036], [0.069, 0.04, 0.074], 48),
 ];
 
 function fingerLoft({ name, points, radius }: Finger): Loft {
@@ -59,8 +57,8 @@ function fingerLoft({ name, points, radius }: Finger): Loft {
 
 // prettier-ignore
 const LEFT_SHELLS: readonly Loft[] = [
-  { axis: 0, joint: 'LeftArm', caps: [0.035, 0.012], step: 0.012, handovers: [{ joint: 'LeftForeArm', at: 0.465, width: 0.08 }],
-    sections: [[0.235, ARM, 0, 0.05, 0.049], [0.32, ARM, 0, 0.046, 0.047], [0.45, ARM, 0, 0.035, 0.035],
+  { axis: 0, joint: 'LeftArm', caps: [0.04, 0.012], step: 0.012, handovers: [{ joint: 'LeftForeArm', at: 0.465, width: 0.06 }],
+    sections: [[0.225, ARM, 0, 0.052, 0.052], [0.32, ARM, 0, 0.046, 0.047], [0.45, ARM, 0, 0.035, 0.035],
       [0.53, ARM, 0, 0.038, 0.04], [0.63, ARM, 0, 0.027, 0.031], [0.697, ARM, 0, 0.021, 0.026]] },
   { axis: 0, joint: 'LeftHand', caps: [0.014, 0.014], squareness: 2.8, step: 0.008, sections: [
     [WRIST + 0.022, ARM - 0.001, 0, 0.017, 0.029], [WRIST + 0.055, ARM - 0.002, 0.001, 0.017, 0.04], [WRIST + 0.084, ARM, 0, 0.013, 0.041]] },
@@ -73,13 +71,13 @@ const LEFT_SHELLS: readonly Loft[] = [
 ];
 
 const LEFT_CORE: readonly Loft[] = [
-  ball('LeftArm', [0.185, ARM, 0], [0.052, 0.052, 0.052], 24),
+  ball('LeftArm', [0.18, ARM, 0], [0.054, 0.054, 0.054], 24),
   ball('LeftHand', [WRIST, ARM, 0], [0.022, 0.018, 0.022]),
   ball('LeftUpLeg', [LEG - 0.004, 0.908, 0], [0.07, 0.074, 0.074], 28),
   ball('LeftFoot', [LEG, 0.084, 0], [0.029, 0.031, 0.032]),
 ];
 
-const LEFT_EYE = ball('Head', [0.027, EYE_HEIGHT, 0.097], [0.01, 0.011, 0.006], 16);
+const LEFT_EYE = ball('Head', [0.026, EYE_HEIGHT, 0.101], [0.009, 0.012, 0.007], 16);
 
 /** The eyes close to slits, so that a face tracker has something to show. */
 function withBlinks(eyes: SkinMesh): SkinMesh {

@@ -1,0 +1,88 @@
+import { fromBuffer, type OscMessageOutput, type OscPacketOutput } from 'osc-min';
+import type { Frame } from '../../body/body.js';
+import { LIMITS } from '../../limits.js';
+import { clamp } from '../../math/scalars.js';
+import { expressionName } from '../../skin/vrm-names.js';
+import { VmcPerformer } from './performer.js';
+import { ADDRESS, boneNamed } from './protocol.js';
+
+const MAX_EXPRESSIONS = 512;
+const MAX_NAME_LENGTH = 128;
+
+const messagesOf = (packet: OscPacketOutput): OscMessageOutput[] =>
+  packet.oscType === 'bundle' ? packet.elements.flatMap(messagesOf) : [packet];
+
+/**
+ * Turns datagrams into frames. The protocol does not mark a frame's end, and senders order their messages as they like.
+ * So a frame ends when one of its values comes again, or when the caller, hearing nothing more, calls `flush`.
+ */
+export class VmcDecoder {
+  private performer = new VmcPerformer();
+  private readonly fresh = new Set<string>();
+  private present = true;
+  /** Our clock when the frame's last value came. */
+  private heard = 0;
+  /** The sender's time, and our clock when it came. */
+  private clock: { time: number; heard: number } | undefined;
+
+  constructor(private readonly onFrame: (frame: Frame) => void) {}
+
+  /** `now` is in seconds, on any steady clock. Returns false if the datagram is not OSC. */
+  read(datagram: Uint8Array, now: number): boolean {
+    let messages: OscMessageOutput[];
+    try {
+      messages = messagesOf(fromBuffer(datagram));
+    } catch {
+      return false;
+    }
+    for (const message of messages) this.take(message, now);
+    return true;
+  }
+
+  flush(): void {
+    const timed = this.fresh.delete(ADDRESS.time);
+    if (this.fresh.size === 0) return;
+    this.fresh.clear();
+    const clock = (this.clock ??= { time: 0, heard: this.heard });
+    const time = timed ? clock.time : clock.time + this.heard - clock.heard;
+    if (this.performer.hasSpoken) this.onFrame({ time, bodies: this.present ? [this.performer.toBody()] : [] });
+  }
+
+  /** Drops the avatar's bones and expressions, as the next sender's may be others. */
+  forget(): void {
+    this.performer = new VmcPerformer();
+    this.present = true;
+  }
+
+  private begin(key: string, now: number): void {
+    if (this.fresh.has(key)) this.flush();
+    this.fresh.add(key);
+    this.heard = now;
+  }
+
+  private take({ address, args }: OscMessageOutput, now: number): void {
+    const name = args.at(0)?.type === 'string' ? (args[0].value as string) : '';
+    const numbers = args.slice(name ? 1 : 0).map(({ value }) => (typeof value === 'number' ? value : NaN));
+    if (!Number.isFinite(numbers[0])) return;
+    if (address === ADDRESS.bone || address === ADDRESS.root) {
+      const bone = address === ADDRESS.root ? 'root' : boneNamed(name);
+      const values = numbers.slice(0, 7);
+      if (!bone || values.length < 7 || !values.every((value) => Math.abs(value) < LIMITS.coordinate)) return;
+      this.begin(bone, now);
+      this.performer.place(bone, values);
+    } else if (address === ADDRESS.expression && name && name.length <= MAX_NAME_LENGTH) {
+      const { expressions } = this.performer;
+      const expression = expressionName(name);
+      if (expressions.size >= MAX_EXPRESSIONS && !expressions.has(expression)) return;
+      this.begin(`:${expression}`, now);
+      expressions.set(expression, clamp(numbers[0], 0, 1));
+    } else if (address === ADDRESS.time) {
+      this.begin(address, now);
+      this.clock = { time: numbers[0], heard: now };
+    } else if (address === ADDRESS.status) {
+      this.begin(address, now);
+      // The first number says whether an avatar is loaded, and the fourth whether it is tracked.
+      this.present = numbers[0] !== 0 && numbers[3] !== 0;
+    }
+  }
+}

@@ -1,0 +1,58 @@
+import { toBuffer, type OscMessageInput } from 'osc-min';
+import type { NormalizedSkeleton } from '../../formats/gltf/normalized-skeleton.js';
+import { IDENTITY } from '../../math/rotations.js';
+import type { Pose } from '../../rig/pose.js';
+import { EXPRESSION_PRESETS } from '../../skin/vrm-names.js';
+import { ADDRESS, toUnity, unityName } from './protocol.js';
+
+/** Keeps a datagram within one Ethernet frame, as the protocol asks. */
+const DATAGRAM_BYTES = 1400;
+const BUNDLE_HEADER_BYTES = 16;
+/** Expressions that are still sent, as 0, after the source has dropped them. */
+const MAX_REMEMBERED = 1024;
+
+/** Bundles, to be acted on at once. */
+function bundle(messages: readonly OscMessageInput[]): Uint8Array[] {
+  const datagrams: Uint8Array[] = [];
+  let elements: OscMessageInput[] = [];
+  let size = BUNDLE_HEADER_BYTES;
+  const flush = (): void => {
+    const view = toBuffer({ timetag: [0, 1], elements });
+    datagrams.push(new Uint8Array(view.buffer, view.byteOffset, view.byteLength));
+    [elements, size] = [[], BUNDLE_HEADER_BYTES];
+  };
+  for (const message of messages) {
+    const bytes = 4 + toBuffer(message).byteLength;
+    if (size + bytes > DATAGRAM_BYTES && elements.length > 0) flush();
+    elements.push(message);
+    size += bytes;
+  }
+  flush();
+  return datagrams;
+}
+
+/** Turns one performer's Poses into datagrams. */
+export class VmcEncoder {
+  private readonly expressions = new Set<string>();
+
+  encode(time: number, skeleton: NormalizedSkeleton, pose: Pose): Uint8Array[] {
+    skeleton.update(pose);
+    if (this.expressions.size > MAX_REMEMBERED) this.expressions.clear();
+    for (const name of pose.expressions.keys()) this.expressions.add(name);
+    const text = (value: string): { type: 'string'; value: string } => ({ type: 'string', value: value.replaceAll('\0', '') });
+    return bundle([
+      { address: ADDRESS.status, args: [{ type: 'integer', value: 1 }] },
+      { address: ADDRESS.time, args: [time] },
+      { address: ADDRESS.root, args: ['root', ...toUnity([0, 0, 0], IDENTITY)] },
+      ...skeleton.bones.map(({ bone, parent, offset, rotation }) => ({
+        address: ADDRESS.bone,
+        args: [unityName(bone), ...toUnity(parent < 0 ? skeleton.hips : offset, rotation)],
+      })),
+      ...[...this.expressions].map((name) => ({
+        address: ADDRESS.expression,
+        args: [text(EXPRESSION_PRESETS.get(name) ?? name), pose.expressions.get(name) ?? 0],
+      })),
+      { address: ADDRESS.applyExpressions, args: [] },
+    ]);
+  }
+}
