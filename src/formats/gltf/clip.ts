@@ -21,31 +21,45 @@ interface Channel {
 }
 
 /** The channels of one animation that move a node of the Rig, or an expression. Scales are left out. */
-export function readChannels(json: GltfJson, document: Document, index: number, { gltfNodes }: Tree, file: string): Channel[] {
+export function readChannels(
+  json: GltfJson,
+  document: Document,
+  index: number,
+  { gltfNodes }: Tree,
+  file: string,
+): Channel[] {
   const samplers = document.getRoot().listAnimations()[index].listSamplers();
   const expressions = readVrm(json)?.expressions ?? [];
-  return json.animations[index].channels.flatMap(({ sampler: which, target: { node: target = -1, path } }, at): Channel[] => {
-    const node = gltfNodes.indexOf(target);
-    if (node < 0) return [];
-    const names = path === 'weights' ? shapeNamesOf(json.meshes[json.nodes[target].mesh ?? -1]) : [];
-    const width = path === 'rotation' ? 4 : path === 'translation' ? 3 : names.length;
-    if (width === 0) return [];
-    const sampler = new Sampler(samplers[which], width, path === 'rotation');
-    const { fault } = sampler;
-    if (fault) throw damaged(file, `animations[${index}].channels[${at}]`, fault);
-    if (path === 'translation') names.push(...expressions.filter((one) => one.node === target).map((one) => one.name).slice(0, 1));
-    if (names.length === 0) {
-      const field = path === 'rotation' ? 'rotations' : 'translations';
-      return [{ sampler, apply: (pose, time) => sampler.sample(pose[field], node * width, time) }];
-    }
-    const weights = new Float64Array(width);
-    const apply = (pose: Pose, time: number): void => {
-      sampler.sample(weights, 0, time);
-      // Meshes share shape names, and one that is at rest must not undo another.
-      names.forEach((name, shape) => weights[shape] > 0 && pose.expressions.set(name, clamp(weights[shape], 0, 1)));
-    };
-    return [{ sampler, apply }];
-  });
+  return json.animations[index].channels.flatMap(
+    ({ sampler: which, target: { node: target = -1, path } }, at): Channel[] => {
+      const node = gltfNodes.indexOf(target);
+      if (node < 0) return [];
+      const names = path === 'weights' ? shapeNamesOf(json.meshes[json.nodes[target].mesh ?? -1]) : [];
+      const width = path === 'rotation' ? 4 : path === 'translation' ? 3 : names.length;
+      if (width === 0) return [];
+      const sampler = new Sampler(samplers[which], width, path === 'rotation');
+      const { fault } = sampler;
+      if (fault) throw damaged(file, `animations[${index}].channels[${at}]`, fault);
+      if (path === 'translation')
+        names.push(
+          ...expressions
+            .filter((one) => one.node === target)
+            .map((one) => one.name)
+            .slice(0, 1),
+        );
+      if (names.length === 0) {
+        const field = path === 'rotation' ? 'rotations' : 'translations';
+        return [{ sampler, apply: (pose, time) => sampler.sample(pose[field], node * width, time) }];
+      }
+      const weights = new Float64Array(width);
+      const apply = (pose: Pose, time: number): void => {
+        sampler.sample(weights, 0, time);
+        // Meshes share shape names, and one that is at rest must not undo another.
+        names.forEach((name, shape) => weights[shape] > 0 && pose.expressions.set(name, clamp(weights[shape], 0, 1)));
+      };
+      return [{ sampler, apply }];
+    },
+  );
 }
 
 /** Every time at which a channel has a key, with long gaps filled at `fps`. */
@@ -70,7 +84,13 @@ function frameTimes(channels: readonly Channel[], fps: number, file: string): nu
   return times;
 }
 
-export function createClip(json: GltfJson, { rig, gltfNodes }: Tree, channels: readonly Channel[], fps: number, file: string): Clip {
+export function createClip(
+  json: GltfJson,
+  { rig, gltfNodes }: Tree,
+  channels: readonly Channel[],
+  fps: number,
+  file: string,
+): Clip {
   const times = frameTimes(channels, fps, file);
   return {
     rig,

@@ -48,7 +48,10 @@ export class NormalizedSkeleton {
   static of({ rig, format, declaredBones }: Character, mapped?: HumanBones): NormalizedSkeleton | undefined {
     const humanoid = findHumanoid(rig, mapped ?? declaredBones);
     // Players take a VRM's rest pose for its T-pose, even where its arms are not quite level.
-    return humanoid && new NormalizedSkeleton(rig, humanoid.bones, format.startsWith('VRM') ? createPose(rig) : humanoid.tPose);
+    return (
+      humanoid &&
+      new NormalizedSkeleton(rig, humanoid.bones, format.startsWith('VRM') ? createPose(rig) : humanoid.tPose)
+    );
   }
 
   private constructor(

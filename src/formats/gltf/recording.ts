@@ -12,7 +12,9 @@ function chooseAnimation(json: GltfJson, names: readonly string[], wanted: strin
     throw new InputError({ file, cause: 'it holds no animation', remedy: 'To move it, name it with --character.' });
   }
   if (wanted === undefined) {
-    const moving = json.animations.findLastIndex(({ samplers }) => samplers.some(({ input }) => json.accessors[input].count > 2));
+    const moving = json.animations.findLastIndex(({ samplers }) =>
+      samplers.some(({ input }) => json.accessors[input].count > 2),
+    );
     return moving < 0 ? names.length - 1 : moving;
   }
   const index = names.includes(wanted) || !/^\d+$/.test(wanted) ? names.indexOf(wanted) : Number(wanted);
@@ -21,7 +23,11 @@ function chooseAnimation(json: GltfJson, names: readonly string[], wanted: strin
 }
 
 /** Opens an animated glTF, GLB or VRM animation as motion. */
-export async function openGltfRecording(source: ByteSource, path: string, options: RecordingOptions): Promise<Recording> {
+export async function openGltfRecording(
+  source: ByteSource,
+  path: string,
+  options: RecordingOptions,
+): Promise<Recording> {
   const file = source.name;
   // A missing texture does not matter to the motion.
   const { asset, document, tree, format } = await readRigged(source, path, () => {});

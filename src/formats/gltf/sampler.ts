@@ -31,7 +31,8 @@ export class Sampler {
   /** Why the keys cannot be played, if they cannot. */
   get fault(): string | undefined {
     const { times, values } = this;
-    if (times.length === 0 || values.length !== times.length * this.stride * this.width) return 'its times and values differ in number';
+    if (times.length === 0 || values.length !== times.length * this.stride * this.width)
+      return 'its times and values differ in number';
     if (!times.every(Number.isFinite) || !values.every(Number.isFinite)) return 'a key is not a number';
     return times.some((time, key) => time < times[key - 1]) ? 'its times run backwards' : undefined;
   }
@@ -40,7 +41,7 @@ export class Sampler {
   sample(out: Float64Array, start: number, time: number): void {
     const { times, values, width, stride } = this;
     let key = 0;
-    for (let above = times.length; above - key > 1; ) {
+    for (let above = times.length; above - key > 1;) {
       const middle = (key + above) >> 1;
       if (times[middle] <= time) key = middle;
       else above = middle;
@@ -57,7 +58,8 @@ export class Sampler {
         out[start + part] =
           stride === 1
             ? lerp(values[a], values[b], t)
-            : lerp(values[a], values[b], t * t * (3 - 2 * t)) + span * t * (1 - t) * lerp(values[a + width], -values[b - width], t);
+            : lerp(values[a], values[b], t * t * (3 - 2 * t)) +
+              span * t * (1 - t) * lerp(values[a + width], -values[b - width], t);
       }
     }
     if (!this.isRotation) return;

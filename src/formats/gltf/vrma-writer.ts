@@ -19,7 +19,11 @@ const isGaze = (name: string): boolean => /^(look(Up|Down|Left|Right)|(left|righ
 const toYUp = (out: vec3, [x, y, z]: ReadonlyVec3): vec3 => vec3.set(out, y, z, x);
 
 /** An expression's weight is the x position of a node of its own. */
-function addExpressions(json: GltfJson, animation: AnimationBuilder, expressions: ExpressionTracks): object | undefined {
+function addExpressions(
+  json: GltfJson,
+  animation: AnimationBuilder,
+  expressions: ExpressionTracks,
+): object | undefined {
   const entries = [...expressions.byName]
     .filter(([name]) => !isGaze(name))
     .map(([name, { values }]) => {
@@ -30,7 +34,8 @@ function addExpressions(json: GltfJson, animation: AnimationBuilder, expressions
       animation.animate(node, 'translation', places);
       return [name, { node }] as const;
     });
-  const group = (preset: boolean): object => Object.fromEntries(entries.filter(([name]) => EXPRESSION_PRESETS.has(name) === preset));
+  const group = (preset: boolean): object =>
+    Object.fromEntries(entries.filter(([name]) => EXPRESSION_PRESETS.has(name) === preset));
   return entries.length > 0 ? { preset: group(true), custom: group(false) } : undefined;
 }
 
@@ -61,7 +66,11 @@ export const openVrmaWriter: OpenMotionWriter = (sink, { file, name, character, 
       skeleton.update(pose);
       times.addTime(time);
       hips.addVector(toYUp(position, skeleton.hips));
-      for (const { bone: { rotation }, track } of tracks) track.addRotation(quat.set(turn, rotation[1], rotation[2], rotation[0], rotation[3]));
+      for (const {
+        bone: { rotation },
+        track,
+      } of tracks)
+        track.addRotation(quat.set(turn, rotation[1], rotation[2], rotation[0], rotation[3]));
       expressions.add(pose.expressions);
     },
     finish() {
@@ -71,7 +80,11 @@ export const openVrmaWriter: OpenMotionWriter = (sink, { file, name, character, 
       const humanBones = Object.fromEntries(tracks.map(({ bone: { bone } }, node) => [bone, { node }]));
       json.extensionsUsed.push(EXTENSION);
       json.extensions = {
-        [EXTENSION]: { specVersion: '1.0', humanoid: { humanBones }, expressions: addExpressions(json, animation, expressions) },
+        [EXTENSION]: {
+          specVersion: '1.0',
+          humanoid: { humanBones },
+          expressions: addExpressions(json, animation, expressions),
+        },
       };
       return sink.write(encodeGlb(builder.finish()));
     },

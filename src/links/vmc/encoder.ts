@@ -39,7 +39,10 @@ export class VmcEncoder {
     skeleton.update(pose);
     if (this.expressions.size > MAX_REMEMBERED) this.expressions.clear();
     for (const name of pose.expressions.keys()) this.expressions.add(name);
-    const text = (value: string): { type: 'string'; value: string } => ({ type: 'string', value: value.replaceAll('\0', '') });
+    const text = (value: string): { type: 'string'; value: string } => ({
+      type: 'string',
+      value: value.replaceAll('\0', ''),
+    });
     return bundle([
       { address: ADDRESS.status, args: [{ type: 'integer', value: 1 }] },
       { address: ADDRESS.time, args: [time] },

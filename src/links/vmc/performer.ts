@@ -16,15 +16,34 @@ interface Placement {
 
 const newPlacement = (): Placement => ({ position: newVec3(), rotation: newQuat() });
 
-const LIMBS = { Shoulder: 'collar', UpperArm: 'shoulder', LowerArm: 'elbow', Hand: 'wrist', UpperLeg: 'hip', LowerLeg: 'knee', Foot: 'ankle', Toes: 'toe' };
+const LIMBS = {
+  Shoulder: 'collar',
+  UpperArm: 'shoulder',
+  LowerArm: 'elbow',
+  Hand: 'wrist',
+  UpperLeg: 'hip',
+  LowerLeg: 'knee',
+  Foot: 'ankle',
+  Toes: 'toe',
+};
 
 /** The joint of a Body at which each bone starts. A later bone takes a joint over from an earlier one. */
 const JOINTS = new Map([
-  ...Object.entries({ hips: 'pelvis', spine: 'torso', chest: 'chest', upperChest: 'chest', neck: 'neck', head: 'head' }),
+  ...Object.entries({
+    hips: 'pelvis',
+    spine: 'torso',
+    chest: 'chest',
+    upperChest: 'chest',
+    neck: 'neck',
+    head: 'head',
+  }),
   ...SIDES.flatMap((side) => [
     ...Object.entries(LIMBS).map(([bone, joint]) => [side + bone, `${side}_${joint}`]),
     ...FINGERS.flatMap((finger) =>
-      HUMAN_BONES.filter((bone) => bone.toLowerCase().startsWith(side + finger)).map((bone, index) => [bone, `${side}_${finger}_${index + 1}`]),
+      HUMAN_BONES.filter((bone) => bone.toLowerCase().startsWith(side + finger)).map((bone, index) => [
+        bone,
+        `${side}_${finger}_${index + 1}`,
+      ]),
     ),
   ]),
 ] as [HumanBone, JointName][]);

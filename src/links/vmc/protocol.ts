@@ -16,17 +16,23 @@ export const ADDRESS = {
 /** Where a program that shows an avatar listens. */
 const DEFAULT_PORT = 39539;
 
-export interface Endpoint {
-  readonly host: string;
+export interface Peer {
+  /** As the user wrote it. */
+  readonly name: string;
+  readonly address: string;
   readonly port: number;
+  readonly type: 'udp4' | 'udp6';
 }
 
 /** Reads `vmc`, `vmc://HOST` or `vmc://HOST:PORT`. The host is this machine unless one is named. */
-export function parseEndpoint(text: string): Endpoint {
+export function parseEndpoint(text: string): { host: string; port: number } {
   const match = /^vmc(?::\/\/(?:\[([\da-f:.]+)\]|([\w.-]*))(?::(\d+))?\/?)?$/i.exec(text);
   const port = Number(match?.[3] ?? DEFAULT_PORT);
   if (!match || port < 1 || port > 65535) {
-    throw new InputError({ cause: `"${text}" is not a VMC address`, remedy: `Write it as vmc://127.0.0.1:${DEFAULT_PORT}.` });
+    throw new InputError({
+      cause: `"${text}" is not a VMC address`,
+      remedy: `Write it as vmc://127.0.0.1:${DEFAULT_PORT}.`,
+    });
   }
   return { host: match[1] || match[2] || '127.0.0.1', port };
 }

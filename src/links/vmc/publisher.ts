@@ -1,0 +1,70 @@
+import { createSocket } from 'node:dgram';
+import { once } from 'node:events';
+import { codeOf } from '../../errors.js';
+import { NormalizedSkeleton } from '../../formats/gltf/normalized-skeleton.js';
+import { createMapper } from '../../mapping/create-mapper.js';
+import { createPose, type Pose } from '../../rig/pose.js';
+import { loadCast } from '../../stage/cast.js';
+import type { Cast, Performance, StagedFrame } from '../../stage/events.js';
+import type { Stage } from '../../stage/stage.js';
+import type { Link } from '../link.js';
+import { VmcEncoder } from './encoder.js';
+import type { Peer } from './protocol.js';
+
+const skeletonOf = ({ character, plan }: Cast): NormalizedSkeleton | undefined =>
+  plan.humanoid && NormalizedSkeleton.of(character, plan.humanoid.bones);
+
+/** Poses the mannequin from the performer's Body, for a character that has no human bones to send. */
+function understudy({ character, plan }: Cast): (performance: Performance, time: number) => Pose {
+  const mapper = createMapper(character.rig, plan, { raw: false });
+  const pose = createPose(character.rig);
+  let last: number | undefined;
+  return ({ body, tracking }, time) => {
+    if (tracking === 'waiting') return pose;
+    if (last !== undefined && time < last) mapper.reset();
+    mapper.map(pose, body, Math.max(0, time - (last ?? time)));
+    last = time;
+    return pose;
+  };
+}
+
+/** Sends each frame to each target. The protocol has one avatar, so several performers go to the targets in turn. */
+export async function publishVmc(stage: Stage, targets: readonly Peer[]): Promise<Link> {
+  const mannequin = await loadCast({ character: 'mannequin' });
+  const standIn = skeletonOf(mannequin);
+  if (!standIn) throw new Error('The mannequin has no humanoid mapping.');
+  let own = skeletonOf(stage.cast);
+  let start: number | undefined;
+
+  const outlets = targets.map(({ name, address, port, type }) => {
+    const report = (error: Error | null): void =>
+      stage.report(
+        name,
+        error
+          ? `Sending to ${name} failed (${codeOf(error) ?? error.message}). Check the address and the network.`
+          : undefined,
+      );
+    const socket = createSocket(type).on('error', report);
+    // Sending binds a port, which would otherwise be open on every interface.
+    if (/^(127\.|::1$)/.test(address)) socket.bind(0, type === 'udp4' ? '127.0.0.1' : '::1');
+    const send = (datagram: Uint8Array): void => socket.send(datagram, port, address, report);
+    return { socket, send, encoder: new VmcEncoder(), poseOf: understudy(mannequin) };
+  });
+  const onCast = (cast: Cast): void => void (own = skeletonOf(cast));
+  const onFrame = ({ time, stamp, performances }: StagedFrame): void => {
+    // Seconds since 1970 do not fit the protocol's 32-bit float.
+    start ??= stamp;
+    for (const [index, { send, encoder, poseOf }] of outlets.entries()) {
+      const performance = performances[index % performances.length];
+      encoder.encode(stamp - start, own ?? standIn, own ? performance.pose : poseOf(performance, time)).forEach(send);
+    }
+  };
+  stage.on('cast', onCast).on('frame', onFrame);
+
+  return {
+    async close() {
+      stage.off('cast', onCast).off('frame', onFrame);
+      await Promise.all(outlets.map(({ socket }) => once(socket.close(), 'close')));
+    },
+  };
+}
