@@ -44,5 +44,11 @@ for (const authored of [false, true]) {
   const errors = normalErrors(cesium.mesh, cesium.frames, { authored });
   const which = `CesiumMan, rest normals ${authored ? 'as authored' : 'from the faces'}`;
   for (const [treatment, error] of Object.entries(errors)) report(`${which}, ${treatment}`, error, '°');
-  report(`${which}, gradient over plain`, errors.gradient / errors.plain, '', { atMost: 1 / 3 });
+  if (!authored) report(`${which}, gradient over plain`, errors.gradient / errors.plain, '', { atMost: 1 / 3 });
 }
+const unmoved = cesium.frames[0].map((_, at) => Number((at % 16) % 5 === 0));
+report(
+  'CesiumMan, the authored normals in the bind pose',
+  normalErrors(cesium.mesh, [unmoved], { authored: true }).plain,
+  '°',
+);

@@ -34,7 +34,9 @@ export async function connectVmc(stage: Stage, options: LinkOptions): Promise<Li
     throw new InputError({ cause, remedy: 'Listen and publish on different ports.' });
   }
   const links = targets.length > 0 ? [await publishVmc(stage, targets)] : [];
-  const close = async (): Promise<void> => void (await Promise.all(links.splice(0).map((link) => link.close())));
+  const close = async (): Promise<void> => {
+    await Promise.all(links.splice(0).map((link) => link.close()));
+  };
   try {
     if (own) links.push(await listenForVmc(stage, own));
   } catch (error) {

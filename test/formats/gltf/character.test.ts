@@ -137,7 +137,9 @@ test.for([
 test('a GLB that is cut anywhere says so', async () => {
   const length = fc.oneof(fc.integer({ min: 4, max: 40 }), fc.integer({ min: 4, max: cylinder.length - 1 }));
   await fc.assert(
-    fc.asyncProperty(length, (end) => expect(readGlb(cylinder.subarray(0, end))).rejects.toThrow(/cut short/)),
+    fc.asyncProperty(length, async (end) => {
+      await expect(readGlb(cylinder.subarray(0, end))).rejects.toThrow(/cut short/);
+    }),
   );
 });
 

@@ -109,12 +109,10 @@ test.for([
   };
   frames.forEach(({ bodies: [{ joints }] }, frame) => {
     const { positions } = forwardKinematics(createWorldPose(rig), rig, poses[frame]);
-    for (const [joint, bone] of Object.entries(parts)) {
-      const read = vec3.subtract([], joints[JOINT[joint]].position, joints[JOINT.left_hip].position);
-      expect(largestGap(read, vec3.subtract([], positions[bones[bone]], positions[bones.leftUpperLeg]))).toBeLessThan(
-        1e-4,
-      );
-    }
+    // The reader chooses the heading and the origin, so compare heights and distances.
+    const shapeOf = (places) => places.flatMap((a) => [a[2] - places[0][2], ...places.map((b) => vec3.distance(a, b))]);
+    const read = shapeOf(Object.keys(parts).map((joint) => joints[JOINT[joint]].position));
+    expect(largestGap(read, shapeOf(Object.values(parts).map((bone) => positions[bones[bone]])))).toBeLessThan(1e-4);
   });
   expect(await framesOf(recording, 0.15)).toHaveLength(2);
 });
@@ -150,7 +148,7 @@ test.for([
   ['a value that is no number', [['a', [0], [[NaN, 0, 0, 1]]]], /not a number/],
   ['a key after a billion seconds', [['a', [0, 1e9], [LEVEL, RAISED]]], /limit/],
 ])('a file with %s is refused', async ([, animations, message]) => {
-  await expect(open(animated(...animations))).rejects.toThrow(message);
+  await expect(open(animated(...(animations as unknown[])))).rejects.toThrow(message);
 });
 
 test.for([
