@@ -1,7 +1,18 @@
-import { InputError } from '../../errors.js';
-import type { Link, LinkOptions } from '../link.js';
 import type { Stage } from '../../stage/stage.js';
+import type { Link, LinkOptions } from '../link.js';
+import { joinStage } from '../ros/join-stage.js';
+import { Ros1Node } from './node.js';
+import { readRos1Settings } from './settings.js';
 
-export function connectRos1(_stage: Stage, _options: LinkOptions): Promise<Link> {
-  throw new InputError({ cause: 'ros1 is not supported yet' });
+/** Resolves once the node is registered, or has begun to wait for the master. */
+export async function connectRos1(stage: Stage, options: LinkOptions): Promise<Link> {
+  const node = new Ros1Node(readRos1Settings(options.rosArguments), (topic, problem) => stage.report(topic, problem));
+  const leaveStage = joinStage(node, stage, options);
+  await node.start();
+  return {
+    close() {
+      leaveStage();
+      return node.close();
+    },
+  };
 }

@@ -1,7 +1,34 @@
-import { InputError } from '../../errors.js';
-import type { Link, LinkOptions } from '../link.js';
+import { InputError, messageOf } from '../../errors.js';
 import type { Stage } from '../../stage/stage.js';
+import type { Link, LinkOptions } from '../link.js';
+import { joinStage, NODE_NAME } from '../ros/join-stage.js';
+import { Ros2Node } from './node.js';
+import { loadRclnodejs } from './rclnodejs.js';
 
-export function connectRos2(_stage: Stage, _options: LinkOptions): Promise<Link> {
-  throw new InputError({ cause: 'ros2 is not supported yet' });
+export async function connectRos2(stage: Stage, options: LinkOptions): Promise<Link> {
+  const ros = loadRclnodejs();
+  // Its own handler would end ROS while the stage is still publishing.
+  ros.removeSignalHandlers();
+  const context = new ros.Context();
+  const first = options.rosArguments.indexOf('--ros-args');
+  try {
+    await ros.init(context, [NODE_NAME, ...(first < 0 ? [] : options.rosArguments.slice(first))]);
+    const node = new ros.Node(NODE_NAME, '', context);
+    const leaveStage = joinStage(new Ros2Node(ros, node), stage, options);
+    node.spin();
+    return {
+      close() {
+        leaveStage();
+        context.tryShutdown();
+        return Promise.resolve();
+      },
+    };
+  } catch (error) {
+    context.tryShutdown();
+    if (error instanceof InputError) throw error;
+    throw new InputError({
+      cause: `the ROS 2 node did not start: ${messageOf(error).split('\n')[0].replace(/, at \S+:\d+/g, '')}`,
+      remedy: 'Check what follows --ros-args, and that std_srvs, sensor_msgs, tf2_msgs and visualization_msgs are installed.',
+    });
+  }
 }

@@ -1,0 +1,105 @@
+import { CharacterMessages, performerPrefix, WORLD_FRAME } from '../../formats/ros/character-messages.js';
+import { JOINT_STATE_TYPE, STRING_TYPE, TF_TYPE, type JointState, type TfMessage } from '../../formats/ros/messages.js';
+import { describeForViewers } from '../../formats/ros/description.js';
+import type { GestureEvent, StagedFrame } from '../../stage/events.js';
+import type { Stage } from '../../stage/stage.js';
+import type { RosClock } from './clock.js';
+import type { RosNode } from './node.js';
+
+interface Copy {
+  /** Of its topics and its frames. */
+  readonly prefix: string;
+  readonly sendJoints: (message: JointState) => void;
+  readonly sendDescription: (message: { data: string }) => void;
+}
+
+/** Publishes what robot_state_publisher and RViz need, for each copy of the character. */
+export class CharacterPublisher {
+  private readonly copies: Copy[];
+  private readonly sendTransforms: (message: TfMessage) => void;
+  private readonly sendGesture: (message: { data: string }) => void;
+  private messages: CharacterMessages;
+  private ownFrames = new Set<string>();
+  private worldFrame = WORLD_FRAME;
+  private framePrefix = '';
+  private drivesJoints = true;
+  private followsJoints = false;
+
+  constructor(
+    private readonly node: RosNode,
+    private readonly stage: Stage,
+    private readonly clock: RosClock,
+  ) {
+    const count = stage.options.performers ?? 1;
+    this.copies = Array.from({ length: count }, (_, slot) => performerPrefix(slot, count)).map((prefix) => ({
+      prefix,
+      sendJoints: node.advertise(`${prefix}joint_states`, JOINT_STATE_TYPE, 'stream'),
+      sendDescription: node.advertise(`${prefix}robot_description`, STRING_TYPE, 'latched'),
+    }));
+    this.sendTransforms = node.advertise('/tf', TF_TYPE, 'stream');
+    this.sendGesture = node.advertise('gestures', STRING_TYPE, 'stream');
+    this.messages = new CharacterMessages(stage.cast.character);
+    this.onCast();
+    node.watchParameter<string>('world_frame', WORLD_FRAME, (frame) => (this.worldFrame = frame));
+    node.watchParameter<string>('frame_prefix', '', (prefix) => {
+      this.framePrefix = prefix;
+      this.listOwnFrames();
+    });
+    node.watchParameter<boolean>('self_joint_publisher', true, (drives) => this.setDrivesJoints(drives));
+    stage.on('frame', this.onFrame).on('cast', this.onCast).on('gesture', this.onGesture);
+  }
+
+  /** Whether a TF frame is one of the character's, which must not be taken for a performer. */
+  owns(frame: string): boolean {
+    return this.ownFrames.has(frame);
+  }
+
+  close(): void {
+    this.stage.off('frame', this.onFrame).off('cast', this.onCast).off('gesture', this.onGesture);
+  }
+
+  private readonly onFrame = ({ stamp: wall, performances }: StagedFrame): void => {
+    const stamp = this.clock.nextStamp(wall);
+    const transforms = performances.flatMap(({ slot, pose }) => {
+      const { prefix, sendJoints } = this.copies[slot];
+      const jointState = this.drivesJoints && this.messages.jointState(stamp, pose);
+      if (jointState) sendJoints(jointState);
+      return this.messages.transforms(stamp, pose, this.framePrefix + prefix, this.worldFrame);
+    });
+    if (transforms.length > 0) this.sendTransforms({ transforms });
+  };
+
+  private readonly onCast = (): void => {
+    const { character } = this.stage.cast;
+    this.messages = new CharacterMessages(character);
+    this.listOwnFrames();
+    if (character.looks.kind !== 'urdf') return;
+    const data = describeForViewers(character.looks);
+    for (const { prefix, sendDescription } of this.copies) {
+      sendDescription({ data });
+      this.node.shareDescription?.(`${prefix}robot_description`, data);
+    }
+  };
+
+  private readonly onGesture = (gesture: GestureEvent): void => this.sendGesture({ data: JSON.stringify(gesture) });
+
+  private listOwnFrames(): void {
+    const { names } = this.stage.cast.character.rig;
+    this.ownFrames = new Set(this.copies.flatMap(({ prefix }) => names.map((name) => this.framePrefix + prefix + name)));
+  }
+
+  /** While the mapping does not drive the joints, whoever else publishes them does, on the dashboard too. */
+  private setDrivesJoints(drives: boolean): void {
+    if (drives === this.drivesJoints) return;
+    this.drivesJoints = drives;
+    this.stage.setManual(drives ? undefined : {});
+    if (this.followsJoints) return;
+    this.followsJoints = true;
+    this.node.subscribe(`${this.copies[0].prefix}joint_states`, JOINT_STATE_TYPE, 'latest', ({ name, position }) => {
+      if (this.drivesJoints) return;
+      const known = new Set(this.stage.cast.character.rig.joints.map((joint) => joint.name));
+      const values = name.map((joint, index) => [joint, position[index]] as const);
+      this.stage.setManual(Object.fromEntries(values.filter(([joint, value]) => known.has(joint) && Number.isFinite(value))));
+    });
+  }
+}

@@ -1,0 +1,37 @@
+import type { Frame } from '../../body/body.js';
+import { frameName, MARKERS_TYPE, TF_TYPE, type TfMessage } from '../../formats/ros/messages.js';
+import { SkeletonAssembler } from '../../formats/ros/skeleton-assembler.js';
+import type { Stage } from '../../stage/stage.js';
+import type { LinkOptions } from '../link.js';
+import { CharacterPublisher } from './character-publisher.js';
+import { RosClock } from './clock.js';
+import type { RosNode } from './node.js';
+
+export const NODE_NAME = 'standin';
+const MARKERS_TOPIC = 'body_tracking_data';
+
+/** Makes a node the stage's source, its sink, or both. Returns the function that parts them again. */
+export function joinStage(node: RosNode, stage: Stage, options: Pick<LinkOptions, 'read' | 'publish' | 'sides'>): () => void {
+  const clock = new RosClock(node);
+  const publisher = options.publish.length > 0 ? new CharacterPublisher(node, stage, clock) : undefined;
+  node.watchParameter('mirror', stage.options.mirror ?? false, (mirror) => stage.setMirror(mirror));
+  node.offerTrigger('recalibrate', () => {
+    stage.recalibrate();
+    return 'Stand at ease for two seconds.';
+  });
+
+  if (options.read) {
+    const assembler = new SkeletonAssembler({ live: true, sides: options.sides });
+    const accept = (frames: readonly Frame[]): void => frames.forEach((frame) => stage.accept(frame));
+    const onTransforms = (isStatic: boolean) => (message: TfMessage) => {
+      const transforms = message.transforms.filter(({ child_frame_id }) => !publisher?.owns(frameName(child_frame_id)));
+      accept(assembler.addTransforms({ transforms }, isStatic, clock.now()));
+    };
+    node.subscribe('/tf_static', TF_TYPE, 'latched', onTransforms(true));
+    node.subscribe('/tf', TF_TYPE, 'stream', onTransforms(false));
+    node.subscribe(MARKERS_TOPIC, MARKERS_TYPE, 'stream', (markers) =>
+      accept(assembler.addMarkers(markers, MARKERS_TOPIC, clock.now())),
+    );
+  }
+  return () => publisher?.close();
+}

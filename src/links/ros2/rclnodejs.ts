@@ -1,0 +1,60 @@
+// The part of rclnodejs that Standin uses. It installs only where ROS 2 is, so its own types cannot be imported.
+import { createRequire } from 'node:module';
+import { codeOf, InputError, messageOf } from '../../errors.js';
+
+export interface Parameter {
+  readonly name: string;
+  readonly type: number;
+  readonly value: unknown;
+}
+
+export interface Context {
+  tryShutdown(): void;
+}
+
+interface EntityOptions {
+  readonly qos: object;
+}
+
+export interface Node {
+  createPublisher(type: string, topic: string, options: EntityOptions): { publish(message: object): void };
+  createSubscription(type: string, topic: string, options: EntityOptions, receive: (message: never) => void): void;
+  createService(type: string, name: string, handle: () => object): void;
+  hasParameter(name: string): boolean;
+  getParameterOverrides(): Parameter[];
+  declareParameter(parameter: Parameter, descriptor?: object, ignoreOverride?: boolean): void;
+  addPostSetParametersCallback(callback: (parameters: readonly Parameter[]) => void): void;
+  spin(): void;
+}
+
+export interface Rclnodejs {
+  init(context: Context, argv: readonly string[]): Promise<void>;
+  removeSignalHandlers(): void;
+  readonly Context: new () => Context;
+  readonly Node: new (name: string, namespace: string, context: Context) => Node;
+  readonly QoS: new (history: number, depth: number, reliability: number, durability: number) => object;
+  readonly Parameter: new (name: string, type: number, value: unknown) => Parameter;
+  readonly ParameterType: { readonly PARAMETER_BOOL: number; readonly PARAMETER_STRING: number };
+}
+
+export function loadRclnodejs(): Rclnodejs {
+  // Without ROS's libraries on the path, rclnodejs would set about compiling itself.
+  if (!process.env.AMENT_PREFIX_PATH) {
+    throw new InputError({
+      cause: 'ROS 2 is not set up in this shell',
+      remedy:
+        'Install ROS 2 (Humble or later), source its setup.bash, and then install Standin again, which adds rclnodejs. See docs/ros.md.',
+    });
+  }
+  try {
+    // Unlike `import`, this also looks along NODE_PATH.
+    const loaded = createRequire(import.meta.url)('rclnodejs') as Rclnodejs & { default?: Rclnodejs };
+    return loaded.default ?? loaded;
+  } catch (error) {
+    const missing = codeOf(error) === 'MODULE_NOT_FOUND';
+    throw new InputError({
+      cause: `ROS 2 needs rclnodejs, which ${missing ? 'is not installed' : `does not load (${messageOf(error).split('\n')[0]})`}`,
+      remedy: 'Install Standin again in this shell, where ROS 2 is sourced, or run "npm install rclnodejs" beside it.',
+    });
+  }
+}
