@@ -5,7 +5,8 @@ import { openCharacter } from '../dist/formats/open-character.js';
 const [model] = process.argv.slice(2);
 try {
   const { looks } = await openCharacter(model);
-  if (looks.kind !== 'urdf') throw new InputError({ file: model, cause: 'RViz shows only URDF', remedy: 'Name a URDF or xacro file.' });
+  if (looks.kind !== 'urdf')
+    throw new InputError({ file: model, cause: 'RViz shows only URDF', remedy: 'Name a URDF or xacro file.' });
   process.stdout.write(looks.xml);
 } catch (error) {
   if (!(error instanceof InputError)) throw error;

@@ -35,7 +35,7 @@ export async function startTake(stage: Stage, path: string): Promise<Take> {
 
   const onFrame = ({ stamp, source, performances }: StagedFrame): void => {
     const poses = performances.map(({ pose }) => pose);
-    encoder.addFrame(stamp, stage.cast.character, poses, source && { frame: source, kind: stage.options.kind });
+    encoder.addFrame(stamp, stage.cast.character, poses, source && { frame: source, kind: stage.kind });
   };
   const onGesture = (gesture: GestureEvent): void => encoder.addGesture(gesture);
   const timer = setInterval(() => write(encoder.file.flush()), FLUSH_MILLISECONDS);

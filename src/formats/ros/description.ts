@@ -5,17 +5,20 @@ import type { RobotLooks } from '../../rig/character.js';
 
 /** A URDF for RViz, which cannot find a mesh by a relative name, or in a package that is not installed. */
 export function describeForViewers({ xml, files, meshFiles }: RobotLooks): string {
-  return xml.replaceAll(/(<mesh\b[^<>]*?\bfilename\s*=\s*)(["'])([^<]*?)\2/g, (whole, start: string, _quote, name: string) => {
-    const inPackage = /^package:\/\/([^/]+)\//.exec(name)?.[1];
-    if (!Object.hasOwn(meshFiles, name) || (inPackage !== undefined && isRosPackage(inPackage))) return whole;
-    return `${start}"${pathToFileURL(files[meshFiles[name]]).href.replaceAll('&', '%26')}"`;
-  });
+  return xml.replaceAll(
+    /(<mesh\b[^<>]*?\bfilename\s*=\s*)(["'])([^<]*?)\2/g,
+    (whole, start: string, _quote, name: string) => {
+      const inPackage = /^package:\/\/([^/]+)\//.exec(name)?.[1];
+      if (!Object.hasOwn(meshFiles, name) || (inPackage !== undefined && isRosPackage(inPackage))) return whole;
+      return `${start}"${pathToFileURL(files[meshFiles[name]]).href.replaceAll('&', '%26')}"`;
+    },
+  );
 }
 
 /** Such a package may be installed on the viewer's machine too, where our path would mean nothing. */
 function isRosPackage(name: string): boolean {
   const folders = (variable: string): string[] => (process.env[variable] ?? '').split(delimiter).filter(Boolean);
-  return [...folders('AMENT_PREFIX_PATH').map((prefix) => join(prefix, 'share')), ...folders('ROS_PACKAGE_PATH')].some((folder) =>
-    existsSync(join(folder, name)),
+  return [...folders('AMENT_PREFIX_PATH').map((prefix) => join(prefix, 'share')), ...folders('ROS_PACKAGE_PATH')].some(
+    (folder) => existsSync(join(folder, name)),
   );
 }

@@ -1,6 +1,7 @@
 import { CharacterMessages, performerPrefix, WORLD_FRAME } from '../../formats/ros/character-messages.js';
 import { JOINT_STATE_TYPE, STRING_TYPE, TF_TYPE, type JointState, type TfMessage } from '../../formats/ros/messages.js';
 import { describeForViewers } from '../../formats/ros/description.js';
+import { controlsOf } from '../../rig/controls.js';
 import type { GestureEvent, StagedFrame } from '../../stage/events.js';
 import type { Stage } from '../../stage/stage.js';
 import type { RosClock } from './clock.js';
@@ -85,7 +86,9 @@ export class CharacterPublisher {
 
   private listOwnFrames(): void {
     const { names } = this.stage.cast.character.rig;
-    this.ownFrames = new Set(this.copies.flatMap(({ prefix }) => names.map((name) => this.framePrefix + prefix + name)));
+    this.ownFrames = new Set(
+      this.copies.flatMap(({ prefix }) => names.map((name) => this.framePrefix + prefix + name)),
+    );
   }
 
   /** While the mapping does not drive the joints, whoever else publishes them does, on the dashboard too. */
@@ -97,9 +100,12 @@ export class CharacterPublisher {
     this.followsJoints = true;
     this.node.subscribe(`${this.copies[0].prefix}joint_states`, JOINT_STATE_TYPE, 'latest', ({ name, position }) => {
       if (this.drivesJoints) return;
-      const known = new Set(this.stage.cast.character.rig.joints.map((joint) => joint.name));
+      const { character, plan } = this.stage.cast;
+      const known = new Set(controlsOf(character.rig, plan.channels).map((control) => control.name));
       const values = name.map((joint, index) => [joint, position[index]] as const);
-      this.stage.setManual(Object.fromEntries(values.filter(([joint, value]) => known.has(joint) && Number.isFinite(value))));
+      this.stage.setManual(
+        Object.fromEntries(values.filter(([joint, value]) => known.has(joint) && Number.isFinite(value))),
+      );
     });
   }
 }

@@ -11,7 +11,11 @@ export const NODE_NAME = 'standin';
 const MARKERS_TOPIC = 'body_tracking_data';
 
 /** Makes a node the stage's source, its sink, or both. Returns the function that parts them again. */
-export function joinStage(node: RosNode, stage: Stage, options: Pick<LinkOptions, 'read' | 'publish' | 'sides'>): () => void {
+export function joinStage(
+  node: RosNode,
+  stage: Stage,
+  options: Pick<LinkOptions, 'read' | 'publish' | 'sides'>,
+): () => void {
   const clock = new RosClock(node);
   const publisher = options.publish.length > 0 ? new CharacterPublisher(node, stage, clock) : undefined;
   node.watchParameter('mirror', stage.options.mirror ?? false, (mirror) => stage.setMirror(mirror));

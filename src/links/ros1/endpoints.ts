@@ -41,7 +41,8 @@ export async function openEndpoints(settings: Ros1Settings, node: Offerings, sig
   );
   streams.maxConnections = LIMITS.connections;
   const streamPort = await listenOn(streams, address);
-  const typesOf = (topics: ReadonlyMap<string, { type: string }>): string[][] => [...topics].map(([topic, { type }]) => [topic, type]);
+  const typesOf = (topics: ReadonlyMap<string, { type: string }>): string[][] =>
+    [...topics].map(([topic, { type }]) => [topic, type]);
   const calls = createRpcServer({
     getPid: () => process.pid,
     getMasterUri: () => settings.master.href,

@@ -22,7 +22,7 @@ export class Ros1Node implements RosNode, Offerings, Subscriber {
   readonly services = new Map<string, () => string>();
   private readonly watchers = new Map<string, (value: XmlRpcValue) => void>();
   private readonly ending = new AbortController();
-  readonly signal = this.ending.signal;
+  readonly signal: AbortSignal = this.ending.signal;
   private readonly registrar: Registrar;
 
   constructor(
@@ -49,7 +49,12 @@ export class Ros1Node implements RosNode, Offerings, Subscriber {
     return this.registrar.endpoints?.url;
   }
 
-  subscribe<Type extends MessageType>(name: string, type: Type, _delivery: Delivery, receive: (message: Messages[Type]) => void): void {
+  subscribe<Type extends MessageType>(
+    name: string,
+    type: Type,
+    _delivery: Delivery,
+    receive: (message: Messages[Type]) => void,
+  ): void {
     const topic = this.settings.resolve(name);
     const subscription = this.subscriptions.get(topic) ?? new Subscription(this, topic, type);
     subscription.receivers.push(receive);
@@ -119,7 +124,10 @@ export class Ros1Node implements RosNode, Offerings, Subscriber {
 
   askedToEnd(reason: string): void {
     if (this.signal.aborted) return;
-    this.report(PROBLEM, `ROS 1 has shut the node ${this.name} down (${reason.slice(0, 200)}). To run two, give one __name:=other.`);
+    this.report(
+      PROBLEM,
+      `ROS 1 has shut the node ${this.name} down (${reason.slice(0, 200)}). To run two, give one __name:=other.`,
+    );
     void this.close();
   }
 }

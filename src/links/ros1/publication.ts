@@ -24,7 +24,14 @@ export class Publication {
     const definitions = definitionsOf(type, ros1);
     this.writer = new MessageWriter(definitions);
     const latching = latched ? '1' : '0';
-    this.header = { callerid, topic, type, latching, md5sum: md5(definitions), message_definition: stringify(definitions) };
+    this.header = {
+      callerid,
+      topic,
+      type,
+      latching,
+      md5sum: md5(definitions),
+      message_definition: stringify(definitions),
+    };
   }
 
   addSubscriber(socket: Socket, md5sum: string): void {

@@ -45,7 +45,8 @@ export class Registrar {
   async withdraw(): Promise<void> {
     const { endpoints } = this;
     const ask = this.asker(AbortSignal.timeout(GOODBYE_MILLISECONDS));
-    if (endpoints) await Promise.allSettled([...this.made].map(async (registration) => registration.undo?.(ask, endpoints)));
+    if (endpoints)
+      await Promise.allSettled([...this.made].map(async (registration) => registration.undo?.(ask, endpoints)));
   }
 
   private asker(signal: AbortSignal): AskMaster {

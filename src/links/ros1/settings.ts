@@ -26,11 +26,16 @@ export function readRos1Settings(rosArguments: readonly string[], env = process.
   const name = posix.join(namespace, given.get('__name') ?? NODE_NAME);
   const expand = (text: string): string =>
     text.startsWith('~') ? posix.join(name, text.slice(1)) : posix.resolve(namespace, text);
-  const remapped = new Map(pairs.filter(([from]) => !from.startsWith('_')).map(([from, to]) => [expand(from), expand(to)]));
+  const remapped = new Map(
+    pairs.filter(([from]) => !from.startsWith('_')).map(([from, to]) => [expand(from), expand(to)]),
+  );
 
   const master = given.get('__master') ?? (env.ROS_MASTER_URI || 'http://localhost:11311');
   if (!URL.canParse(master) || !master.startsWith('http://')) {
-    throw new InputError({ cause: `ROS_MASTER_URI cannot be "${master}"`, remedy: 'Write it as http://localhost:11311.' });
+    throw new InputError({
+      cause: `ROS_MASTER_URI cannot be "${master}"`,
+      remedy: 'Write it as http://localhost:11311.',
+    });
   }
   return {
     name,

@@ -66,7 +66,8 @@ export class Subscription {
     socket.write(framedHeader({ callerid: name, topic: this.topic, type: '*', md5sum: '*', tcp_nodelay: '1' }));
     converse(socket, (field) => {
       if (field('md5sum') === this.md5sum) return (bytes) => this.deliver(bytes);
-      if (field('type') !== '') this.report(`${field('callerid')} publishes ${field('type')} on ${this.topic}, not ${this.type}.`);
+      if (field('type') !== '')
+        this.report(`${field('callerid')} publishes ${field('type')} on ${this.topic}, not ${this.type}.`);
       return undefined;
     });
   }

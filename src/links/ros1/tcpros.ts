@@ -15,7 +15,10 @@ export function framedHeader(fields: Readonly<Record<string, string>>): Buffer {
 }
 
 /** Gives the other side's header to `greet`, which returns what is to receive its messages. */
-export function converse(socket: Socket, greet: (field: (name: string) => string) => ((message: Buffer) => void) | undefined): void {
+export function converse(
+  socket: Socket,
+  greet: (field: (name: string) => string) => ((message: Buffer) => void) | undefined,
+): void {
   let receive = (header: Buffer): void => {
     const fields = parseFields(header);
     receive = greet((name) => textField(fields, name)) ?? ((): void => {});

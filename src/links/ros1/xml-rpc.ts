@@ -21,10 +21,22 @@ async function bodyOf(message: IncomingMessage): Promise<string> {
 }
 
 /** Returns the value, or nothing if the call was refused. Throws if no one answers. */
-export async function call(url: string, method: string, args: XmlRpcValue[], signal?: AbortSignal): Promise<XmlRpcValue> {
+export async function call(
+  url: string,
+  method: string,
+  args: XmlRpcValue[],
+  signal?: AbortSignal,
+): Promise<XmlRpcValue> {
   const body = serializeMethodCall(method, args);
   const headers = { 'Content-Type': 'text/xml', 'Content-Length': Buffer.byteLength(body) };
-  const sent = request(url, { method: 'POST', headers, agent: false, family: url.includes('[') ? 6 : 4, timeout: CALL_MILLISECONDS, signal });
+  const sent = request(url, {
+    method: 'POST',
+    headers,
+    agent: false,
+    family: url.includes('[') ? 6 : 4,
+    timeout: CALL_MILLISECONDS,
+    signal,
+  });
   sent.on('timeout', () => sent.destroy(new Error('no answer'))).on('error', () => {});
   const [response] = (await once(sent.end(body), 'response')) as [IncomingMessage];
   const answer = await new Deserializer().deserializeMethodResponse(await bodyOf(response));
@@ -41,7 +53,8 @@ export function createRpcServer(methods: Methods): Server {
   }
   const server = createServer((message, response) => {
     answer(message).then(
-      (body) => response.writeHead(200, { 'Content-Type': 'text/xml', 'Content-Length': Buffer.byteLength(body) }).end(body),
+      (body) =>
+        response.writeHead(200, { 'Content-Type': 'text/xml', 'Content-Length': Buffer.byteLength(body) }).end(body),
       () => response.writeHead(400).end(),
     );
   });

@@ -27,8 +27,11 @@ export async function connectRos2(stage: Stage, options: LinkOptions): Promise<L
     context.tryShutdown();
     if (error instanceof InputError) throw error;
     throw new InputError({
-      cause: `the ROS 2 node did not start: ${messageOf(error).split('\n')[0].replace(/, at \S+:\d+/g, '')}`,
-      remedy: 'Check what follows --ros-args, and that std_srvs, sensor_msgs, tf2_msgs and visualization_msgs are installed.',
+      cause: `the ROS 2 node did not start: ${messageOf(error)
+        .split('\n')[0]
+        .replace(/, at \S+:\d+/g, '')}`,
+      remedy:
+        'Check what follows --ros-args, and that std_srvs, sensor_msgs, tf2_msgs and visualization_msgs are installed.',
     });
   }
 }

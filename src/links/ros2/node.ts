@@ -18,12 +18,21 @@ export class Ros2Node implements RosNode {
     private readonly node: Node,
   ) {}
 
-  subscribe<Type extends MessageType>(topic: string, type: Type, delivery: Delivery, receive: (message: Messages[Type]) => void): void {
+  subscribe<Type extends MessageType>(
+    topic: string,
+    type: Type,
+    delivery: Delivery,
+    receive: (message: Messages[Type]) => void,
+  ): void {
     const depth = { stream: STREAM_DEPTH, latched: LATCHED_DEPTH, latest: 1 }[delivery];
     this.node.createSubscription(ros2TypeName(type), topic, this.optionsFor(delivery, depth), receive);
   }
 
-  advertise<Type extends MessageType>(topic: string, type: Type, delivery: Delivery): (message: Messages[Type]) => void {
+  advertise<Type extends MessageType>(
+    topic: string,
+    type: Type,
+    delivery: Delivery,
+  ): (message: Messages[Type]) => void {
     const options = this.optionsFor(delivery, delivery === 'stream' ? LATCHED_DEPTH : 1);
     const publisher = this.node.createPublisher(ros2TypeName(type), topic, options);
     return (message) => publisher.publish(message);
@@ -38,20 +47,27 @@ export class Ros2Node implements RosNode {
     const given = node.getParameterOverrides().find((parameter) => parameter.name === name);
     const value = given ? parseParameter(given.value, fallback) : fallback;
     if (value === undefined) {
-      throw new InputError({ cause: `the parameter "${name}" cannot be ${String(given?.value)}`, remedy: 'Give true or false.' });
+      throw new InputError({
+        cause: `the parameter "${name}" cannot be ${String(given?.value)}`,
+        remedy: 'Give true or false.',
+      });
     }
     if (!node.hasParameter(name)) {
-      const type = typeof fallback === 'boolean' ? ros.ParameterType.PARAMETER_BOOL : ros.ParameterType.PARAMETER_STRING;
+      const type =
+        typeof fallback === 'boolean' ? ros.ParameterType.PARAMETER_BOOL : ros.ParameterType.PARAMETER_STRING;
       node.declareParameter(new ros.Parameter(name, type, value), undefined, true);
     }
     node.addPostSetParametersCallback((parameters) => {
-      for (const parameter of parameters) if (parameter.name === name) apply(parseParameter(parameter.value, fallback) ?? fallback);
+      for (const parameter of parameters)
+        if (parameter.name === name) apply(parseParameter(parameter.value, fallback) ?? fallback);
     });
     if (given) apply(value);
   }
 
   private optionsFor(delivery: Delivery, depth: number): { qos: object } {
     const reliability = delivery === 'latest' ? BEST_EFFORT : RELIABLE;
-    return { qos: new this.ros.QoS(KEEP_LAST, depth, reliability, delivery === 'latched' ? TRANSIENT_LOCAL : VOLATILE) };
+    return {
+      qos: new this.ros.QoS(KEEP_LAST, depth, reliability, delivery === 'latched' ? TRANSIENT_LOCAL : VOLATILE),
+    };
   }
 }
