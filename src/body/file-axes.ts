@@ -19,7 +19,7 @@ export function axisVector(name: AxisName): vec3 {
   return vector;
 }
 
-function nearestAxis(direction: ReadonlyVec3, across?: AxisName): AxisName {
+export function nearestAxis(direction: ReadonlyVec3, across?: AxisName): AxisName {
   const along = (name: AxisName): number => vec3.dot(axisVector(name), direction);
   return AXIS_NAMES.filter((name) => name.at(-1) !== across?.at(-1)).reduce((a, b) => (along(b) > along(a) ? b : a));
 }

@@ -10,7 +10,7 @@ import { LIMITS } from '../../limits.js';
 import { newVec3 } from '../../math/vectors.js';
 import type { Context } from './context.js';
 import { pictureStretch, stretched } from './picture.js';
-import { LENGTH_UNITS, lengthUnitFor, UNIT_WORDS } from './units.js';
+import { describeAxes, LENGTH_UNITS, lengthUnitFor, UNIT_WORDS } from './units.js';
 
 export interface BodyMaker {
   readonly assumed: Readonly<Record<string, string>>;
@@ -19,7 +19,6 @@ export interface BodyMaker {
 }
 
 const point = newVec3();
-const signed = (axis: string): string => (axis.startsWith('-') ? axis : `+${axis}`);
 
 /** Whether one coordinate hardly varies, as when a file holds pixels and a confidence. */
 function isFlat(sample: readonly Points[], size: number): boolean {
@@ -41,8 +40,7 @@ export function createBodyMaker(
   const sample = stretch ? people.map((points) => stretched(points, stretch)) : people;
   const size = judgeAnatomy(layout, sample).size || 1;
   const unit = stretch ? undefined : (choice.units?.length ?? lengthUnitFor(size));
-  if (stretch)
-    warn("it holds image landmarks, so depth and the picture's shape are estimates; world landmarks are better");
+  if (stretch) warn('it holds image landmarks, whose depth is rough; world landmarks give better motion');
   else if (!unit) warn("its lengths are in no usual unit, so the performer was given an adult's size");
   if (isFlat(sample, size)) warn('its joints all lie in one plane, so it may hold 2D positions');
   const scale = unit ? LENGTH_UNITS[unit] : 1 / size;
@@ -53,17 +51,16 @@ export function createBodyMaker(
   const [x, y, z] = [axes.forward, axes.left, axes.up]
     .map((name) => vec3.scale(newVec3(), axisVector(name), scale))
     .map((row) => vec3.multiply(row, row, stretch ?? [1, 1, 1]));
-  const leftHanded = vec3.dot(vec3.cross(point, x, y), z) < 0;
   const targets = layout.joints.map(([, joint]) =>
     !joint ? -1 : swapped ? OPPOSITE_JOINTS[JOINT[joint]] : JOINT[joint],
   );
   const finish = layout.name === MEDIAPIPE.name ? landmarkFinisher(layout, swapped) : undefined;
   const world = createPoints(layout);
-  const otherUnit = stretch ? `shares of a picture ${stretch[0].toFixed(2)} times as wide as high` : 'unknown';
+  const otherUnit = stretch ? 'image coordinates' : 'unknown';
   return {
     assumed: {
       units: unit ? UNIT_WORDS[unit] : `${otherUnit}, scaled to an adult`,
-      axes: `${signed(axes.up)} up, ${signed(axes.forward)} forward, ${signed(axes.left)} left${leftHanded ? ' (left-handed)' : ''}`,
+      axes: describeAxes(axes),
       sides: swapped ? 'swapped' : 'as named',
     },
     unusedJoints: layout.joints.filter(([, joint]) => !joint).map(([label]) => label),

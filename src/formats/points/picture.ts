@@ -1,7 +1,8 @@
-// MediaPipe's image landmarks: x and y are shares of the picture's width and height, and z is roughly on x's scale.
+// MediaPipe's image landmarks: x and y are pixels or shares of the picture's sides, and z is roughly on x's scale.
 import { judgeAnatomy } from '../../body/anatomy.js';
 import { MEDIAPIPE, type TrackerLayout } from '../../body/layouts.js';
-import { locatorOf, type Points } from '../../body/points.js';
+import { locatorOf, spread, type Points } from '../../body/points.js';
+import { median } from '../../math/scalars.js';
 
 /** Factors for x, y and z that give all three the same scale. */
 export type Stretch = readonly [number, number, number];
@@ -18,20 +19,24 @@ export function stretched(points: Points, stretch: Stretch): Points {
 export function pictureStretch(layout: TrackerLayout, sample: readonly Points[]): Stretch | undefined {
   if (layout.name !== MEDIAPIPE.name) return undefined;
   const locate = locatorOf(layout);
-  const inPicture = sample.filter((points) => {
-    const hips = locate(points, 'hips');
-    return hips && hips[0] > 0.03 && hips[0] < 1 && hips[1] > 0.1 && hips[1] < 3 && Math.abs(hips[2]) < 0.03;
-  });
-  if (inPicture.length <= sample.length / 2) return undefined;
-  const options = ASPECTS.flatMap((aspect) =>
+  const hips = sample.map((points) => locate(points, 'hips')).filter((place) => place !== undefined);
+  const [x, y, z] = [0, 1, 2].map((axis) => median(hips.map((place) => place[axis])));
+  // Depth is measured from the hips, and x and y from a corner.
+  const inPixels = x > 10 && y > 10;
+  if (!(Math.abs(z) < 0.05 * y && (inPixels || (x > 0.03 && x < 1 && y > 0.1 && y < 3)))) return undefined;
+  if (inPixels && sample.some((points) => points.some((value, at) => at % 4 === 2 && Math.abs(value) > 10)))
+    return [1, 1, 1];
+
+  // Beside pixels, a depth this small is still a share of the width. The performer is taken to stand in the middle.
+  const stretches = (inPixels ? [1] : ASPECTS).flatMap((aspect) =>
     DEPTHS.map((depth) => {
-      const stretch: Stretch = [aspect, 1, aspect * depth];
+      const stretch: Stretch = [aspect, 1, depth * (inPixels ? 2 * x : aspect)];
       const { misfit } = judgeAnatomy(
         layout,
-        sample.map((points) => stretched(points, stretch)),
+        spread(sample, 12).map((points) => stretched(points, stretch)),
       );
       return { stretch, cost: misfit + 0.004 * (Math.abs(Math.log(aspect)) - Math.log(depth)) };
     }),
   );
-  return options.reduce((best, option) => (option.cost < best.cost ? option : best)).stretch;
+  return stretches.reduce((best, option) => (option.cost < best.cost ? option : best)).stretch;
 }

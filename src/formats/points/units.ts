@@ -1,3 +1,7 @@
+import { vec3 } from 'gl-matrix';
+import { axisVector, type FileAxes } from '../../body/file-axes.js';
+import { newVec3 } from '../../math/vectors.js';
+
 /** Metres in each. */
 export const LENGTH_UNITS = { m: 1, cm: 0.01, mm: 0.001, in: 0.0254 } as const;
 export type LengthUnit = keyof typeof LENGTH_UNITS;
@@ -24,4 +28,15 @@ export function lengthUnitFor(size: number): LengthUnit | undefined {
   return (['m', 'cm', 'mm', 'in'] as const).find(
     (unit) => size * LENGTH_UNITS[unit] > 0.5 && size * LENGTH_UNITS[unit] < 1.6,
   );
+}
+
+export function describeLength(metres: number): string {
+  const unit = (['m', 'cm', 'mm', 'in'] as const).find((name) => Math.abs(metres / LENGTH_UNITS[name] - 1) < 1e-6);
+  return unit ? UNIT_WORDS[unit] : `${Number(metres.toPrecision(3))} m a unit`;
+}
+
+export function describeAxes({ forward, left, up }: FileAxes): string {
+  const signed = (axis: string): string => (axis.startsWith('-') ? axis : `+${axis}`);
+  const leftHanded = vec3.dot(vec3.cross(newVec3(), axisVector(forward), axisVector(left)), axisVector(up)) < 0;
+  return `${signed(up)} up, ${signed(forward)} forward, ${signed(left)} left${leftHanded ? ' (left-handed)' : ''}`;
 }
