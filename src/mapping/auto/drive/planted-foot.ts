@@ -1,0 +1,100 @@
+import { vec3 } from 'gl-matrix';
+import { approachShare, smoothstep } from '../../../math/scalars.js';
+import { FORWARD, newVec3, rejectAxis, UP } from '../../../math/vectors.js';
+import type { Limb } from '../anatomy/anatomy.js';
+import type { Elbow } from '../anatomy/elbow.js';
+import { findSole, type Sole } from '../anatomy/ground.js';
+import { FloorBarrier } from '../ik/barriers.js';
+import type { Frames } from '../ik/frames.js';
+import { pivotOf } from '../ik/linkage.js';
+import { PointTask, vectorTask, type DirectionTask } from '../ik/tasks.js';
+import type { Term } from '../ik/term.js';
+import type { Aim, Scene } from './aim.js';
+import type { Footfall, Footfalls } from './footfalls.js';
+import type { FreeBase } from './free-base.js';
+
+/** Against 1 for the direction of a thigh or shin. */
+const PLANTED_WEIGHT = 400;
+const [FLAT_WEIGHT, SWINGING_WEIGHT, HEADING_WEIGHT] = [3, 0.1, 0.05];
+
+const ankle = new Float64Array(3);
+const natural = new Float64Array(3);
+
+/** Keeps the foot of a leg that copies the performer's in place and flat while theirs is, and out of the floor. */
+export class PlantedFoot implements Aim {
+  readonly terms: Term[];
+  private readonly place: PointTask;
+  private readonly flat?: DirectionTask;
+  private readonly heading?: DirectionTask;
+  private readonly sole: Sole;
+  private readonly hip: Elbow['shoulder'];
+  private readonly thigh: number;
+  private readonly shin: number;
+  private readonly held = newVec3();
+
+  constructor(
+    private readonly scene: Scene,
+    leg: Limb,
+    knee: Elbow,
+    private readonly base: FreeBase,
+    private readonly footfalls: Footfalls,
+    private readonly footfall: Footfall,
+  ) {
+    const { linkage } = scene.anatomy;
+    const middle = pivotOf(linkage, knee.axis);
+    this.sole = findSole(scene.anatomy, leg, knee);
+    this.hip = knee.shoulder;
+    this.thigh = vec3.distance(knee.shoulder.at, middle.at);
+    this.shin = vec3.distance(middle.at, knee.ankle.at);
+    this.place = new PointTask(linkage, knee.ankle, base.legLength, PLANTED_WEIGHT);
+    const { heel, toe, ankleAxes, height } = this.sole;
+    this.terms = [this.place, new FloorBarrier(linkage, middle, 0.05 * base.legLength)];
+    if (ankleAxes.length === 0) {
+      this.terms.push(new FloorBarrier(linkage, knee.ankle, height));
+      return;
+    }
+    // A little below the floor, so that a flat foot is not for ever touching them.
+    const depth = -0.002 * base.legLength;
+    this.flat = vectorTask(linkage, heel.frame, UP, FLAT_WEIGHT);
+    this.heading = vectorTask(linkage, heel.frame, FORWARD, HEADING_WEIGHT);
+    this.terms.push(this.flat, this.heading, new FloorBarrier(linkage, heel, depth), new FloorBarrier(linkage, toe, depth));
+  }
+
+  aim(frames: Frames, _step: number, isFirst: boolean): void {
+    const { footfall, footfalls, held, place } = this;
+    const { contact, lift, leg, travel } = footfall;
+    const { scale } = this.base;
+    vec3.scaleAndAdd(held, held, travel, scale);
+    // A foot that shuffles round on the floor finds its way to where the leg would have put it.
+    frames.locate(natural, this.hip);
+    vec3.scaleAndAdd(natural, vec3.scaleAndAdd(natural, natural, leg.upper, this.thigh), leg.lower, this.shin);
+    vec3.lerp(held, held, natural, approachShare(Math.sqrt(vec3.squaredLength(travel)), 0.5 * footfalls.legLength));
+    vec3.set(place.target, held[0], held[1], this.sole.height + scale * lift);
+
+    const grip = contact * contact;
+    const above = (lift - Math.min(footfalls.left.lift, footfalls.right.lift)) / footfalls.legLength;
+    const bearing = 1 - smoothstep(0, 0.03, above);
+    const across = isFirst ? 0 : grip;
+    vec3.set(place.emphasis, across, across, Math.max(0.5 * grip, 0.06 * bearing));
+    if (!this.flat || !this.heading) return;
+
+    const planted = contact * (1 - smoothstep(0.01, 0.05, lift / footfalls.legLength));
+    const up = vec3.lerp(this.flat.target, vec3.transformQuat(this.flat.target, UP, leg.endRotation), UP, planted);
+    const { ankleAxes } = this.sole;
+    if (ankleAxes.length === 1) {
+      // An ankle that only pitches is not asked to roll.
+      frames.carry(natural, ankleAxes[0], this.scene.anatomy.linkage.axes[ankleAxes[0]].direction);
+      rejectAxis(up, up, natural);
+    }
+    vec3.normalize(up, up);
+    this.flat.weight = SWINGING_WEIGHT + (ankleAxes.length > 1 ? FLAT_WEIGHT * planted : 0);
+    const forward = vec3.transformQuat(this.heading.target, FORWARD, leg.endRotation);
+    vec3.normalize(forward, rejectAxis(forward, forward, up));
+  }
+
+  settle(frames: Frames, step: number, isFirst: boolean): void {
+    const loose = 1 - this.footfall.contact;
+    const share = isFirst ? 1 : approachShare(step * loose * loose, 0.004);
+    vec3.lerp(this.held, this.held, frames.locate(ankle, this.place.point), share);
+  }
+}
