@@ -2,7 +2,7 @@ import { vec3, type ReadonlyVec3 } from 'gl-matrix';
 import { newVec3 } from '../../../math/vectors.js';
 import type { Character, Geometry, Shape } from '../../../rig/character.js';
 import type { Point } from '../ik/linkage.js';
-import { centroid, minus, most, plus } from './geometry.js';
+import { centroid, minus, most, plus, scaled } from './geometry.js';
 import type { Skeleton } from './skeleton.js';
 
 /** A sign of where a character's body is. */
@@ -38,13 +38,15 @@ export function ballsOf({ looks }: Character, { home, frameOf }: Skeleton): Ball
     const at = plus(home.positions[node], vec3.transformQuat(newVec3(), local, home.rotations[node]));
     return { frame: frameOf[node], at, radius, source };
   };
-  const ofShape = ({ node, position, rotation, geometry, standIn }: Shape): Ball[] =>
+  const ofShape = ({ node, position, rotation, geometry }: Shape): Ball[] =>
     cornersOf(geometry).map(([corner, radius]) =>
-      ball(node, plus(position, vec3.transformQuat(newVec3(), corner, rotation)), radius, standIn ? 'guess' : 'shape'),
+      ball(node, plus(position, vec3.transformQuat(newVec3(), corner, rotation)), radius, 'shape'),
     );
   return [
     ...frameOf.map((_frame, node) => ball(node, newVec3(), 0, 'link')),
-    ...[...looks.visuals, ...looks.collisions].flatMap(ofShape),
+    ...[...looks.visuals, ...looks.collisions].filter((shape) => !shape.standIn).flatMap(ofShape),
+    // A link reaches about as far beyond its centre of mass as its joint lies before it.
+    ...looks.masses.map(({ node, centre }) => ball(node, scaled(centre, 1.8), 0, 'guess')),
   ];
 }
 

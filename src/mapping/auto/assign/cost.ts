@@ -67,7 +67,7 @@ function fitIn(anatomy: Anatomy, index: number, part: BodyPart, style: Style, sa
   return {
     style,
     // A chain that copies is posed as the part is, whichever way it rests.
-    direction: style === 'copy' ? 0 : 0.1 + (0.4 * (1 - rises * own.rises)) / 2,
+    direction: style === 'copy' ? 0 : 0.4 + (0.4 * (1 - rises * own.rises)) / 2,
     side: limb.side === own.side ? 0 : limb.side * own.side < 0 ? 1.5 : isLimb ? 0.25 : 0.8,
     place: (place === undefined ? 0 : Math.abs(place - own.place)) + (limb.isInner && part !== 'trunk' ? 1 : 0),
     freedom: 0.08 * Math.abs(Math.min(limb.variables.length, 7) - own.joints),
@@ -92,7 +92,7 @@ export function fitOf(anatomy: Anatomy, index: number, part: BodyPart, samples: 
 export function costTable(anatomy: Anatomy, fits: readonly (readonly Fit[])[], samples: readonly Body[]): CostTable {
   // Leaving a chain idle costs more the more of the character it is.
   const idle = (limb: Limb): number =>
-    0.7 + clamp((3 * limb.length) / anatomy.linkage.size, 0, 1.5) + (limb.isInner ? 0.5 : 0);
+    1 + clamp((3 * limb.length) / anatomy.linkage.size, 0, 1.5) + (limb.isInner ? 0.5 : 0);
   return {
     pairs: anatomy.limbs.map((limb, index) => [...fits[index].map(costOfFit), idle(limb)]),
     // Most people lead with the right, which settles a tie.
