@@ -1,3 +1,49 @@
 import type { Command } from 'commander';
+import type { RecordingOptions } from '../body/recording.js';
+import { InputError } from '../errors.js';
+import type { Complain } from '../mapping/complain.js';
+import { withRecordingOptions } from './options.js';
+import { printable, warn } from './report.js';
 
-export function addAutomapCommand(_program: Command): void {}
+type Flags = RecordingOptions & { output: string; motion?: string };
+
+async function automap(name: string, flags: Flags): Promise<void> {
+  if (!/\.ya?ml$/i.test(flags.output)) {
+    throw new InputError({ file: flags.output, cause: 'a mapping is YAML', remedy: 'End its name with .yaml.' });
+  }
+  const { mappingToYaml } = await import('../formats/mapping/write.js');
+  const { openCharacter } = await import('../formats/open-character.js');
+  const { openRecording } = await import('../formats/open-recording.js');
+  const { writeWholeFile } = await import('../formats/output-file.js');
+  const { samplesOf } = await import('../mapping/auto/assign/samples.js');
+  const { explainSolver } = await import('../mapping/auto/explain.js');
+  const { planSolver } = await import('../mapping/auto/index.js');
+  const { planMapping } = await import('../mapping/plan.js');
+  const complain: Complain = (_path, cause, remedy) => {
+    throw new InputError({ file: name, cause, remedy });
+  };
+
+  const character = await openCharacter(name);
+  const recording = flags.motion === undefined ? undefined : await openRecording(flags.motion, flags);
+  [...character.warnings, ...(recording?.warnings ?? [])].forEach(warn);
+  let plan = planMapping(character, { version: 1 }, complain);
+  if (plan.solver && recording) {
+    const solver = planSolver(character, {}, complain, await samplesOf(recording));
+    plan = { ...planMapping(character, { version: 1, solver: solver.section }, complain), solver };
+  }
+  await writeWholeFile(flags.output, (sink) => sink.write(mappingToYaml(plan, character.rig.names)));
+  const lines = plan.solver
+    ? explainSolver(character, plan.solver)
+    : [`${character.name} is a humanoid, so each of its bones follows the same bone of the performer.`];
+  process.stdout.write(`${printable(lines.join('\n'))}\n`);
+}
+
+export function addAutomapCommand(program: Command): void {
+  const command = program
+    .command('automap')
+    .description('work out what drives each part of a character, explain it, and write it as a mapping file')
+    .argument('<character>', 'a URDF, xacro, glTF, VRM or BVH file, or stand, mannequin or cylinder')
+    .requiredOption('-o, --output <file>', 'the mapping file to write')
+    .option('--motion <recording>', 'choose what suits this motion (default: the demo)');
+  withRecordingOptions(command).action(automap);
+}

@@ -21,5 +21,7 @@ export function labelsOf(anatomy: Anatomy): string[] {
     [rankOf(anatomy, limb), ['right', '', 'left'][limb.side + 1], kindOf(anatomy, limb)].filter(Boolean).join(' '),
   );
   const count = (label: string, end: number): number => labels.slice(0, end).filter((other) => other === label).length;
-  return labels.map((label, index) => (count(label, labels.length) > 1 ? `${label} ${count(label, index + 1)}` : label));
+  return labels.map((label, index) =>
+    count(label, labels.length) > 1 ? `${label} ${count(label, index + 1)}` : label,
+  );
 }

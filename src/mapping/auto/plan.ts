@@ -8,11 +8,18 @@ import type { Drive } from '../mapper.js';
 import type { Anatomy, Limb } from './anatomy/anatomy.js';
 import { costTable, fitOf, stylesFor, type Fit } from './assign/cost.js';
 import { cheapestAssignment, totalCost, type CostTable } from './assign/search.js';
-import { demoSamples } from './assign/trial.js';
+import { demoSamples } from './assign/samples.js';
 import type { Assignment } from './drive/aims.js';
 import { labelsOf } from './labels.js';
 import { readAnatomy } from './read-anatomy.js';
-import { BODY_PARTS, DRIVERS, type BodyPart, type ChainChoice, type ChainEntry, type SolverSection } from './section.js';
+import {
+  BODY_PARTS,
+  DRIVERS,
+  type BodyPart,
+  type ChainChoice,
+  type ChainEntry,
+  type SolverSection,
+} from './section.js';
 
 export interface SolverPlan {
   /** The section that gives this plan, with every choice filled in. */
@@ -39,7 +46,9 @@ function bodyJointsOf(part: BodyPart): string[] {
   if (part === 'trunk') return ['pelvis', 'torso', 'chest'];
   if (part === 'head') return ['neck', 'head'];
   const [side, kind] = part.split('_');
-  return (kind === 'arm' ? ['shoulder', 'elbow', 'wrist'] : ['hip', 'knee', 'ankle']).map((joint) => `${side}_${joint}`);
+  return (kind === 'arm' ? ['shoulder', 'elbow', 'wrist'] : ['hip', 'knee', 'ankle']).map(
+    (joint) => `${side}_${joint}`,
+  );
 }
 
 /** For each chain, what the section says of it. */
@@ -57,7 +66,11 @@ function matchEntries(
     if (chain < 0) complain([index, 'chain'], `no chain of the character starts at "${id}"`, suggestName(id, ids));
     if (matched[chain]) complain([index, 'chain'], `chain "${id}" is listed twice`, 'Keep one.');
     if (style && follows !== 'none' && !stylesFor(anatomy, anatomy.limbs[chain], follows).includes(style)) {
-      complain([index, 'style'], `chain "${id}" is not built to copy the ${follows.replace('_', ' ')}`, 'Use "relative".');
+      complain(
+        [index, 'style'],
+        `chain "${id}" is not built to copy the ${follows.replace('_', ' ')}`,
+        'Use "relative".',
+      );
     }
     if (style === 'copy' && gain !== undefined) {
       complain([index, 'gain'], '"gain" has no effect on a chain that copies', 'Remove it, or use "style: relative".');
@@ -87,8 +100,11 @@ export function planSolver(
     BODY_PARTS.map((part) => fitOf(anatomy, chain, part, samples, entry?.follows === part ? entry.style : undefined)),
   );
   const costs = costTable(anatomy, allFits, samples);
-  const isAllowed = (chain: number, driver: number): boolean => (given[chain]?.follows ?? DRIVERS[driver]) === DRIVERS[driver];
-  const pairs = costs.pairs.map((row, chain) => row.map((cost, driver) => (isAllowed(chain, driver) ? cost : Infinity)));
+  const isAllowed = (chain: number, driver: number): boolean =>
+    (given[chain]?.follows ?? DRIVERS[driver]) === DRIVERS[driver];
+  const pairs = costs.pairs.map((row, chain) =>
+    row.map((cost, driver) => (isAllowed(chain, driver) ? cost : Infinity)),
+  );
   const drivers = cheapestAssignment({ ...costs, pairs });
   const fits = drivers.map((driver, chain) => allFits[chain].at(driver));
 
@@ -107,7 +123,9 @@ export function planSolver(
     return { chain: id, follows, ...(follows !== 'none' && { style }), ...(gain !== undefined && { gain }) };
   });
   const driven = assignments.flatMap(({ limb }) => limbs[limb].axes.map((axis) => linkage.axes[axis]));
-  const rotations = [...new Set(driven.filter((axis) => axis.joint < 0).map((axis) => axis.node))].sort((a, b) => a - b);
+  const rotations = [...new Set(driven.filter((axis) => axis.joint < 0).map((axis) => axis.node))].sort(
+    (a, b) => a - b,
+  );
   return {
     section: { ...section, base, chains: entries },
     channels: { root: base !== 'fixed', rotations, translations: [] },

@@ -19,7 +19,8 @@ export function directionOf({ rig }: Character, axis: FileAxis): ReadonlyVec3 {
 /** Understands a character, with whatever a mapping says of it in place of what would be worked out. */
 export function readAnatomy(character: Character, section: SolverSection, complain: Complain): Anatomy {
   const { up, forward } = section;
-  if (up && forward && up[1] === forward[1]) complain(['forward'], '"up" and "forward" lie along one axis', 'Change one.');
+  if (up && forward && up[1] === forward[1])
+    complain(['forward'], '"up" and "forward" lie along one axis', 'Change one.');
   const anatomy = understand(character, {
     up: up && directionOf(character, up),
     forward: forward && directionOf(character, forward),
@@ -34,7 +35,9 @@ export function readAnatomy(character: Character, section: SolverSection, compla
   }
 
   const { axes } = anatomy.linkage;
-  const names = axes.map(({ joint, leader }, axis) => (leader === axis ? character.rig.joints[joint]?.name : undefined));
+  const names = axes.map(({ joint, leader }, axis) =>
+    leader === axis ? character.rig.joints[joint]?.name : undefined,
+  );
   for (const [name, value] of Object.entries(section.rest ?? {})) {
     const axis = names.indexOf(name);
     if (axis < 0) {

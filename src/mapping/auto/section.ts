@@ -60,5 +60,8 @@ export function reassign(section: SolverSection, chain: string, follows: Driver)
   const old = entries.find((entry) => String(entry.chain) === chain);
   if (old?.follows === follows) return section;
   const changed = { chain, follows };
-  return { ...section, chains: old ? entries.map((entry) => (entry === old ? changed : entry)) : [...entries, changed] };
+  return {
+    ...section,
+    chains: old ? entries.map((entry) => (entry === old ? changed : entry)) : [...entries, changed],
+  };
 }

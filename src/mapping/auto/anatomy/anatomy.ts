@@ -67,7 +67,12 @@ function splitMast({ axes, size }: Linkage, branch: Branch): Branch[] {
   if (!isMast) return [branch];
   const top = axes[branch.axes[cut]].origin;
   const height = vec3.distance(top, branch.root);
-  const head = { axes: branch.axes.slice(cut), parent: branch.axes[cut - 1], root: top, length: branch.length - height };
+  const head = {
+    axes: branch.axes.slice(cut),
+    parent: branch.axes[cut - 1],
+    root: top,
+    length: branch.length - height,
+  };
   return [
     { ...branch, axes: branch.axes.slice(0, cut), isInner: true, tip: top, length: height },
     { ...branch, ...head },
@@ -85,7 +90,8 @@ export function understand(character: Character, bearings: Bearings = {}): Anato
 
   const sideOf = (branch: Branch): number => {
     const pair = symmetry.twins.find((twins) => twins.includes(branch));
-    if (pair && Math.abs(symmetry.across[1]) > 0.7) return Math.sign(symmetry.across[1]) * (pair[0] === branch ? 1 : -1);
+    if (pair && Math.abs(symmetry.across[1]) > 0.7)
+      return Math.sign(symmetry.across[1]) * (pair[0] === branch ? 1 : -1);
     const offset = minus(centroid([branch.root, branch.tip]), symmetry.centre)[1];
     return tree.branches.length > 1 && Math.abs(offset) > 0.08 * size ? Math.sign(offset) : 0;
   };

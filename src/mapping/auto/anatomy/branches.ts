@@ -96,7 +96,7 @@ export function cutIntoBranches(axes: readonly Axis[], allBalls: readonly Ball[]
   };
 
   const branches: Branch[] = [];
-  for (const waiting = limbsOf(BASE); waiting.length > 0; ) {
+  for (const waiting = limbsOf(BASE); waiting.length > 0;) {
     const run = waiting.splice(0, 1);
     let next = limbsOf(run[0]);
     for (; next.length === 1; next = limbsOf(next[0])) run.push(next[0]);

@@ -32,8 +32,7 @@ function cornersOf(geometry: Geometry): [ReadonlyVec3, number][] {
 }
 
 /** All that a URDF tells of its body without its meshes. Bones tell nothing but their joints. */
-export function ballsOf({ looks }: Character, { home, frameOf }: Skeleton): Ball[] {
-  if (looks.kind !== 'urdf') return [];
+export function ballsOf({ looks, rig }: Character, { home, frameOf }: Skeleton): Ball[] {
   const ball = (node: number, local: ReadonlyVec3, radius: number, source: Ball['source']): Ball => {
     const at = plus(home.positions[node], vec3.transformQuat(newVec3(), local, home.rotations[node]));
     return { frame: frameOf[node], at, radius, source };
@@ -42,8 +41,10 @@ export function ballsOf({ looks }: Character, { home, frameOf }: Skeleton): Ball
     cornersOf(geometry).map(([corner, radius]) =>
       ball(node, plus(position, vec3.transformQuat(newVec3(), corner, rotation)), radius, 'shape'),
     );
+  const links = frameOf.map((_frame, node) => ball(node, newVec3(), 0, 'link'));
+  if (looks.kind !== 'urdf') return rig.joints.length > 0 ? links : [];
   return [
-    ...frameOf.map((_frame, node) => ball(node, newVec3(), 0, 'link')),
+    ...links,
     ...[...looks.visuals, ...looks.collisions].filter((shape) => !shape.standIn).flatMap(ofShape),
     // A link reaches about as far beyond its centre of mass as its joint lies before it.
     ...looks.masses.map(({ node, centre }) => ball(node, scaled(centre, 1.8), 0, 'guess')),

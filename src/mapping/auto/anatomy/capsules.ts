@@ -14,13 +14,21 @@ const ARM_RADIUS = 0.06;
 const CLEARANCE = 1.04;
 
 /** The capsule along a line that holds some balls. */
-function enclose(frame: number, from: ReadonlyVec3, to: ReadonlyVec3, balls: readonly Ball[], thinnest: number): Capsule {
+function enclose(
+  frame: number,
+  from: ReadonlyVec3,
+  to: ReadonlyVec3,
+  balls: readonly Ball[],
+  thinnest: number,
+): Capsule {
   const direction = unit(minus(to, from));
   const along = (ball: Ball): number => vec3.dot(minus(ball.at, from), direction);
   const girth = (start: number, end: number): number =>
     most([
       thinnest,
-      ...balls.map((ball) => vec3.distance(ball.at, plus(from, direction, clamp(along(ball), start, end))) + ball.radius),
+      ...balls.map(
+        (ball) => vec3.distance(ball.at, plus(from, direction, clamp(along(ball), start, end))) + ball.radius,
+      ),
     ]);
   const inset = girth(-Infinity, Infinity);
   const first = least([0, ...balls.map((ball) => along(ball) - ball.radius)]);
@@ -40,7 +48,13 @@ function armCapsules({ linkage, balls }: Anatomy, arm: Limb, { axis, shoulder, w
   const inHand = (ball: Ball): boolean => vec3.dot(minus(ball.at, origin), direction) > 0.8 * forearm;
   const fingertips = vec3.distance(arm.tip, wrist.at) > thinnest ? arm.tip : plus(wrist.at, direction, thinnest);
   return [
-    enclose(axis, origin, wrist.at, shapes.filter((ball) => !inHand(ball)), thinnest),
+    enclose(
+      axis,
+      origin,
+      wrist.at,
+      shapes.filter((ball) => !inHand(ball)),
+      thinnest,
+    ),
     enclose(endOf(arm), wrist.at, fingertips, shapes.filter(inHand), thinnest),
   ];
 }
@@ -51,21 +65,25 @@ function trunkCapsules(anatomy: Anatomy, arms: readonly Limb[], armRadius: numbe
   const shoulders = arms.map((arm) => arm.elbow?.shoulder.at ?? arm.root);
   const top = centroid(shoulders);
   const breadth = mean(shoulders.map((at) => Math.abs(at[1] - top[1])));
-  const chest = commonAncestor(linkage, arms.map((arm) => arm.parent));
+  const chest = commonAncestor(
+    linkage,
+    arms.map((arm) => arm.parent),
+  );
   const bottom = base === 'free' ? hips.at[2] : top[2] - 0.7 * arms[0].length;
   if (breadth < 2 * armRadius || top[2] - bottom < breadth) return [];
 
   const frames = new Set([...axesBetween(linkage, chest), ...axesBetween(linkage, hips.frame)]);
   const section = (frame: number, high: number, low: number): Capsule[] => {
     const shapes = balls.filter(
-      ({ source, frame: own, at }) => source === 'shape' && frames.has(own) && at[2] > low - breadth && at[2] < high + breadth,
+      ({ source, frame: own, at }) =>
+        source === 'shape' && frames.has(own) && at[2] > low - breadth && at[2] < high + breadth,
     );
     const widest = most([0.6 * breadth, ...shapes.map((ball) => Math.abs(ball.at[1] - top[1]) + ball.radius)]);
     const width = Math.min(widest, Math.max(0.4 * breadth, breadth - armRadius));
     const spine = frame === chest || base !== 'free' ? top[0] : hips.at[0];
     const front = most([spine + 0.5 * breadth, ...shapes.map((ball) => ball.at[0] + ball.radius)]);
     const back = least([spine - 0.5 * breadth, ...shapes.map((ball) => ball.at[0] - ball.radius)]);
-    const isBroad = width > (0.65 * (front - back));
+    const isBroad = width > 0.65 * (front - back);
     const radius = isBroad ? (front - back) / 2 : width;
     const x = Math.min(Math.max(front - radius, (front + back) / 2), spine + breadth - radius);
     return (isBroad ? [radius - width, width - radius] : [0]).map((y) => ({

@@ -35,7 +35,10 @@ export function findElbow(linkage: Linkage, branch: Branch): Elbow | undefined {
   const swings = (axis: number, point: ReadonlyVec3): boolean =>
     !axes[axis].slides && Math.abs(vec3.dot(unit(minus(point, axes[axis].origin)), axes[axis].direction)) < 0.75;
   const beyond = (axis: number): number =>
-    most([distance(axis, tip), ...branch.axes.filter((other) => other > axis).map((other) => distance(other, axes[axis].origin))]);
+    most([
+      distance(axis, tip),
+      ...branch.axes.filter((other) => other > axis).map((other) => distance(other, axes[axis].origin)),
+    ]);
   const balance = (axis: number): number => Math.min(distance(axis, root), beyond(axis));
   // A long limb has at least two joints at its shoulder, however far apart they are.
   const candidates = branch.axes

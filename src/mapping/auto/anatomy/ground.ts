@@ -46,7 +46,9 @@ export function findFloor(anatomy: Anatomy): number {
   return least([
     tips,
     ...balls.filter((ball) => ball.source !== 'guess' && isLowPart(ball)).map((ball) => heightOf(ball) - ball.radius),
-    ...(legs.length === 2 ? legs : []).flatMap((leg) => (leg.elbow ? heightOf(findSole(anatomy, leg, leg.elbow).heel) : [])),
+    ...(legs.length === 2 ? legs : []).flatMap((leg) =>
+      leg.elbow ? heightOf(findSole(anatomy, leg, leg.elbow).heel) : [],
+    ),
     ...(legs.length === 0 ? wheels : []).map((wheel) => linkage.axes[wheel].origin[2] - 0.03 * linkage.size),
   ]);
 }

@@ -20,7 +20,9 @@ export function findLegs({ linkage, branches, balls }: Tree, { twins }: Symmetry
     // Arms hang too, but from the top of a body. A link on the floor between the feet is only a marker.
     const [{ root, length }] = hanging;
     const trunk = [
-      ...branches.filter((branch) => branch.isInner && linkage.axes[branch.axes[0]].joint >= 0).map(({ root: at }) => at),
+      ...branches
+        .filter((branch) => branch.isInner && linkage.axes[branch.axes[0]].joint >= 0)
+        .map(({ root: at }) => at),
       ...balls.filter((ball) => ball.frame === BASE).map((ball) => ball.at),
     ];
     const depths = trunk.map((point) => (root[2] - point[2]) / length);

@@ -1,5 +1,5 @@
 import type { Body } from '../../../body/body.js';
-import { clamp } from '../../../math/scalars.js';
+import { clamp, smoothstep } from '../../../math/scalars.js';
 import { legsOf, type Anatomy, type Limb } from '../anatomy/anatomy.js';
 import { least, minus, most, sum, unit } from '../anatomy/geometry.js';
 import { restOf } from '../drive/aim.js';
@@ -45,7 +45,7 @@ function isAlike(anatomy: Anatomy, limb: Limb, part: BodyPart): boolean {
 }
 
 /** Where a chain joins the body: from 0 at the hindmost or lowest to 1 at the head's end. */
-function placeOf(anatomy: Anatomy, limb: Limb): number | undefined {
+function placeOf(anatomy: Anatomy, limb: Limb): number {
   const legs = legsOf(anatomy);
   const among = (limbs: readonly Limb[], measure: (other: Limb) => number): number => {
     const [first, last] = [least(limbs.map(measure)), most(limbs.map(measure))];
@@ -54,7 +54,6 @@ function placeOf(anatomy: Anatomy, limb: Limb): number | undefined {
   if (limb.isLeg) return legs.length > 2 ? 0.7 * among(legs, (leg) => leg.root[0] + leg.tip[0]) : 0;
   if (limb.isInner) return PARTS.trunk.place;
   if (limb.side !== 0) return PARTS.left_arm.place;
-  if (anatomy.limbs.length === 1) return undefined;
   return 0.3 + 0.7 * among(anatomy.limbs, ({ root, tip }) => root[2] + (legs.length > 3 ? tip[0] : 0));
 }
 
@@ -62,16 +61,20 @@ function fitIn(anatomy: Anatomy, index: number, part: BodyPart, style: Style, sa
   const limb = anatomy.limbs[index];
   const own = PARTS[part];
   const rises = unit(minus(restOf(anatomy, limb).tip, limb.root))[2];
-  const place = placeOf(anatomy, limb);
   const isLimb = own.side !== 0;
+  // A chain that is the whole character has no place on a trunk, and points however it was mounted.
+  const isAlone = anatomy.limbs.length === 1;
+  const misplaced = isAlone ? (part.endsWith('arm') ? 0 : 0.5) : Math.abs(placeOf(anatomy, limb) - own.place);
+  const missed = shareMissed(anatomy, { limb: index, part, style, gain: 1 }, samples);
   return {
     style,
     // A chain that copies is posed as the part is, whichever way it rests.
-    direction: style === 'copy' ? 0 : 0.4 + (0.4 * (1 - rises * own.rises)) / 2,
+    direction: style === 'copy' ? 0 : 0.4 + (isAlone ? 0 : 0.2 * (1 - rises * own.rises)),
     side: limb.side === own.side ? 0 : limb.side * own.side < 0 ? 1.5 : isLimb ? 0.25 : 0.8,
-    place: (place === undefined ? 0 : Math.abs(place - own.place)) + (limb.isInner && part !== 'trunk' ? 1 : 0),
+    place: misplaced + (limb.isInner && part !== 'trunk' ? 1 : 0),
     freedom: 0.08 * Math.abs(Math.min(limb.variables.length, 7) - own.joints),
-    motion: shareMissed(anatomy, { limb: index, part, style, gain: 1 }, samples),
+    // Showing next to nothing is much worse than showing a little.
+    motion: missed + smoothstep(0.9, 1, missed),
   };
 }
 

@@ -1,8 +1,6 @@
 // Tries a chain on samples of a performance, to see how much of a body part's motion it can show.
 import { vec3 } from 'gl-matrix';
 import type { Body } from '../../../body/body.js';
-import { DEMO_DURATION } from '../../../body/demo-score.js';
-import { demoBody } from '../../../body/demo.js';
 import { AT_EASE, poseFigure } from '../../../body/figure.js';
 import { newQuat, relativeRotation, toRotationVector, unrotate } from '../../../math/rotations.js';
 import { newVec3 } from '../../../math/vectors.js';
@@ -13,13 +11,6 @@ import { Performer } from '../drive/performer.js';
 import { Frames } from '../ik/frames.js';
 import { Solver } from '../ik/solver.js';
 import type { BodyPart } from '../section.js';
-
-/** How many Bodies of a performance are worth trying. */
-export const SAMPLE_COUNT = 24;
-
-export function demoSamples(): Body[] {
-  return Array.from({ length: SAMPLE_COUNT }, (_, index) => demoBody(((index + 0.5) * DEMO_DURATION) / SAMPLE_COUNT));
-}
 
 /** How far a part strays from its mean over the samples: in limb lengths, or in radians. */
 export function livelinessOf(part: BodyPart, samples: readonly Body[]): number {

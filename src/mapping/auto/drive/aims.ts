@@ -55,7 +55,9 @@ export function createAims(
 ): { aims: Aim[]; barriers: Term[]; rescues: Rescue[] } {
   const { anatomy, performer } = scene;
   const { linkage, limbs } = anatomy;
-  const legsLead = assignments.some(({ limb, part, style }) => limbs[limb].isLeg && part.endsWith('leg') && style === 'copy');
+  const legsLead = assignments.some(
+    ({ limb, part, style }) => limbs[limb].isLeg && part.endsWith('leg') && style === 'copy',
+  );
   const base = anatomy.base === 'free' ? new FreeBase(scene, footfalls, findFloor(anatomy), legsLead) : undefined;
   const isUpright = base !== undefined && legsOf(anatomy).length === 2;
   const stiffness = restStiffness(anatomy);

@@ -52,7 +52,10 @@ export class FreeBase implements Aim {
     const legs = legsOf(anatomy);
     this.hipAxes = Int32Array.from(axesBetween(linkage, anatomy.hips.frame, BASE)).reverse();
     this.isBiped = legs.length === 2;
-    this.height = Math.max(0.05 * linkage.size, new Frames(linkage, anatomy.rest).locate(hips, anatomy.hips)[2] - floor);
+    this.height = Math.max(
+      0.05 * linkage.size,
+      new Frames(linkage, anatomy.rest).locate(hips, anatomy.hips)[2] - floor,
+    );
     const spans = legs.flatMap(({ elbow }) => {
       const knee = linkage.axes[elbow?.axis ?? BASE].origin;
       return elbow ? vec3.distance(elbow.shoulder.at, knee) + vec3.distance(knee, elbow.ankle.at) : [];

@@ -57,7 +57,12 @@ export class PlantedFoot implements Aim {
     const depth = -0.002 * base.legLength;
     this.flat = vectorTask(linkage, heel.frame, UP, FLAT_WEIGHT);
     this.heading = vectorTask(linkage, heel.frame, FORWARD, HEADING_WEIGHT);
-    this.terms.push(this.flat, this.heading, new FloorBarrier(linkage, heel, depth), new FloorBarrier(linkage, toe, depth));
+    this.terms.push(
+      this.flat,
+      this.heading,
+      new FloorBarrier(linkage, heel, depth),
+      new FloorBarrier(linkage, toe, depth),
+    );
   }
 
   aim(frames: Frames, _step: number, isFirst: boolean): void {
