@@ -64,7 +64,8 @@ async function expectSameSkinning(context: TestContext, contents: (string | Buff
     before.samples.forEach(({ points, places }, time) => {
       expect(Object.keys(points).length + Object.keys(places).length).toBeGreaterThan(0);
       const now = after.samples[time];
-      for (const path in points) expect(largestGap(points[path], now.points[path]), `${index / 2} ${path}`).toBeLessThan(1e-6);
+      for (const path in points)
+        expect(largestGap(points[path], now.points[path]), `${index / 2} ${path}`).toBeLessThan(1e-6);
       for (const joint in places)
         expect(largestGap(places[joint], now.places[`Root/${joint}`] ?? now.places[joint])).toBeLessThan(1e-6);
     });
@@ -86,7 +87,14 @@ describe('OpenUSD skins to the same points as before', () => {
     const constant = 'int[] primvars:skel:jointIndices = [1]\nfloat[] primvars:skel:jointWeights = [1]';
     await expectSameSkinning(context, [
       SIMPLE,
-      stage(skel, mesh("Body", `${BIND}\nuniform token[] skel:joints = ["", "Hips/Spine", "Hips"]`, `jointIndices = [2, 1, 1] ${VERTEX}`)),
+      stage(
+        skel,
+        mesh(
+          'Body',
+          `${BIND}\nuniform token[] skel:joints = ["", "Hips/Spine", "Hips"]`,
+          `jointIndices = [2, 1, 1] ${VERTEX}`,
+        ),
+      ),
       stage(skel, `def Xform "Group" ${BOUND} {\n${BIND}\n${order}\n${mesh('Body', '')}\n}`, mesh('Other', BIND)),
       stage(skel, BIND, constant, `def Mesh "Hat" ${BOUND} {\npoint3f[] points = [(0, 3, 1)]\n}`),
       stage(skel, mesh('Body', `${BIND}\nuniform token[] skel:joints = None`)),
