@@ -8,6 +8,8 @@ import { ADDRESS, boneNamed } from './protocol.js';
 
 const MAX_EXPRESSIONS = 512;
 const MAX_NAME_LENGTH = 128;
+/** Seconds. A smaller step back in time is the network's doing, and a larger one is a new start. */
+const JITTER = 0.5;
 
 const messagesOf = (packet: OscPacketOutput): OscMessageOutput[] =>
   packet.oscType === 'bundle' ? packet.elements.flatMap(messagesOf) : [packet];
@@ -24,6 +26,9 @@ export class VmcDecoder {
   private heard = 0;
   /** The sender's time, and our clock when it came. */
   private clock: { time: number; heard: number } | undefined;
+  /** Whether that time came with the present frame. */
+  private timed = false;
+  private time = -Infinity;
 
   constructor(private readonly onFrame: (frame: Frame) => void) {}
 
@@ -40,12 +45,15 @@ export class VmcDecoder {
   }
 
   flush(): void {
-    const timed = this.fresh.delete(ADDRESS.time);
+    this.fresh.delete(ADDRESS.time);
     if (this.fresh.size === 0) return;
     this.fresh.clear();
     const clock = (this.clock ??= { time: 0, heard: this.heard });
-    const time = timed ? clock.time : clock.time + this.heard - clock.heard;
-    if (this.performer.hasSpoken) this.onFrame({ time, bodies: this.present ? [this.performer.toBody()] : [] });
+    const time = this.timed ? clock.time : clock.time + this.heard - clock.heard;
+    this.timed = false;
+    if (time > this.time || time < this.time - JITTER) this.time = time;
+    if (this.performer.hasSpoken)
+      this.onFrame({ time: this.time, bodies: this.present ? [this.performer.toBody()] : [] });
   }
 
   /** Drops the avatar's bones and expressions, as the next sender's may be others. */
@@ -78,7 +86,10 @@ export class VmcDecoder {
       expressions.set(expression, clamp(numbers[0], 0, 1));
     } else if (address === ADDRESS.time) {
       this.begin(address, now);
+      // Some senders give the same time for ever.
+      if (numbers[0] === this.clock?.time) return;
       this.clock = { time: numbers[0], heard: now };
+      this.timed = true;
     } else if (address === ADDRESS.status) {
       this.begin(address, now);
       // The first number says whether an avatar is loaded, and the fourth whether it is tracked.

@@ -86,7 +86,8 @@ export class VmcPerformer {
       // Arms that are never sent, as by a face tracker, hang.
       quat.multiply(rotation, parent.rotation, sent?.rotation ?? AT_EASE[name] ?? IDENTITY);
       placed.set(bone, { position, rotation });
-      const joint = body.joints[JOINT[name]];
+      // The torso is the middle of the spine.
+      const joint = body.joints[JOINT[bone === 'chest' && this.bones.has('upperChest') ? 'torso' : name]];
       vec3.copy(joint.position, position);
       quat.copy(joint.rotation, rotation);
       joint.confidence = 1;

@@ -28,7 +28,8 @@ export interface Peer {
 export function parseEndpoint(text: string): { host: string; port: number } {
   const match = /^vmc(?::\/\/(?:\[([\da-f:.]+)\]|([\w.-]*))(?::(\d+))?\/?)?$/i.exec(text);
   const port = Number(match?.[3] ?? DEFAULT_PORT);
-  if (!match || port < 1 || port > 65535) {
+  // A number alone is a port that lacks its host, though a resolver would read it as an IP address.
+  if (!match || /^\d+$/.test(match[2]) || port < 1 || port > 65535) {
     throw new InputError({
       cause: `"${text}" is not a VMC address`,
       remedy: `Write it as vmc://127.0.0.1:${DEFAULT_PORT}.`,
