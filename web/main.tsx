@@ -1,1 +1,10 @@
-export {};
+import { render } from 'preact';
+import { connect } from './connection.js';
+import { App } from './ui/app.js';
+import { followSource } from './webcam/webcam.js';
+import 'uplot/dist/uPlot.min.css';
+import './style.css';
+
+render(<App />, document.body);
+connect();
+followSource();

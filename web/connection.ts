@@ -1,0 +1,81 @@
+import { fromRigJson, type CharacterMessage } from '../src/protocol/character.js';
+import type { JointStateMessage } from '../src/protocol/joint-state.js';
+import type { BodyMessage, ErrorMessage, GestureMessage, StatusMessage } from '../src/protocol/status.js';
+import { controlsOf } from '../src/rig/controls.js';
+import { socketAddress } from './api.js';
+import { cast, connection, lastGesture, status, transit } from './state.js';
+import { Track } from './track.js';
+
+type Message = JointStateMessage | BodyMessage | StatusMessage | GestureMessage | ErrorMessage;
+
+/** In milliseconds. The status comes five times a second, so a silence this long is a dead connection. */
+const RETRY = 700;
+const SILENCE = 5000;
+const PROBE = 2000;
+
+/** The version of the character that is being fetched, and the newest frames, which wait for it. */
+let wanted: string | undefined;
+const early = new Map<string, JointStateMessage | BodyMessage>();
+
+function takeFrame(message: JointStateMessage | BodyMessage): void {
+  const current = cast.peek();
+  if (current === undefined || current.about.version !== wanted) return void early.set(`${message.type} ${message.slot}`, message);
+  const track = current.tracks.at(message.slot ?? 0);
+  if (message.type === 'body') track?.takeBody(message.joints);
+  else track?.takeState(message, performance.now());
+}
+
+async function fetchCharacter(version: string): Promise<void> {
+  wanted = version;
+  early.clear();
+  const about = (await (await fetch('api/character')).json()) as CharacterMessage;
+  if (about.version !== wanted) return;
+  const rig = fromRigJson(about.rig);
+  const tracks = Array.from({ length: about.copies }, () => new Track(rig, about.channels));
+  cast.value = { about, rig, tracks, controls: controlsOf(rig, about.channels) };
+  for (const message of early.values()) takeFrame(message);
+}
+
+function take(message: Message): void {
+  if (message.type === 'joint_state' || message.type === 'body') return takeFrame(message);
+  if (message.type === 'gesture') lastGesture.value = message;
+  if (message.type !== 'status') return;
+  status.value = message;
+  connection.value = 'open';
+  // On failure the next status asks again.
+  if (message.characterVersion !== wanted) fetchCharacter(message.characterVersion).catch(() => (wanted = undefined));
+}
+
+/** Measures the way to the service, and finds out whether it still accepts our token. */
+async function probe(): Promise<void> {
+  const response = await fetch('health', { cache: 'no-store' }).catch(() => undefined);
+  await response?.text();
+  const timing = response && (performance.getEntriesByName(response.url).at(-1) as PerformanceResourceTiming | undefined);
+  if (timing) transit.value = (timing.responseStart - timing.requestStart) / 2000;
+  performance.clearResourceTimings();
+  if (response?.status === 401) connection.value = 'refused';
+}
+
+function open(): void {
+  const socket = new WebSocket(socketAddress('ws/joints?status&bodies'));
+  let heard = true;
+  const retry = (): void => {
+    clearInterval(watchdog);
+    socket.onclose = socket.onmessage = null;
+    socket.close();
+    if (connection.peek() !== 'refused') connection.value = 'lost';
+    setTimeout(open, RETRY);
+  };
+  const watchdog = setInterval(() => (heard ? (heard = false) : retry()), SILENCE);
+  socket.onclose = retry;
+  socket.onmessage = ({ data }: MessageEvent<string>) => {
+    heard = true;
+    take(JSON.parse(data) as Message);
+  };
+}
+
+/** Follows the service for as long as the page is open, through any number of its restarts. */
+export function connect(): void {
+  open();
+  setInterval(() => void probe(), PROBE);
+}

@@ -1,0 +1,85 @@
+import * as THREE from 'three';
+import { approachShare } from '../../src/math/scalars.js';
+import { createWorldPose, forwardKinematics, type WorldPose } from '../../src/rig/kinematics.js';
+import { correctNormals, highlighted, reportTrouble, type Cast } from '../state.js';
+import type { Track } from '../track.js';
+import { createBonesView } from './bones-view.js';
+import { SkeletonView } from './skeleton-view.js';
+import { discard, type CharacterView } from './view.js';
+
+const PERSON_HEIGHT = 1.72;
+/** Seconds over which the skeleton closes up on a character that travels differently. */
+const KEEP_UP = 1.5;
+
+async function loadView({ about: { looks, channels }, rig }: Cast): Promise<CharacterView> {
+  if (looks.kind === 'skeleton') return createBonesView(rig, channels.translations);
+  if (looks.kind === 'urdf') {
+    return (await import('./robot-view.js')).loadRobotView(looks.url, rig, (message) => reportTrouble('character', message));
+  }
+  const [{ loadAvatarView }, response] = await Promise.all([import('../avatar/view.js'), fetch(looks.url)]);
+  return loadAvatarView(await response.arrayBuffer(), rig, looks.gltfNodes);
+}
+
+/** One copy of the character, with its performer's skeleton beside it. */
+export class Actor extends THREE.Group {
+  /** The spot on the floor under the character. */
+  readonly spot = new THREE.Vector3();
+  /** The character's height, or its length if that is more, in metres. */
+  readonly size: number;
+  private readonly skeleton = new SkeletonView();
+  private readonly world: WorldPose;
+  private readonly drift = new THREE.Vector3();
+  private started = false;
+
+  private constructor(
+    private readonly cast: Cast,
+    private readonly track: Track,
+    private readonly view: CharacterView,
+  ) {
+    super();
+    this.world = createWorldPose(cast.rig);
+    view.setPose(track.pose);
+    const { looks, channels } = cast.about;
+    const box = new THREE.Box3();
+    if (looks.kind !== 'skeleton') box.setFromObject(view.object, true);
+    if (box.isEmpty()) box.setFromPoints(this.placeNodes().map((position) => new THREE.Vector3().fromArray(position)));
+    const extent = box.getSize(new THREE.Vector3());
+    this.size = Math.max(extent.z, 0.8 * extent.x, 0.8 * extent.y, 0.05);
+    // A character that the mapping does not carry would otherwise be sunk in the floor.
+    if (!channels.root && channels.translations.length === 0) view.object.position.z = Math.max(0, -box.min.z);
+    this.skeleton.scale.setScalar(this.size / PERSON_HEIGHT);
+    this.add(view.object, this.skeleton);
+  }
+
+  static async load(cast: Cast, track: Track): Promise<Actor> {
+    return new Actor(cast, track, await loadView(cast));
+  }
+
+  /** `gap` is how far to the character's right its skeleton stands, in metres; none hides it. */
+  update(seconds: number, gap: number | undefined): void {
+    const { track, view, skeleton } = this;
+    view.setPose(track.pose);
+    view.setCorrectNormals?.(correctNormals.peek());
+    view.update?.(seconds);
+    const travelling = this.cast.about.channels.translations.at(0);
+    this.spot.fromArray(travelling === undefined ? track.pose.rootPosition : this.placeNodes()[travelling]).setZ(0);
+
+    skeleton.visible = gap !== undefined && track.joints.length > 0 && track.tracking !== 'waiting';
+    if (!skeleton.visible) return;
+    skeleton.show(track.joints, highlighted.peek());
+    const apart = new THREE.Vector3(track.joints[0], track.joints[1], 0).multiplyScalar(-skeleton.scale.x).add(this.spot);
+    const leapt = apart.distanceTo(this.drift) > this.size;
+    this.drift.lerp(apart, this.started && !leapt ? approachShare(seconds, KEEP_UP) : 1);
+    this.started = true;
+    skeleton.position.set(0, -(gap ?? 0), 0).add(this.drift);
+  }
+
+  release(): void {
+    this.view.dispose();
+    discard(this);
+  }
+
+  private placeNodes(): WorldPose['positions'] {
+    return forwardKinematics(this.world, this.cast.rig, this.track.pose).positions;
+  }
+}

@@ -1,0 +1,60 @@
+import type { ComponentChildren, JSX } from 'preact';
+import { Icon, type IconName } from './icon.js';
+
+interface ButtonProps {
+  label: string;
+  icon: IconName;
+  /** Shows the label beside the icon, where there is room. */
+  worded?: boolean;
+  pressed?: boolean;
+  shortcut?: string;
+  onClick: () => void;
+}
+
+export function IconButton({ label, icon, worded, pressed, shortcut, onClick }: ButtonProps): JSX.Element {
+  return (
+    <button type="button" aria-label={label} aria-pressed={pressed} title={shortcut ? `${label} (${shortcut})` : label} onClick={onClick}>
+      <Icon name={icon} />
+      {worded && <span class="word">{label}</span>}
+    </button>
+  );
+}
+
+interface SwitchProps {
+  on: boolean;
+  onChange: (on: boolean) => void;
+  hint?: string;
+  children: ComponentChildren;
+}
+
+export function Switch({ on, onChange, hint, children }: SwitchProps): JSX.Element {
+  return (
+    <label class="switch">
+      <span>
+        {children}
+        {hint && <small>{hint}</small>}
+      </span>
+      <input type="checkbox" checked={on} onChange={(event) => onChange(event.currentTarget.checked)} />
+    </label>
+  );
+}
+
+interface ChoiceProps {
+  label: string;
+  value: string;
+  options: readonly string[];
+  wording?: (option: string) => string;
+  onChange: (option: string) => void;
+}
+
+export function Choice({ label, value, options, wording = (option) => option, onChange }: ChoiceProps): JSX.Element {
+  return (
+    <select aria-label={label} value={value} onChange={(event) => onChange(event.currentTarget.value)}>
+      {options.map((option) => (
+        <option key={option} value={option}>
+          {wording(option)}
+        </option>
+      ))}
+    </select>
+  );
+}

@@ -1,0 +1,62 @@
+import type { JSX } from 'preact';
+import { DEGREE } from '../../src/math/scalars.js';
+import type { PerformerStatus, StatusMessage } from '../../src/protocol/status.js';
+import { command } from '../api.js';
+import { Switch } from './controls.js';
+
+const TRACKING = { waiting: 'No one yet', tracked: 'Tracked', lost: 'Lost: the character is at rest' };
+
+function Performer({ id, slot, tracking, calibration }: PerformerStatus): JSX.Element {
+  return (
+    <li>
+      <i class={tracking === 'tracked' ? 'lamp on' : 'lamp'} />
+      <span>
+        {tracking === 'waiting' ? `Place ${slot + 1}` : `Performer ${id}`}
+        <small>{TRACKING[tracking]}</small>
+        {calibration.state === 'done' && (
+          <small>
+            Calibrated: arm {calibration.arm.toFixed(2)} m, leg {calibration.leg.toFixed(2)} m
+          </small>
+        )}
+        {calibration.state === 'waiting' && tracking === 'tracked' && (
+          <small>
+            Not calibrated <progress aria-label="Calibration" value={calibration.progress} />
+          </small>
+        )}
+      </span>
+    </li>
+  );
+}
+
+export function PerformerPanel({ now }: { now: StatusMessage }): JSX.Element {
+  const calibrates = now.performers.some(({ calibration }) => calibration.state !== 'off');
+  return (
+    <>
+      <ul class="performers">{now.performers.map((performer) => <Performer key={performer.slot} {...performer} />)}</ul>
+      <section>
+        <h2>Calibration</h2>
+        {calibrates ? (
+          <>
+            <p class="hint">
+              Stand still and straight for a second, facing the audience. That finds the floor, the camera's tilt
+              {now.tilt !== undefined && ` (now ${(now.tilt / DEGREE).toFixed(0)}°)`} and your neutral pose.
+            </p>
+            <button type="button" onClick={() => command({ type: 'calibrate' })}>
+              Calibrate again
+            </button>
+          </>
+        ) : (
+          <p class="hint">This source is taken as it is, with no calibration.</p>
+        )}
+      </section>
+      <section>
+        <Switch on={now.mirror} hint="The character moves as your reflection." onChange={(on) => command({ type: 'mirror', on })}>
+          Mirror
+        </Switch>
+        <Switch on={now.frozen} hint="The character holds its pose." onChange={(on) => command({ type: 'freeze', on })}>
+          Freeze
+        </Switch>
+      </section>
+    </>
+  );
+}

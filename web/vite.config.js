@@ -1,1 +1,0 @@
-export default { base: './', build: { outDir: '../dist/web', emptyOutDir: true, chunkSizeWarningLimit: 1500 } };
