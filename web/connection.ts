@@ -19,7 +19,8 @@ const early = new Map<string, JointStateMessage | BodyMessage>();
 
 function takeFrame(message: JointStateMessage | BodyMessage): void {
   const current = cast.peek();
-  if (current === undefined || current.about.version !== wanted) return void early.set(`${message.type} ${message.slot}`, message);
+  if (current === undefined || current.about.version !== wanted)
+    return void early.set(`${message.type} ${message.slot}`, message);
   const track = current.tracks.at(message.slot ?? 0);
   if (message.type === 'body') track?.takeBody(message.joints);
   else track?.takeState(message, performance.now());
@@ -50,7 +51,8 @@ function take(message: Message): void {
 async function probe(): Promise<void> {
   const response = await fetch('health', { cache: 'no-store' }).catch(() => undefined);
   await response?.text();
-  const timing = response && (performance.getEntriesByName(response.url).at(-1) as PerformanceResourceTiming | undefined);
+  const timing =
+    response && (performance.getEntriesByName(response.url).at(-1) as PerformanceResourceTiming | undefined);
   if (timing) transit.value = (timing.responseStart - timing.requestStart) / 2000;
   performance.clearResourceTimings();
   if (response?.status === 401) connection.value = 'refused';

@@ -17,6 +17,8 @@ export class Track {
   /** The newest frame's. */
   readonly target: Pose;
   tracking: JointStateMessage['tracking'];
+  /** Called after each frame has become the `target`, with its stamp in seconds. */
+  onFrame: ((stamp: number) => void) | undefined;
   private readonly start: Pose;
   private startJoints: number[] = [];
   private targetJoints: number[] = [];
@@ -43,6 +45,7 @@ export class Track {
     this.time = message.time;
     this.arrival = now;
     this.tracking = message.tracking;
+    this.onFrame?.(message.stamp ?? now / 1000);
   }
 
   takeBody(joints: number[]): void {

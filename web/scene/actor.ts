@@ -14,7 +14,9 @@ const KEEP_UP = 1.5;
 async function loadView({ about: { looks, channels }, rig }: Cast): Promise<CharacterView> {
   if (looks.kind === 'skeleton') return createBonesView(rig, channels.translations);
   if (looks.kind === 'urdf') {
-    return (await import('./robot-view.js')).loadRobotView(looks.url, rig, (message) => reportTrouble('character', message));
+    return (await import('./robot-view.js')).loadRobotView(looks.url, rig, (message) =>
+      reportTrouble('character', message),
+    );
   }
   const [{ loadAvatarView }, response] = await Promise.all([import('../avatar/view.js'), fetch(looks.url)]);
   return loadAvatarView(await response.arrayBuffer(), rig, looks.gltfNodes);
@@ -67,7 +69,9 @@ export class Actor extends THREE.Group {
     skeleton.visible = gap !== undefined && track.joints.length > 0 && track.tracking !== 'waiting';
     if (!skeleton.visible) return;
     skeleton.show(track.joints, highlighted.peek());
-    const apart = new THREE.Vector3(track.joints[0], track.joints[1], 0).multiplyScalar(-skeleton.scale.x).add(this.spot);
+    const apart = new THREE.Vector3(track.joints[0], track.joints[1], 0)
+      .multiplyScalar(-skeleton.scale.x)
+      .add(this.spot);
     const leapt = apart.distanceTo(this.drift) > this.size;
     this.drift.lerp(apart, this.started && !leapt ? approachShare(seconds, KEEP_UP) : 1);
     this.started = true;

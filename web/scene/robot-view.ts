@@ -11,13 +11,21 @@ import { discard, isMesh, type CharacterView } from './view.js';
 /** urdf-loader makes Phong materials, and reads a URDF's sRGB colours as linear. */
 function restyle(material: THREE.Material): THREE.Material {
   const { color, opacity } = material as THREE.MeshPhongMaterial;
-  return new THREE.MeshStandardMaterial({ color: color.clone().convertSRGBToLinear(), opacity, transparent: opacity < 1, roughness: 0.42, metalness: 0.15 });
+  return new THREE.MeshStandardMaterial({
+    color: color.clone().convertSRGBToLinear(),
+    opacity,
+    transparent: opacity < 1,
+    roughness: 0.42,
+    metalness: 0.15,
+  });
 }
 
 async function loadObj(url: string, material: THREE.Material): Promise<THREE.Object3D> {
   const text = await (await fetch(url)).text();
   const library = /^mtllib[ \t]+(.+?)\s*$/m.exec(text)?.[1];
-  const materials = library && (await new MTLLoader().loadAsync(new URL(library, new URL(url, location.href)).href).catch(() => undefined));
+  const materials =
+    library &&
+    (await new MTLLoader().loadAsync(new URL(library, new URL(url, location.href)).href).catch(() => undefined));
   if (materials) return new OBJLoader().setMaterials(materials).parse(text);
   const object = new OBJLoader().parse(text);
   object.traverse((part) => isMesh(part) && (part.material = material));
@@ -26,8 +34,10 @@ async function loadObj(url: string, material: THREE.Material): Promise<THREE.Obj
 
 async function loadMesh(url: string, material: THREE.Material): Promise<THREE.Object3D> {
   if (/\.obj$/i.test(url)) return loadObj(url, material);
-  if (/\.glb$/i.test(url)) return new THREE.Group().add((await new GLTFLoader().loadAsync(url)).scene.rotateX(Math.PI / 2));
-  if (/\.dae$/i.test(url)) return (await new ColladaLoader().loadAsync(url))?.scene ?? Promise.reject(new Error('not COLLADA'));
+  if (/\.glb$/i.test(url))
+    return new THREE.Group().add((await new GLTFLoader().loadAsync(url)).scene.rotateX(Math.PI / 2));
+  if (/\.dae$/i.test(url))
+    return (await new ColladaLoader().loadAsync(url))?.scene ?? Promise.reject(new Error('not COLLADA'));
   const geometry = await new STLLoader().loadAsync(url);
   // Some exporters write zeros for the normals.
   geometry.computeVertexNormals();
@@ -41,7 +51,9 @@ export async function loadRobotView(url: string, rig: Rig, warn: (message: strin
   loader.workingPath = THREE.LoaderUtils.extractUrlBase(url);
   loader.loadMeshCb = (path, _manager, material, done) => {
     const name = decodeURIComponent(path.split('/').pop() ?? '');
-    loading.push(loadMesh(path, restyle(material)).then(done, () => warn(`The mesh "${name}" is damaged, so it is not drawn.`)));
+    loading.push(
+      loadMesh(path, restyle(material)).then(done, () => warn(`The mesh "${name}" is damaged, so it is not drawn.`)),
+    );
   };
   const robot = loader.parse(await (await fetch(url)).text());
   robot.traverse((part) => isMesh(part) && (part.material = restyle(part.material as THREE.Material)));

@@ -9,9 +9,9 @@ function gridTexture(): THREE.Texture {
   const canvas = Object.assign(document.createElement('canvas'), { width: pixels, height: pixels });
   const context = canvas.getContext('2d');
   if (context) {
-    context.fillStyle = '#39404f';
+    context.fillStyle = '#6f7585';
     context.fillRect(0, 0, pixels, pixels);
-    context.fillStyle = '#2b313e';
+    context.fillStyle = '#585d6b';
     context.fillRect(2, 2, pixels - 4, pixels - 4);
   }
   const texture = new THREE.CanvasTexture(canvas);
@@ -23,15 +23,18 @@ function gridTexture(): THREE.Texture {
 
 /** The floor, the lights and the backdrop. They keep up with the character, so that it never walks out of them. */
 export class StageSet {
-  private readonly key = new THREE.DirectionalLight('#fff1dc', 2.6);
+  private readonly key = new THREE.DirectionalLight('#fff4e4', 3);
   private readonly grid = gridTexture();
   private readonly boards = new THREE.MeshLambertMaterial({ map: this.grid });
   private readonly shadowOnly = new THREE.ShadowMaterial({ opacity: 0.3 });
-  private readonly floor = new THREE.Mesh<THREE.PlaneGeometry, THREE.Material>(new THREE.PlaneGeometry(2, 2), this.boards);
+  private readonly floor = new THREE.Mesh<THREE.PlaneGeometry, THREE.Material>(
+    new THREE.PlaneGeometry(2, 2),
+    this.boards,
+  );
   private readonly fog = new THREE.Fog(BACKDROP);
 
   constructor(private readonly scene: THREE.Scene) {
-    const sky = new THREE.HemisphereLight('#dfe8ff', '#4a4038', 1.35);
+    const sky = new THREE.HemisphereLight('#eef2ff', '#6a6058', 1.3);
     sky.position.set(0, 0, 1);
     const rim = new THREE.DirectionalLight('#8fb8ff', 1.3);
     rim.position.set(-3, -2, 1.2);
@@ -46,9 +49,16 @@ export class StageSet {
   update(centre: THREE.Vector3, size: number, distance: number, transparent: boolean): void {
     const { key, floor, scene } = this;
     key.target.position.set(centre.x, centre.y, 0);
-    key.position.set(2.4, 1.7, 4).multiplyScalar(size).add(key.target.position);
+    key.position.set(3.2, 1.5, 3.6).multiplyScalar(size).add(key.target.position);
     key.shadow.normalBias = 0.006 * size;
-    Object.assign(key.shadow.camera, { left: -2 * size, right: 2 * size, bottom: -2 * size, top: 2 * size, near: size, far: 9 * size });
+    Object.assign(key.shadow.camera, {
+      left: -2 * size,
+      right: 2 * size,
+      bottom: -2 * size,
+      top: 2 * size,
+      near: size,
+      far: 9 * size,
+    });
     key.shadow.camera.updateProjectionMatrix();
 
     // The floor moves in whole cells, so that its lines stand still. A cell is half a metre beside a person.

@@ -2,7 +2,11 @@ import * as THREE from 'three';
 import { JOINT, JOINT_NAMES, JOINT_PARENTS, MAIN_JOINT_COUNT } from '../../src/body/joints.js';
 import { Sticks } from './sticks.js';
 
-const COLORS = { left: new THREE.Color('#5cc8ff'), right: new THREE.Color('#ff8f6b'), trunk: new THREE.Color('#c9d1e0') };
+const COLORS = {
+  left: new THREE.Color('#5cc8ff'),
+  right: new THREE.Color('#ff8f6b'),
+  trunk: new THREE.Color('#c9d1e0'),
+};
 const UNSEEN = new THREE.Color('#4a5265');
 const HIGHLIGHT = new THREE.Color('#ffd23f');
 

@@ -23,7 +23,13 @@ export class Sticks extends THREE.Group {
   }
 
   /** Places one joint, and the rod to its parent. */
-  place(index: number, points: readonly THREE.Vector3[], ballRadius: number, rodRadius: number, color: THREE.Color): void {
+  place(
+    index: number,
+    points: readonly THREE.Vector3[],
+    ballRadius: number,
+    rodRadius: number,
+    color: THREE.Color,
+  ): void {
     const point = points[index];
     placer.position.copy(point);
     placer.scale.setScalar(ballRadius);

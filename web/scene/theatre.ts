@@ -52,7 +52,10 @@ export class Theatre {
     const { camera, orbit, size } = this;
     orbit.target.copy(this.centre()).setZ(0.48 * size);
     const narrowness = Math.max(1, 1.15 / camera.aspect) * (1 + 0.15 * Math.max(0, this.actors.size - 1));
-    camera.position.set(2.9, 0.75, 0.55).multiplyScalar(size * narrowness).add(orbit.target);
+    camera.position
+      .set(2.9, 0.75, 0.55)
+      .multiplyScalar(size * narrowness)
+      .add(orbit.target);
     Object.assign(orbit, { minDistance: 0.2 * size, maxDistance: 20 * size });
     Object.assign(camera, { near: 0.05 * size, far: 100 * size });
     camera.updateProjectionMatrix();
@@ -94,7 +97,9 @@ export class Theatre {
     current?.tracks.forEach((track, slot) => {
       track.advance(now);
       if (!this.actors.has(slot) && (slot === 0 || track.tracking !== undefined)) {
-        this.bringOn(current, slot).catch((error: unknown) => reportTrouble('character', `The character cannot be drawn: ${messageOf(error)}`));
+        this.bringOn(current, slot).catch((error: unknown) =>
+          reportTrouble('character', `The character cannot be drawn: ${messageOf(error)}`),
+        );
       }
       // Several skeletons beside several characters would be a crowd.
       this.actors.get(slot)?.update(seconds, this.actors.size > 1 ? undefined : this.gap);
@@ -120,7 +125,12 @@ export class Theatre {
     }
     orbit.enablePan = !followCharacter.peek();
     orbit.update();
-    this.set.update(orbit.target, this.size * Math.sqrt(Math.max(1, this.actors.size)), orbit.getDistance(), stageView.peek());
+    this.set.update(
+      orbit.target,
+      this.size * Math.sqrt(Math.max(1, this.actors.size)),
+      orbit.getDistance(),
+      stageView.peek(),
+    );
     renderer.render(this.scene, camera);
   }
 }

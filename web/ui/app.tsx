@@ -11,7 +11,16 @@ import { Transport } from './transport.js';
 import { Viewport } from './viewport.js';
 
 function Preview({ stream }: { stream: MediaStream }): JSX.Element {
-  return <video class="preview" autoplay muted playsInline aria-label="The camera's picture" ref={(video) => void (video && video.srcObject !== stream && (video.srcObject = stream))} />;
+  return (
+    <video
+      class="preview"
+      autoplay
+      muted
+      playsInline
+      aria-label="The camera's picture"
+      ref={(video) => void (video && video.srcObject !== stream && (video.srcObject = stream))}
+    />
+  );
 }
 
 export function App(): JSX.Element {

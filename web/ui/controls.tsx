@@ -13,7 +13,13 @@ interface ButtonProps {
 
 export function IconButton({ label, icon, worded, pressed, shortcut, onClick }: ButtonProps): JSX.Element {
   return (
-    <button type="button" aria-label={label} aria-pressed={pressed} title={shortcut ? `${label} (${shortcut})` : label} onClick={onClick}>
+    <button
+      type="button"
+      aria-label={label}
+      aria-pressed={pressed}
+      title={shortcut ? `${label} (${shortcut})` : label}
+      onClick={onClick}
+    >
       <Icon name={icon} />
       {worded && <span class="word">{label}</span>}
     </button>

@@ -6,7 +6,13 @@ import { MappingPanel } from './mapping-panel.js';
 import { PerformerPanel } from './performer-panel.js';
 import { ViewPanel } from './view-panel.js';
 
-const TABS: readonly (readonly [Panel, string])[] = [['joints', 'Joints'], ['mapping', 'Mapping'], ['performer', 'Performer'], ['gestures', 'Gestures'], ['view', 'View']];
+const TABS: readonly (readonly [Panel, string])[] = [
+  ['joints', 'Joints'],
+  ['mapping', 'Mapping'],
+  ['performer', 'Performer'],
+  ['gestures', 'Gestures'],
+  ['view', 'View'],
+];
 
 export function Drawer(): JSX.Element | null {
   const [open, now, current] = [panel.value, status.value, cast.value];

@@ -9,7 +9,13 @@ const COUNTDOWN = 3;
 const EXAMPLE = 3;
 const NOTHING = '';
 
-const ACTION_WORDS: Readonly<Record<string, string>> = { [NOTHING]: 'does nothing', calibrate: 'calibrates', record: 'starts or stops a take', freeze: 'freezes', mirror: 'mirrors' };
+const ACTION_WORDS: Readonly<Record<string, string>> = {
+  [NOTHING]: 'does nothing',
+  calibrate: 'calibrates',
+  record: 'starts or stops a take',
+  freeze: 'freezes',
+  mirror: 'mirrors',
+};
 
 function Teacher({ recording }: { recording: string | undefined }): JSX.Element {
   const [name, setName] = useState('');
@@ -28,9 +34,22 @@ function Teacher({ recording }: { recording: string | undefined }): JSX.Element 
         setCount(COUNTDOWN);
       }}
     >
-      <input type="text" required maxLength={60} placeholder="Name" aria-label="Name of the gesture" disabled={busy} value={name} onInput={(event) => setName(event.currentTarget.value)} />
+      <input
+        type="text"
+        required
+        maxLength={60}
+        placeholder="Name"
+        aria-label="Name of the gesture"
+        disabled={busy}
+        value={name}
+        onInput={(event) => setName(event.currentTarget.value)}
+      />
       <button disabled={busy}>Teach</button>
-      {busy && <div class="cue" role="status">{count || 'Go'}</div>}
+      {busy && (
+        <div class="cue" role="status">
+          {count || 'Go'}
+        </div>
+      )}
     </form>
   );
 }
@@ -43,7 +62,8 @@ export function GesturesPanel({ now: { gestures, characters } }: { now: StatusMe
         <h2>Teach a gesture</h2>
         <Teacher recording={gestures.recording} />
         <p class="hint">
-          After a count of {COUNTDOWN} you have {EXAMPLE} seconds to do it once. Teach the same name again to add an example.
+          After a count of {COUNTDOWN} you have {EXAMPLE} seconds to do it once. Teach the same name again to add an
+          example.
         </p>
       </section>
       <section>
@@ -54,7 +74,13 @@ export function GesturesPanel({ now: { gestures, characters } }: { now: StatusMe
               {name}
               <small>{builtIn ? 'built in' : `${examples} example${examples === 1 ? '' : 's'}`}</small>
             </span>
-            {!builtIn && <IconButton label={`Forget ${name}`} icon="close" onClick={() => confirm(`Forget "${name}"?`) && command({ type: 'forget', gesture: name })} />}
+            {!builtIn && (
+              <IconButton
+                label={`Forget ${name}`}
+                icon="close"
+                onClick={() => confirm(`Forget "${name}"?`) && command({ type: 'forget', gesture: name })}
+              />
+            )}
             <Choice
               label={`What ${name} does`}
               value={action}
@@ -69,7 +95,11 @@ export function GesturesPanel({ now: { gestures, characters } }: { now: StatusMe
         <a class="button" href="api/gestures.json" download="gestures.json">
           Save gestures
         </a>
-        <p class="hint">{gestures.file ? `What you teach is kept in ${gestures.file}.` : 'What you teach lasts until the service stops. Save it, and name the file with --gestures.'}</p>
+        <p class="hint">
+          {gestures.file
+            ? `What you teach is kept in ${gestures.file}.`
+            : 'What you teach lasts until the service stops. Save it, and name the file with --gestures.'}
+        </p>
       </section>
     </>
   );

@@ -15,7 +15,9 @@ const FEW = 14;
 export function JointsPanel({ cast }: { cast: Cast }): JSX.Element {
   const { controls, about } = cast;
   const [track] = cast.tracks;
-  const [plotted, setPlotted] = useState(() => PLOT_COLORS.map((_color, index): Control | undefined => controls[index]));
+  const [plotted, setPlotted] = useState(() =>
+    PLOT_COLORS.map((_color, index): Control | undefined => controls[index]),
+  );
   const [filter, setFilter] = useState('');
   const [, refresh] = useState(0);
   useEffect(() => {
@@ -33,8 +35,19 @@ export function JointsPanel({ cast }: { cast: Cast }): JSX.Element {
     const value = control.read(track.target);
     const drive = about.drives.find(({ targets }) => targets.includes(name));
     return (
-      <li key={name} title={drive?.measure} onPointerEnter={() => (highlighted.value = drive?.bodyJoints ?? [])} onPointerLeave={() => (highlighted.value = [])}>
-        <button type="button" class="series" aria-label={`Plot ${name}`} aria-pressed={plotted.includes(control)} onClick={() => togglePlot(control)}>
+      <li
+        key={name}
+        title={drive?.measure}
+        onPointerEnter={() => (highlighted.value = drive?.bodyJoints ?? [])}
+        onPointerLeave={() => (highlighted.value = [])}
+      >
+        <button
+          type="button"
+          class="series"
+          aria-label={`Plot ${name}`}
+          aria-pressed={plotted.includes(control)}
+          onClick={() => togglePlot(control)}
+        >
           <i style={{ background: PLOT_COLORS[plotted.indexOf(control)] }} />
           <span>{name}</span>
         </button>
@@ -57,10 +70,21 @@ export function JointsPanel({ cast }: { cast: Cast }): JSX.Element {
   return (
     <>
       <Plot controls={plotted} track={track} />
-      <Switch on={status.value?.manual ?? false} hint="The sliders drive the character and every output." onChange={(on) => command({ type: 'manual', values: on ? {} : null })}>
+      <Switch
+        on={status.value?.manual ?? false}
+        hint="The sliders drive every output."
+        onChange={(on) => command({ type: 'manual', values: on ? {} : null })}
+      >
         Manual mode
       </Switch>
-      {controls.length > FEW && <input type="search" placeholder="Find a joint" aria-label="Find a joint" onInput={(event) => setFilter(event.currentTarget.value.toLowerCase())} />}
+      {controls.length > FEW && (
+        <input
+          type="search"
+          placeholder="Find a joint"
+          aria-label="Find a joint"
+          onInput={(event) => setFilter(event.currentTarget.value.toLowerCase())}
+        />
+      )}
       <ul class="joints">{controls.filter(({ name }) => name.toLowerCase().includes(filter)).map(row)}</ul>
     </>
   );

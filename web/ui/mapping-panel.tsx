@@ -17,7 +17,13 @@ export function MappingPanel({ cast: { about } }: { cast: Cast }): JSX.Element {
                 {label}
                 <small>{joints.length === 1 ? id : `${joints.length} joints from ${id}`}</small>
               </span>
-              <Choice label={`What the ${label} follows`} value={follows} options={options} wording={spoken} onChange={(to) => command({ type: 'assign', chain: id, follows: to })} />
+              <Choice
+                label={`What the ${label} follows`}
+                value={follows}
+                options={options}
+                wording={spoken}
+                onChange={(to) => command({ type: 'assign', chain: id, follows: to })}
+              />
             </div>
           ))}
         </section>
@@ -26,7 +32,13 @@ export function MappingPanel({ cast: { about } }: { cast: Cast }): JSX.Element {
         <h2>What drives what</h2>
         <ul class="drives" onPointerLeave={() => (highlighted.value = [])}>
           {about.drives.map(({ measure, bodyJoints, targets }, index) => (
-            <li key={index} tabIndex={0} onPointerEnter={() => (highlighted.value = bodyJoints)} onFocus={() => (highlighted.value = bodyJoints)} onBlur={() => (highlighted.value = [])}>
+            <li
+              key={index}
+              tabIndex={0}
+              onPointerEnter={() => (highlighted.value = bodyJoints)}
+              onFocus={() => (highlighted.value = bodyJoints)}
+              onBlur={() => (highlighted.value = [])}
+            >
               <span>{measure}</span>
               <code>{targets.join(', ')}</code>
             </li>
@@ -35,7 +47,11 @@ export function MappingPanel({ cast: { about } }: { cast: Cast }): JSX.Element {
         <p class="hint">Point at a line to see its joints on the skeleton.</p>
       </section>
       <section>
-        <a class="button" href="api/mapping.yaml" download={`${about.name.replace(/(\.urdf)?\.\w+$/i, '')}.mapping.yaml`}>
+        <a
+          class="button"
+          href="api/mapping.yaml"
+          download={`${about.name.replace(/(\.urdf)?\.\w+$/i, '')}.mapping.yaml`}
+        >
           Save mapping
         </a>
         <p class="hint">Put the file beside the character and it is used from then on. Drop one here to try it.</p>

@@ -25,9 +25,18 @@ function Problem({ children, onClose }: { children: ComponentChildren; onClose?:
 function advice({ source, rate, playback, performers }: StatusMessage): ComponentChildren {
   if (source === 'webcam' && cameraState.value === 'starting') return 'Starting the camera…';
   if (!playback && rate === 0 && source === 'webcam' && cameraState.value === 'off') {
-    return <button type="button" onClick={chooseWebcam}>Use this device's camera</button>;
+    return (
+      <button type="button" onClick={chooseWebcam}>
+        Use this device's camera
+      </button>
+    );
   }
-  if (!playback && rate === 0 && source === 'ws') return <>Waiting for skeletons at <code>{socketAddress('ws/skeleton')}</code></>;
+  if (!playback && rate === 0 && source === 'ws')
+    return (
+      <>
+        Waiting for skeletons at <code>{socketAddress('ws/skeleton')}</code>
+      </>
+    );
   const tracked = performers.filter(({ tracking }) => tracking === 'tracked');
   if (tracked.length === 0) {
     const lost = performers.some(({ tracking }) => tracking === 'lost');
@@ -35,7 +44,14 @@ function advice({ source, rate, playback, performers }: StatusMessage): Componen
     return lost ? 'The performer is lost. Step back into view.' : `Waiting for a performer (${sourceWording(source)}).`;
   }
   const calibration = tracked.map((performer) => performer.calibration).find(({ state }) => state === 'waiting');
-  return calibration?.state === 'waiting' && !playback && <>Stand still to calibrate <progress aria-label="Calibration" value={calibration.progress} /></>;
+  return (
+    calibration?.state === 'waiting' &&
+    !playback && (
+      <>
+        Stand still to calibrate <progress aria-label="Calibration" value={calibration.progress} />
+      </>
+    )
+  );
 }
 
 export function Notices(): JSX.Element {
@@ -46,17 +62,55 @@ export function Notices(): JSX.Element {
         now.loading && `Loading ${now.loading}…`,
         advice(now),
         now.take && `Recording to ${now.take}`,
-        now.manual && <>Manual mode <button type="button" onClick={() => command({ type: 'manual', values: null })}>Follow the performer</button></>,
-        now.frozen && <>Frozen <button type="button" onClick={() => command({ type: 'freeze', on: false })}>Release</button></>,
+        now.manual && (
+          <>
+            Manual mode{' '}
+            <button type="button" onClick={() => command({ type: 'manual', values: null })}>
+              Follow the performer
+            </button>
+          </>
+        ),
+        now.frozen && (
+          <>
+            Frozen{' '}
+            <button type="button" onClick={() => command({ type: 'freeze', on: false })}>
+              Release
+            </button>
+          </>
+        ),
       ]
     : [];
   return (
     <div class="notices">
       {connection.value !== 'open' && <Problem>{CONNECTION[connection.value]}</Problem>}
-      {now?.problems.map(({ topic, message }) => <Problem key={topic} onClose={() => command({ type: 'dismiss', topic })}>{message}</Problem>)}
-      {Object.entries(troubles.value).map(([topic, message]) => <Problem key={topic} onClose={() => reportTrouble(topic, undefined)}>{message}</Problem>)}
-      {states.map((state, index) => state && <div key={index} class="notice" role="status">{state}</div>)}
-      {gesture && <div key={gesture.stamp} class="notice gesture" role="status" onAnimationEnd={() => (lastGesture.value = undefined)}>{gesture.name}</div>}
+      {now?.problems.map(({ topic, message }) => (
+        <Problem key={topic} onClose={() => command({ type: 'dismiss', topic })}>
+          {message}
+        </Problem>
+      ))}
+      {Object.entries(troubles.value).map(([topic, message]) => (
+        <Problem key={topic} onClose={() => reportTrouble(topic, undefined)}>
+          {message}
+        </Problem>
+      ))}
+      {states.map(
+        (state, index) =>
+          state && (
+            <div key={index} class="notice" role="status">
+              {state}
+            </div>
+          ),
+      )}
+      {gesture && (
+        <div
+          key={gesture.stamp}
+          class="notice gesture"
+          role="status"
+          onAnimationEnd={() => (lastGesture.value = undefined)}
+        >
+          {gesture.name}
+        </div>
+      )}
     </div>
   );
 }

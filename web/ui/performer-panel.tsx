@@ -32,7 +32,11 @@ export function PerformerPanel({ now }: { now: StatusMessage }): JSX.Element {
   const calibrates = now.performers.some(({ calibration }) => calibration.state !== 'off');
   return (
     <>
-      <ul class="performers">{now.performers.map((performer) => <Performer key={performer.slot} {...performer} />)}</ul>
+      <ul class="performers">
+        {now.performers.map((performer) => (
+          <Performer key={performer.slot} {...performer} />
+        ))}
+      </ul>
       <section>
         <h2>Calibration</h2>
         {calibrates ? (
@@ -50,7 +54,11 @@ export function PerformerPanel({ now }: { now: StatusMessage }): JSX.Element {
         )}
       </section>
       <section>
-        <Switch on={now.mirror} hint="The character moves as your reflection." onChange={(on) => command({ type: 'mirror', on })}>
+        <Switch
+          on={now.mirror}
+          hint="The character moves as your reflection."
+          onChange={(on) => command({ type: 'mirror', on })}
+        >
           Mirror
         </Switch>
         <Switch on={now.frozen} hint="The character holds its pose." onChange={(on) => command({ type: 'freeze', on })}>

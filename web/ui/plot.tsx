@@ -6,10 +6,21 @@ import type { Control } from '../../src/rig/controls.js';
 import type { Pose } from '../../src/rig/pose.js';
 import type { Track } from '../track.js';
 
-export const PLOT_COLORS = ['#f2b84b', '#5cc8ff', '#ff8f6b', '#7ddc8c', '#c79bff', '#ff7eb6', '#4fe0d0', '#d9e06a', '#8f9dff', '#e6e9f0'];
+export const PLOT_COLORS = [
+  '#f2b84b',
+  '#5cc8ff',
+  '#ff8f6b',
+  '#7ddc8c',
+  '#c79bff',
+  '#ff7eb6',
+  '#4fe0d0',
+  '#d9e06a',
+  '#8f9dff',
+  '#e6e9f0',
+];
 
 const SECONDS = 8;
-const SAMPLES_PER_SECOND = 30;
+const REDRAW_MILLISECONDS = 50;
 
 /** Degrees or centimetres. */
 export function shownValue(control: Control, pose: Pose): number {
@@ -23,7 +34,12 @@ export function Plot({ controls, track }: { controls: readonly (Control | undefi
     if (!holder.current) return undefined;
     const times: number[] = [];
     const values = controls.map((): (number | null)[] => []);
-    const look = { stroke: '#8b94a7', grid: { stroke: '#ffffff12', width: 1 }, ticks: { show: false }, font: '11px system-ui' };
+    const look = {
+      stroke: '#8b94a7',
+      grid: { stroke: '#ffffff12', width: 1 },
+      ticks: { show: false },
+      font: '11px system-ui',
+    };
     const plot = new uPlot(
       {
         width: holder.current.clientWidth,
@@ -33,21 +49,34 @@ export function Plot({ controls, track }: { controls: readonly (Control | undefi
         padding: [8, 0, 8, 0],
         scales: { x: { time: false, range: (_plot, _first, last) => [last - SECONDS, last] } },
         axes: [{ show: false }, { ...look, size: 36, gap: 2 }],
-        series: [{}, ...controls.map((_control, index) => ({ stroke: PLOT_COLORS[index], width: 1.5, points: { show: false } }))],
+        series: [
+          {},
+          ...controls.map((_control, index) => ({ stroke: PLOT_COLORS[index], width: 1.5, points: { show: false } })),
+        ],
       },
       [times, ...values],
       holder.current,
     );
-    const timer = setInterval(() => {
-      times.push(performance.now() / 1000);
+    let fresh = false;
+    track.onFrame = (stamp) => {
+      const last = times.at(-1) ?? stamp;
+      const stale = stamp < last ? times.length : times.findLastIndex((time) => time < stamp - SECONDS) + 1;
+      for (const series of [times, ...values]) series.splice(0, stale);
+      times.push(stamp);
       controls.forEach((control, index) => values[index].push(control ? shownValue(control, track.target) : null));
-      if (times.length > SECONDS * SAMPLES_PER_SECOND) for (const series of [times, ...values]) series.shift();
-      plot.setData([times, ...values]);
-    }, 1000 / SAMPLES_PER_SECOND);
+      fresh = true;
+    };
+    const timer = setInterval(() => {
+      if (fresh) plot.setData([times.slice(), ...values.map((series) => series.slice())]);
+      fresh = false;
+    }, REDRAW_MILLISECONDS);
     return () => {
+      track.onFrame = undefined;
       clearInterval(timer);
       plot.destroy();
     };
   }, [controls, track]);
-  return <div ref={holder} class="plot" role="img" aria-label={`The plotted joints over the last ${SECONDS} seconds`} />;
+  return (
+    <div ref={holder} class="plot" role="img" aria-label={`The plotted joints over the last ${SECONDS} seconds`} />
+  );
 }

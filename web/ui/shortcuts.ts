@@ -31,7 +31,9 @@ export const SHORTCUTS: readonly (readonly [key: string, label: string, what: st
 export function onKey(event: KeyboardEvent): void {
   const key = event.key.toLowerCase();
   const target = event.target as Element;
-  const typing = target.matches('select, input[type=text], input[type=search]') || (key === ' ' && target.matches('button, a, input[type=checkbox]'));
+  const typing =
+    target.matches('select, input[type=text], input[type=search]') ||
+    (key === ' ' && target.matches('button, a, input[type=checkbox]'));
   const shortcut = SHORTCUTS.find(([own]) => own === key);
   if (!shortcut || typing || event.ctrlKey || event.metaKey || event.altKey) return;
   event.preventDefault();

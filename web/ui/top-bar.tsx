@@ -5,7 +5,14 @@ import { panel, stageView, status, transit } from '../state.js';
 import { cameraState, chooseWebcam } from '../webcam/webcam.js';
 import { Choice, IconButton } from './controls.js';
 
-const SOURCE_WORDS: Readonly<Record<string, string>> = { demo: 'Demo (synthetic)', ws: 'WebSocket', webcam: 'Webcam', ros1: 'ROS 1', ros2: 'ROS 2', vmc: 'VMC' };
+const SOURCE_WORDS: Readonly<Record<string, string>> = {
+  demo: 'Demo (synthetic)',
+  ws: 'WebSocket',
+  webcam: 'Webcam',
+  ros1: 'ROS 1',
+  ros2: 'ROS 2',
+  vmc: 'VMC',
+};
 
 export function sourceWording(source: string): string {
   return Object.hasOwn(SOURCE_WORDS, source) ? SOURCE_WORDS[source] : source;
@@ -20,10 +27,17 @@ export function askForFiles(as?: 'recording'): void {
 function Meters({ now }: { now: StatusMessage }): JSX.Element {
   const flowing = now.rate > 0;
   return (
-    <span class="meters" title="Frames a second from the source, and the time from a frame's arrival at the service to this page">
+    <span
+      class="meters"
+      title="Frames a second from the source, and the time from a frame's arrival at the service to this page"
+    >
       <i class={flowing ? 'lamp on' : 'lamp'} />
-      <output aria-label="Rate" aria-live="off">{flowing ? now.rate.toFixed(0) : '–'} Hz</output>
-      <output aria-label="Latency" aria-live="off">{flowing ? ((now.latency + transit.value) * 1000).toFixed(1) : '–'} ms</output>
+      <output aria-label="Rate" aria-live="off">
+        {flowing ? now.rate.toFixed(0) : '–'} Hz
+      </output>
+      <output aria-label="Latency" aria-live="off">
+        {flowing ? ((now.latency + transit.value) * 1000).toFixed(1) : '–'} ms
+      </output>
     </span>
   );
 }
@@ -39,15 +53,49 @@ export function TopBar(): JSX.Element {
       </h1>
       {now && (
         <>
-          <Choice label="Source" value={now.source} options={now.sources} wording={sourceWording} onChange={chooseSource} />
-          <span class="arrow" aria-hidden="true">→</span>
-          <Choice label="Character" value={now.character} options={now.characters} onChange={(name) => command({ type: 'character', name })} />
+          <Choice
+            label="Source"
+            value={now.source}
+            options={now.sources}
+            wording={sourceWording}
+            onChange={chooseSource}
+          />
+          <span class="arrow" aria-hidden="true">
+            →
+          </span>
+          <Choice
+            label="Character"
+            value={now.character}
+            options={now.characters}
+            onChange={(name) => command({ type: 'character', name })}
+          />
           <Meters now={now} />
           <IconButton label="Open" icon="open" worded shortcut="O" onClick={() => askForFiles()} />
-          <IconButton label="Webcam" icon="camera" worded pressed={cameraState.value !== 'off'} onClick={() => (cameraState.value === 'off' ? chooseWebcam() : command({ type: 'source', name: now.sources[0] }))} />
-          <IconButton label={now.take ? 'Stop take' : 'Record'} icon="record" worded pressed={now.take !== undefined} shortcut="R" onClick={() => command({ type: 'record' })} />
+          <IconButton
+            label="Webcam"
+            icon="camera"
+            worded
+            pressed={cameraState.value !== 'off'}
+            onClick={() =>
+              cameraState.value === 'off' ? chooseWebcam() : command({ type: 'source', name: now.sources[0] })
+            }
+          />
+          <IconButton
+            label={now.take ? 'Stop take' : 'Record'}
+            icon="record"
+            worded
+            pressed={now.take !== undefined}
+            shortcut="R"
+            onClick={() => command({ type: 'record' })}
+          />
           <IconButton label="Stage view" icon="stage" shortcut="S" onClick={() => (stageView.value = true)} />
-          <IconButton label="Settings" icon="settings" pressed={panel.value !== null} shortcut="P" onClick={() => (panel.value = panel.value ? null : 'joints')} />
+          <IconButton
+            label="Settings"
+            icon="settings"
+            pressed={panel.value !== null}
+            shortcut="P"
+            onClick={() => (panel.value = panel.value ? null : 'joints')}
+          />
         </>
       )}
     </header>

@@ -17,13 +17,36 @@ export function Transport(): JSX.Element | null {
   const { time, duration, playing, speed, loop } = playback;
   return (
     <div class="transport" role="group" aria-label="Playback">
-      <IconButton label={playing ? 'Pause' : 'Play'} icon={playing ? 'pause' : 'play'} shortcut="Space" onClick={() => command({ type: 'playback', playing: !playing })} />
-      <Slider label="Time" value={time} lower={0} upper={duration} onInput={(to) => commandLatest('seek', { type: 'playback', time: to })} />
+      <IconButton
+        label={playing ? 'Pause' : 'Play'}
+        icon={playing ? 'pause' : 'play'}
+        shortcut="Space"
+        onClick={() => command({ type: 'playback', playing: !playing })}
+      />
+      <Slider
+        label="Time"
+        value={time}
+        lower={0}
+        upper={duration}
+        onInput={(to) => commandLatest('seek', { type: 'playback', time: to })}
+      />
       <span class="figure">
         {clockFace(time)} / {clockFace(duration)}
       </span>
-      <Choice label="Speed" value={String(speed)} options={[...new Set([...SPEEDS, String(speed)])]} wording={(option) => `${option}×`} onChange={(to) => command({ type: 'playback', speed: Number(to) })} />
-      <IconButton label="Loop" icon="loop" pressed={loop} shortcut="L" onClick={() => command({ type: 'playback', loop: !loop })} />
+      <Choice
+        label="Speed"
+        value={String(speed)}
+        options={[...new Set([...SPEEDS, String(speed)])]}
+        wording={(option) => `${option}×`}
+        onChange={(to) => command({ type: 'playback', speed: Number(to) })}
+      />
+      <IconButton
+        label="Loop"
+        icon="loop"
+        pressed={loop}
+        shortcut="L"
+        onClick={() => command({ type: 'playback', loop: !loop })}
+      />
     </div>
   );
 }

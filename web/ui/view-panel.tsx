@@ -8,21 +8,36 @@ export function ViewPanel({ cast }: { cast: Cast }): JSX.Element {
   stageAddress.searchParams.set('stage', '');
   return (
     <>
-      <Switch on={showSkeleton.value} hint="Its left side is blue, and its right orange." onChange={(on) => (showSkeleton.value = on)}>
+      <Switch
+        on={showSkeleton.value}
+        hint="Its left side is blue, and its right orange."
+        onChange={(on) => (showSkeleton.value = on)}
+      >
         Tracked skeleton
       </Switch>
-      <Switch on={followCharacter.value} hint="Turn it off to pan the camera yourself." onChange={(on) => (followCharacter.value = on)}>
+      <Switch
+        on={followCharacter.value}
+        hint="Turn it off to pan the camera yourself."
+        onChange={(on) => (followCharacter.value = on)}
+      >
         Camera follows
       </Switch>
       {cast.about.looks.kind === 'gltf' && (
-        <Switch on={correctNormals.value} hint="Off shows how plain skinning lights the joints." onChange={(on) => (correctNormals.value = on)}>
+        <Switch
+          on={correctNormals.value}
+          hint="Off shows how plain skinning lights the joints."
+          onChange={(on) => (correctNormals.value = on)}
+        >
           Corrected normals
         </Switch>
       )}
       <section>
         <h2>Projector or OBS</h2>
         <p class="hint">
-          <a href={stageAddress.href} target="_blank">The stage view</a> shows the character alone, on a transparent page.
+          <a href={stageAddress.href} target="_blank">
+            The stage view
+          </a>{' '}
+          shows the character alone, on a transparent page.
         </p>
       </section>
       <section>

@@ -20,5 +20,12 @@ export function Viewport(): JSX.Element {
       reportTrouble('webgl', 'This browser has no WebGL, so the character cannot be drawn. Everything else works.');
     }
   }, []);
-  return <canvas ref={canvas} class="viewport" tabIndex={0} aria-label="The character. Drag to look around, and scroll to zoom." />;
+  return (
+    <canvas
+      ref={canvas}
+      class="viewport"
+      tabIndex={0}
+      aria-label="The character. Drag to look around, and scroll to zoom."
+    />
+  );
 }

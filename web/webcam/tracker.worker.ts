@@ -6,13 +6,18 @@ import { messageOf } from '../../src/errors.js';
 import { toSkeletonMessage } from '../../src/protocol/skeleton.js';
 import { isSoftware } from '../graphics.js';
 
-export type ToTracker = { type: 'start'; models: string; socket: string } | { type: 'picture'; picture: ImageBitmap; time: number };
+export type ToTracker =
+  { type: 'start'; models: string; socket: string } | { type: 'picture'; picture: ImageBitmap; time: number };
 export type FromTracker = { type: 'ready'; tracking: boolean } | { type: 'failed'; message: string };
 
 /** The shortest time between pictures, in milliseconds: a webcam gives no more than 30 a second. */
 const INTERVAL = 33;
 
-const scope = self as unknown as { Pose: typeof Pose; importScripts(url: string): void; postMessage(message: FromTracker): void };
+const scope = self as unknown as {
+  Pose: typeof Pose;
+  importScripts(url: string): void;
+  postMessage(message: FromTracker): void;
+};
 
 let tracker: Pose | undefined;
 let results: Partial<Results> | undefined;
@@ -41,7 +46,8 @@ async function look(picture: ImageBitmap, time: number): Promise<void> {
   if (copy instanceof ImageBitmap) copy.close();
   const bodies = world ? [bodyFromLandmarks(world, { image, aspect })] : [];
   if (socket?.readyState === WebSocket.CLOSED) socket = new WebSocket(socket.url);
-  if (socket?.readyState === WebSocket.OPEN) socket.send(JSON.stringify(toSkeletonMessage({ time, bodies, tracker: MEDIAPIPE.name })));
+  if (socket?.readyState === WebSocket.OPEN)
+    socket.send(JSON.stringify(toSkeletonMessage({ time, bodies, tracker: MEDIAPIPE.name })));
   // A worker's timers keep their pace when the page is hidden; the page's own do not.
   setTimeout(() => scope.postMessage({ type: 'ready', tracking: true }), began + INTERVAL - performance.now());
 }

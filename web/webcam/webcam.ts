@@ -26,8 +26,13 @@ function stop(): void {
 
 /** Hands the tracker a picture whenever it is ready for one. Pictures go no further than the tracker's thread. */
 async function track(signal: AbortSignal, onUnplugged: () => void): Promise<void> {
-  if (!isSecureContext) throw new Error('A browser lends its camera only to localhost or HTTPS. Open the dashboard on the machine that runs Standin.');
-  const stream = await navigator.mediaDevices.getUserMedia({ video: { width: 640, height: 480, facingMode: 'user', resizeMode: 'none' } as MediaTrackConstraints });
+  if (!isSecureContext)
+    throw new Error(
+      'A browser lends its camera only to localhost or HTTPS. Open the dashboard on the machine that runs Standin.',
+    );
+  const stream = await navigator.mediaDevices.getUserMedia({
+    video: { width: 640, height: 480, facingMode: 'user', resizeMode: 'none' } as MediaTrackConstraints,
+  });
   const release = (): void => stream.getTracks().forEach((part) => part.stop());
   if (signal.aborted) return release();
   const worker = new Worker(new URL('./tracker.worker.ts', import.meta.url));
