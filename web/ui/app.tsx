@@ -18,7 +18,9 @@ function Preview({ stream }: { stream: MediaStream }): JSX.Element {
       muted
       playsInline
       aria-label="The camera's picture"
-      ref={(video) => void (video && video.srcObject !== stream && (video.srcObject = stream))}
+      ref={(video) => {
+        if (video && video.srcObject !== stream) video.srcObject = stream;
+      }}
     />
   );
 }
