@@ -1,7 +1,8 @@
 import { quat, vec3, type ReadonlyVec3 } from 'gl-matrix';
 import { SIDES } from '../body/joints.js';
 import { IDENTITY, newQuat, rotationFromUpAndLeft, unrotate } from '../math/rotations.js';
-import { directionBetween, FORWARD, LEFT, newVec3, UP } from '../math/vectors.js';
+import { DEGREE } from '../math/scalars.js';
+import { angleBetween, directionBetween, FORWARD, LEFT, newVec3, UP } from '../math/vectors.js';
 import type { WorldPose } from '../rig/kinematics.js';
 import type { Pose } from '../rig/pose.js';
 import type { Humanoid } from './humanoid.js';
@@ -13,6 +14,9 @@ import type { Tree } from './tree.js';
 
 /** A direction in the world at one sample. Its length is how much that sample counts. */
 type Clue = (sample: WorldPose, index: number) => ReadonlyVec3;
+
+/** The line from hips to shoulders may lean this much in a skeleton that stands straight. Any more is the performer's. */
+const BUILT_IN_LEAN = 5 * DEGREE;
 
 const between = ({ positions }: WorldPose, from: number, to: number): vec3 =>
   directionBetween(newVec3(), positions[from], positions[to]);
@@ -35,7 +39,8 @@ function orient(
 }
 
 /** The trunk's bones as they lie in the samples where the performer stands straightest. */
-function recoverTrunk(poser: Poser, samples: readonly WorldPose[], { limbs, hips, spine, bones }: Humanoid): void {
+function recoverTrunk(poser: Poser, samples: readonly WorldPose[], humanoid: Humanoid, vertical: ReadonlyVec3): void {
+  const { limbs, hips, spine, bones } = humanoid;
   const weights = samples.map((sample) => {
     const trunk = trunkOf(sample.positions, limbs);
     const straight = limbs.leg.reduce((sum, [hip, knee]) => sum + vec3.dot(between(sample, knee, hip), trunk), 0) / 2;
@@ -45,7 +50,11 @@ function recoverTrunk(poser: Poser, samples: readonly WorldPose[], { limbs, hips
     (clue: (sample: WorldPose) => vec3): Clue =>
     (sample, index) =>
       vec3.scale(newVec3(), clue(sample), weights[index]);
-  const up = weighted(({ positions }) => trunkOf(positions, limbs));
+  const up = weighted(({ positions }) => {
+    const trunk = trunkOf(positions, limbs);
+    const lean = angleBetween(trunk, vertical);
+    return vec3.lerp(trunk, trunk, vertical, lean > 5 * BUILT_IN_LEAN ? 0 : Math.min(1, BUILT_IN_LEAN / lean));
+  });
   const left = weighted(({ positions }) => leftOf(positions, limbs));
   const acrossHips = weighted(({ positions }) => acrossOf(positions, limbs.leg));
   poser.setRotation(hips, orient(samples, hips, [acrossHips, LEFT], [up, UP]));
@@ -119,7 +128,7 @@ export function recoverTPose(tree: Tree, humanoid: Humanoid, samples: readonly W
   const poser = new Poser(tree.rig, IDENTITY);
   const forward = ({ positions }: WorldPose): vec3 =>
     vec3.cross(newVec3(), leftOf(positions, limbs), trunkOf(positions, limbs));
-  recoverTrunk(poser, samples, humanoid);
+  recoverTrunk(poser, samples, humanoid, up);
   SIDES.forEach((name, side) => {
     const [arm, leg] = [limbs.arm[side], limbs.leg[side]];
     recoverLimb(poser, samples, arm, [OUTWARD[side], FORWARD], forward);

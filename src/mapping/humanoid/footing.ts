@@ -11,14 +11,14 @@ export const HIPS = [JOINT.left_hip, JOINT.right_hip];
 
 // Lengths and speeds are an adult's, in metres and seconds. A pair is for a clean source and for a noisy one.
 /** A foot is planted below the first speed, and free above the second. */
-const STILL = 0.15;
-const MOVING = 0.45;
-const SPEED_MEMORY = [0.015, 0.1];
+const STILL = [0.9, 0.15];
+const MOVING = [1.8, 0.45];
+const SPEED_MEMORY = [0.025, 0.1];
 /** A sole this near the floor is on it. */
 const TOUCH = [0.01, 0.04];
 /** A foot that stands this near the floor shows where the floor is. One that stands higher is on a step. */
 const FLOOR_ERROR = [0.12, 0.25];
-const FLOOR_MEMORY = 0.4;
+const FLOOR_MEMORY = 0.25;
 /** No foot is faster: the source has jumped. */
 const FASTEST = 25;
 /** Seconds over which the length of the legs, and how much it wavers, are averaged. */
@@ -37,6 +37,7 @@ export class Foot {
   readonly position = newVec3();
   readonly step = newVec3();
   readonly velocity = newVec3();
+  speed = 0;
   sole = 0;
   /** The sole's height above the floor, in adult metres; exactly 0 while it touches. */
   lift = 0;
@@ -55,6 +56,8 @@ export class Footing {
   isFresh = true;
   private frames = 0;
   private waver = 0;
+  /** The height at which feet have stood of late. */
+  private ground = 0;
 
   update(body: Body, step: number): void {
     this.measureLegs(body, step);
@@ -76,7 +79,11 @@ export class Footing {
       const foot = this.feet[side];
       if (this.isFresh) vec3.zero(foot.velocity);
       else if (step > 0) vec3.lerp(foot.velocity, foot.velocity, vec3.scale(scratch, foot.step, 1 / step), share);
-      foot.stillness = 1 - smoothstep(STILL, MOVING, Math.sqrt(vec3.sqrLen(foot.velocity)) / size);
+      // A clean foot has stopped the moment that it has, however fast it came.
+      const latest = step > 0 && this.noise === 0 ? vec3.sqrLen(foot.step) / step ** 2 : Infinity;
+      foot.speed = Math.sqrt(Math.min(vec3.sqrLen(foot.velocity), latest)) / size;
+      foot.stillness =
+        1 - smoothstep(lerp(STILL[0], STILL[1], this.noise), lerp(MOVING[0], MOVING[1], this.noise), foot.speed);
     }
     this.findFloor(body, size, step);
     const touch = lerp(TOUCH[0], TOUCH[1], this.noise);
@@ -107,13 +114,13 @@ export class Footing {
     const lower = this.feet[0].sole < this.feet[1].sole ? this.feet[0] : this.feet[1];
     const error = lerp(FLOOR_ERROR[0], FLOOR_ERROR[1], this.noise) * size;
     const unseen = joints[JOINT.left_ankle].confidence === 0 && joints[JOINT.right_ankle].confidence === 0;
-    if (unseen) this.floor = lower.sole;
-    else if (this.isFresh) this.floor = lower.sole < error ? lower.sole : 0;
-    else if (lower.sole - this.floor < error) {
-      const share = approachShare(step, FLOOR_MEMORY) * lower.stillness;
-      // Animation never dips below its floor, but noise does.
-      this.floor = lerp(this.floor, lower.sole, lower.sole < this.floor ? Math.max(share, 1 - this.noise) : share);
+    // Many clips open with one frame of T-pose, at no particular height.
+    if (unseen || this.isFresh || this.frames === 2) this.ground = unseen || lower.sole < error ? lower.sole : 0;
+    else if (lower.sole < error) {
+      const trust = lerp(0.1, 1, lower.stillness);
+      this.ground = lerp(this.ground, lower.sole, Math.max(approachShare(step * trust, FLOOR_MEMORY), 1 / this.frames));
     }
-    if (!unseen) this.floor = Math.min(this.floor, error);
+    // Animation never dips below its floor, but noise does.
+    this.floor = lerp(Math.min(this.ground, lower.sole), this.ground, this.noise);
   }
 }

@@ -1,9 +1,13 @@
 import { quat, vec3, type ReadonlyQuat, type ReadonlyVec3 } from 'gl-matrix';
 import { DOWN } from '../../humanoid/t-pose.js';
-import { newQuat, rotationBetween, unrotate } from '../../math/rotations.js';
-import { clamp } from '../../math/scalars.js';
+import { fromRotationVector, newQuat, rotationBetween, unrotate } from '../../math/rotations.js';
+import { clamp, DEGREE } from '../../math/scalars.js';
 import { LEFT, newVec3 } from '../../math/vectors.js';
-import type { LegBuild } from './build.js';
+import type { Build, LegBuild } from './build.js';
+
+/** How far, as a share of their length, the legs alone are pulled apart; and how far the pelvis then turns to help. */
+const EASY_PULL = 0.04;
+const MOST_YIELD = 15 * DEGREE;
 
 const direction = newVec3();
 const present = newVec3();
@@ -30,4 +34,17 @@ export function reach(thigh: quat, shin: quat, leg: LegBuild, span: ReadonlyVec3
   rotationBetween(turn, present, vec3.normalize(direction, span));
   quat.multiply(thigh, turn, thigh);
   quat.multiply(shin, turn, shin);
+}
+
+/**
+ * The pelvis's turn once it has given way to `apart`, the left leg's pull less the right's. Hips that are much wider
+ * than the performer's would otherwise drag the feet about as they turn.
+ */
+export function yieldPelvis(out: quat, pelvis: ReadonlyQuat, { legs, legLength }: Build, apart: ReadonlyVec3): quat {
+  const excess = 1 - (EASY_PULL * legLength) / Math.sqrt(vec3.sqrLen(apart));
+  vec3.transformQuat(direction, vec3.subtract(direction, legs[0].hip, legs[1].hip), pelvis);
+  if (excess <= 0 || vec3.sqrLen(direction) === 0) return quat.copy(out, pelvis);
+  vec3.scale(present, vec3.cross(present, direction, apart), excess / vec3.sqrLen(direction));
+  vec3.scale(present, present, Math.min(1, MOST_YIELD / Math.sqrt(vec3.sqrLen(present))));
+  return quat.multiply(out, fromRotationVector(turn, present), pelvis);
 }

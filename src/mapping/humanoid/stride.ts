@@ -1,17 +1,18 @@
-import { vec3, type quat } from 'gl-matrix';
+import { quat, vec3 } from 'gl-matrix';
 import type { Body } from '../../body/body.js';
 import { ANKLE_HEIGHT } from '../../body/figure.js';
 import { JOINT } from '../../body/joints.js';
 import { ADULT_LEG } from '../../humanoid/units.js';
-import { approachShare, DEGREE, lerp, smoothstep } from '../../math/scalars.js';
+import { newQuat } from '../../math/rotations.js';
+import { approachShare, clamp, DEGREE, lerp, smoothstep } from '../../math/scalars.js';
 import { newVec3 } from '../../math/vectors.js';
 import { Footing, HIPS, soleDepth } from './footing.js';
 import type { HumanoidPlan } from './plan.js';
-import { legSpan, reach } from './reach.js';
+import { legSpan, reach, yieldPelvis } from './reach.js';
 
 // Lengths are an adult's, in metres. A pair is for a clean source and for a noisy one.
 /** How far a leg may be pulled from the performer's pose before its foot gives way. */
-const MOST_PULL = [0.05, 0.12];
+const MOST_PULL = 0.12;
 const MOST_BEND = [8 * DEGREE, 45 * DEGREE];
 /** Seconds in which the hips take over a leg's pull. A noisy foot must not shake the whole body. */
 const HANDOVER = [0.001, 0.3];
@@ -19,11 +20,21 @@ const HANDOVER = [0.001, 0.3];
 const RELEASE = 0.08;
 /** A foot has less and less say in the height of the hips as it rises to this. */
 const CLEAR = 0.15;
+/** Metres a second at which a planted foot settles onto the floor. */
+const SETTLING = [0.005, 0.5];
+/** A foot that is faster than this, as when its heel rises, hides a faster settling. */
+const CREEP = 0.6;
+/** Below this speed, one foot is hardly slower than the other. */
+const SLOW = [0.15, 0.5];
+/** Seconds in which the hips go over from one foot to the other. */
+const WEIGHT_SHIFT = 0.06;
 /** The distance walked over which the hips return to the performer's own, scaled, track. */
 const RETURN = 3;
 
 const hips = newVec3();
 const moved = newVec3();
+const wantedSpan = newVec3();
+const pelvis = newQuat();
 const scratch = newVec3();
 
 class Leg {
@@ -32,11 +43,17 @@ class Leg {
   readonly ankle = newVec3();
   /** How far the ankle is held from there. */
   readonly pull = newVec3();
+  /** By how much the leg fell short of that. */
+  readonly miss = newVec3();
   /** How firmly it is held over the floor, and at its height. */
   hold = 0;
   grounding = 0;
-  /** The height of the middle of the hips that would put the foot at its right height. */
-  hipHeight = 0;
+  /** Where the ankle should be above the floor. */
+  height = 0;
+  /** How far that is from where it is heading. */
+  lag = 0;
+  /** Its share in placing the hips. The two add up to 1, and the slower foot has the most. */
+  say = 0;
 }
 
 /**
@@ -74,11 +91,12 @@ export class Stride {
 
     if (footing.isFresh) vec3.zero(shift);
     for (let side = 0; side < 2; side++) this.followFoot(turns, side, scale, step);
+    this.weighFeet(step);
     this.shiftOverFloor(step);
     this.shiftUp(step);
+    if (plan.plant) this.pullLegs(turns);
     vec3.add(this.position, track, shift);
     if (!plan.travel) this.position[0] = this.position[1] = 0;
-    if (plan.plant) for (let side = 0; side < 2; side++) this.pullLeg(turns, side);
   }
 
   reset(): void {
@@ -100,10 +118,38 @@ export class Stride {
 
     leg.grounding = 1 - smoothstep(0, CLEAR, foot.lift);
     leg.hold = plant && travel && !isFresh ? foot.stillness * lerp(1, leg.grounding, noise) : 0;
-    const kept = isFresh ? 0 : 1 - approachShare(step * (1 - leg.hold), RELEASE);
+    // A foot that moves while the other stands is on its way to a new place, and need not keep its offset.
+    const trailing = smoothstep(0.5, 0, leg.say) * smoothstep(CREEP / 2, 1.5 * CREEP, foot.speed);
+    const kept = isFresh ? 0 : 1 - approachShare(step * Math.max(1 - leg.hold, trailing), RELEASE);
     for (let axis = 0; axis < 2; axis++) leg.pull[axis] = kept * leg.pull[axis] - leg.hold * scratch[axis];
     const depth = soleDepth(turns[hip + 2], build.ankleHeight, build.legs[side].foot);
-    leg.hipHeight = (foot.lift * build.legLength) / ADULT_LEG + depth - leg.ankle[2];
+    const size = build.legLength / ADULT_LEG;
+    const posed = this.track[2] + leg.ankle[2] + this.shift[2] * this.legs[1 - side].grounding;
+    const wanted = lerp(posed, foot.lift * size + depth, leg.grounding);
+    // A foot that stays finds its height no faster than the performer's moves, so that it is never seen to slip.
+    const pace = size * step * (lerp(SETTLING[0], SETTLING[1], noise) + Math.max(0, foot.speed - CREEP));
+    const followed = leg.height + foot.step[2] * scale;
+    const rise =
+      clamp(foot.velocity[2], -Math.abs(foot.step[2]) / step || 0, Math.abs(foot.step[2]) / step || 0) * step * scale;
+    const eased = wanted + leg.lag * (1 - approachShare(step, RELEASE));
+    const paced = lerp(
+      eased,
+      clamp(eased, followed - pace - Math.max(0, rise), followed + pace - Math.min(0, rise)),
+      foot.stillness,
+    );
+    leg.height = isFresh ? wanted : paced;
+    leg.lag = leg.height - wanted;
+    leg.grounding = Math.max(leg.grounding, foot.stillness * (1 - noise));
+  }
+
+  private weighFeet(step: number): void {
+    const { legs } = this;
+    const { feet, noise, isFresh } = this.footing;
+    const slow = lerp(SLOW[0], SLOW[1], noise);
+    const left = (legs[0].grounding + 1e-6) / (slow + feet[0].speed) ** 2;
+    const right = (legs[1].grounding + 1e-6) / (slow + feet[1].speed) ** 2;
+    legs[0].say = lerp(legs[0].say, left / (left + right), isFresh ? 1 : approachShare(step, WEIGHT_SHIFT));
+    legs[1].say = 1 - legs[0].say;
   }
 
   private shiftOverFloor(step: number): void {
@@ -114,13 +160,13 @@ export class Stride {
     const share = approachShare(step, lerp(HANDOVER[0], HANDOVER[1], footing.noise));
     const back = Math.min(1, Math.sqrt(moved[0] ** 2 + moved[1] ** 2) / (RETURN * size));
     for (let axis = 0; axis < 2; axis++) {
-      const pull = (left.hold * left.pull[axis] + right.hold * right.pull[axis]) / Math.max(1, left.hold + right.hold);
+      const pull = left.say * left.hold * left.pull[axis] + right.say * right.hold * right.pull[axis];
       const change = share * pull - back * shift[axis];
       shift[axis] += change;
       left.pull[axis] -= left.hold * change;
       right.pull[axis] -= right.hold * change;
     }
-    const most = lerp(MOST_PULL[0], MOST_PULL[1], footing.noise) * size;
+    const most = MOST_PULL * size;
     for (let side = 0; side < 2; side++) {
       const { pull } = this.legs[side];
       const length = Math.sqrt(pull[0] ** 2 + pull[1] ** 2);
@@ -131,26 +177,40 @@ export class Stride {
   private shiftUp(step: number): void {
     const { legs, shift, track, footing } = this;
     let sum = 0;
-    let weights = 0;
-    for (let side = 0; side < 2; side++) {
-      const weight = legs[side].grounding * (0.05 + footing.feet[side].stillness);
-      sum += weight * (legs[side].hipHeight - track[2]);
-      weights += weight;
-    }
+    for (let side = 0; side < 2; side++) sum += legs[side].say * (legs[side].height - legs[side].ankle[2] - track[2]);
     const grounding = Math.max(legs[0].grounding, legs[1].grounding);
-    const wanted = weights > 0 ? (grounding * sum) / weights : 0;
     const share = footing.isFresh ? 1 : approachShare(step, lerp(HANDOVER[0], HANDOVER[1], footing.noise));
-    shift[2] = lerp(shift[2], wanted, share);
+    shift[2] = lerp(shift[2], grounding * sum, share);
     for (let side = 0; side < 2; side++) {
-      legs[side].pull[2] = legs[side].grounding * (legs[side].hipHeight - track[2] - shift[2]);
+      legs[side].pull[2] = legs[side].grounding * (legs[side].height - legs[side].ankle[2] - track[2] - shift[2]);
     }
   }
 
-  private pullLeg(turns: readonly quat[], side: number): void {
-    const { span, pull } = this.legs[side];
-    if (vec3.sqrLen(pull) < 1e-12) return;
+  private pullLegs(turns: readonly quat[]): void {
+    const { legs, shift } = this;
     const mostBend = lerp(MOST_BEND[0], MOST_BEND[1], this.footing.noise);
-    const hip = HIPS[side];
-    reach(turns[hip], turns[hip + 1], this.plan.build.legs[side], vec3.add(scratch, span, pull), mostBend);
+    vec3.subtract(scratch, legs[0].pull, legs[1].pull);
+    yieldPelvis(pelvis, turns[JOINT.pelvis], this.plan.build, vec3.scale(scratch, scratch, 1 - this.footing.noise));
+    vec3.zero(scratch);
+    for (let side = 0; side < 2; side++) {
+      const { span, pull, miss, say } = legs[side];
+      const build = this.plan.build.legs[side];
+      const thigh = turns[HIPS[side]];
+      const shin = turns[HIPS[side] + 1];
+      vec3.add(wantedSpan, vec3.transformQuat(wantedSpan, build.hip, turns[JOINT.pelvis]), vec3.add(miss, span, pull));
+      vec3.subtract(wantedSpan, wantedSpan, vec3.transformQuat(miss, build.hip, pelvis));
+      if (vec3.sqrDist(wantedSpan, span) > 1e-12) reach(thigh, shin, build, wantedSpan, mostBend);
+      vec3.subtract(miss, legSpan(miss, build, thigh, shin), wantedSpan);
+      vec3.scaleAndAdd(scratch, scratch, miss, -say);
+    }
+    quat.copy(turns[JOINT.pelvis], pelvis);
+    // What the legs could not do falls to the hips. What is still missed is where each foot is held from now on.
+    vec3.add(shift, shift, scratch);
+    for (let side = 0; side < 2; side++) {
+      const leg = legs[side];
+      vec3.add(leg.pull, leg.pull, leg.miss);
+      leg.height += leg.hold * (leg.miss[2] + scratch[2]);
+      leg.lag += leg.hold * (leg.miss[2] + scratch[2]);
+    }
   }
 }
