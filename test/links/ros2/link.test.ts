@@ -1,0 +1,178 @@
+// These tests need ROS 2 and rclnodejs, which Debian does not have, so they skip where ROS 2 is not sourced.
+import { existsSync, writeFileSync } from 'node:fs';
+import { delimiter, join } from 'node:path';
+import { expect, test, type TestContext } from 'vitest';
+import { fileSource } from '../../../src/formats/bytes.js';
+import { decodersFor } from '../../../src/formats/ros/decoders.js';
+import { secondsOf, type JointState, type TfMessage } from '../../../src/formats/ros/messages.js';
+import { BagLog } from '../../../src/formats/rosbag/bag-log.js';
+import { scratchFolder, STANDIN } from '../../support/command.js';
+import { findProgram, needShared, ROOT } from '../../support/needs.js';
+import { openniEntries, writeRos1Bag } from '../../support/ros-bags.js';
+import { expectSameAsMap, expectSameKinematics, isolatedNetwork, mappedColumns } from '../../support/ros-network.js';
+import { azure, performer } from '../../support/ros-trackers.js';
+
+const [TF, JOINTS, TEXT] = ['tf2_msgs/msg/TFMessage', 'sensor_msgs/msg/JointState', 'std_msgs/msg/String'];
+/** What `ros2 launch FILE name:=value` does, without the command-line tools. */
+const LAUNCH = `
+import sys
+from launch import LaunchService
+from launch.actions import IncludeLaunchDescription
+from launch.launch_description_sources import PythonLaunchDescriptionSource
+service = LaunchService()
+arguments = [argument.split(':=') for argument in sys.argv[2:]]
+service.include_launch_description(IncludeLaunchDescription(PythonLaunchDescriptionSource(sys.argv[1]), launch_arguments=arguments))
+sys.exit(service.run())`;
+
+async function ros2(context: TestContext) {
+  if (!process.env.AMENT_PREFIX_PATH)
+    context.skip('needs ROS 2: source its setup.bash, and install again for rclnodejs');
+  const network = await isolatedNetwork(context);
+  function startPeer(topics: Record<string, string>) {
+    const named = Object.entries(topics).map((pair) => pair.join('='));
+    const peer = network.listen([process.execPath, join(import.meta.dirname, 'peer.mjs'), ...named]);
+    const order = (...words: unknown[]) => peer.child.stdin.write(`${JSON.stringify(words)}\n`);
+    return Object.assign(peer, {
+      async play(topic: string, type: string, messages: [number, unknown][], subscribers = 1) {
+        const file = join(scratchFolder(), 'messages.json');
+        writeFileSync(file, JSON.stringify(messages).replaceAll(/"nsec":\d+,"nanosec"|"nsec"/g, '"nanosec"'));
+        order('play', topic, type, file, subscribers);
+        await peer.until(() => peer.on('played').includes(topic));
+      },
+      async call(service: string, type: string, request = {}) {
+        order('call', service, type, request);
+        await peer.until(() => peer.on(service).length > 0);
+        return peer.on(service).pop();
+      },
+      transformsOn: (topic: string) => peer.on<TfMessage>(topic).flatMap(({ transforms }) => transforms),
+    });
+  }
+  function launch(...args: string[]) {
+    const prefixes = process.env.AMENT_PREFIX_PATH!.split(delimiter);
+    if (!prefixes.some((prefix) => existsSync(join(prefix, 'share/robot_state_publisher'))))
+      context.skip("needs ROS 2's robot_state_publisher");
+    const file = join(ROOT, 'launch/standin.launch.py');
+    return network.start(['/usr/bin/python3', '-B', '-c', LAUNCH, file, 'use_rviz:=0', 'port:=0', ...args]);
+  }
+  return { ...network, startPeer, launch };
+}
+
+/** A ROS 1 bag's /tf, at twice its speed. */
+async function messagesIn(bag: string) {
+  const messages: [number, TfMessage][] = [];
+  for await (const block of new BagLog(await fileSource(bag)).blocks())
+    for (const { arrival, data } of block.messages)
+      messages.push([secondsOf(arrival), decodersFor('ros1').transforms(data)]);
+  return messages.map(([time, message]): [number, TfMessage] => [(time - messages[0][0]) / 2, message]);
+}
+
+test('a real bag played over DDS gives the joint states of map, with no skeleton lost', async (context) => {
+  const ros = await ros2(context);
+  const bag = needShared(context, 'data/motion/rosbag/openni_gaurav_user1.bag');
+  const service = await ros.serve(['ros2', '--publish', 'ros2']);
+  const peer = ros.startPeer({ '/joint_states': JOINTS, '/robot_description': TEXT });
+  const columns = await mappedColumns(bag);
+  await peer.play('/tf', TF, await messagesIn(bag));
+  await peer.until(() => peer.on('/joint_states').length >= columns.time.length);
+  const worst = expectSameAsMap(peer.on('/joint_states'), columns);
+  await context.annotate(`${columns.time.length} joint states, the worst ${worst.toExponential(1)} rad from map's`);
+  expect(peer.on('/robot_description')).toEqual([{ data: expect.stringContaining('<robot') }]);
+  service.child.kill('SIGINT');
+  expect([await service.ended, service.errors]).toEqual([0, '']);
+});
+
+test("the launch file's robot_state_publisher gives the transforms of our kinematics", async (context) => {
+  const ros = await ros2(context);
+  const bag = needShared(context, 'data/motion/rosbag/openni_gaurav_user2.bag');
+  const launcher = ros.launch('gui:=0', 'self_joint_publisher:=1');
+  const peer = ros.startPeer({ '/joint_states': JOINTS, '/tf': TF, '/tf_static': TF });
+  const columns = await mappedColumns(bag);
+  await launcher.until(() => launcher.lines.some((line) => line.includes('http://')));
+  await peer.play('/tf', TF, await messagesIn(bag), 2);
+  await peer.until(() => peer.on('/joint_states').length >= columns.time.length);
+  const states = peer.on<JointState>('/joint_states');
+  expectSameAsMap(states, columns);
+  const compared = await expectSameKinematics(
+    states,
+    columns,
+    peer.transformsOn('/tf'),
+    peer.transformsOn('/tf_static'),
+  );
+  await context.annotate(
+    `every link agrees in the ${compared} of ${columns.time.length} frames that robot_state_publisher sent`,
+  );
+  expect(compared).toBeGreaterThan(100);
+  launcher.child.kill('SIGINT');
+  await launcher.ended;
+});
+
+test("names, parameters, simulated time, markers and the service follow ROS's habits", async (context) => {
+  const ros = await ros2(context);
+  const remap = ['-r', '__ns:=/show', '-r', '__node:=puppet', '-r', 'joint_states:=/moves'];
+  await ros.serve([
+    'ros2',
+    '--publish',
+    'ros2',
+    '--ros-args',
+    ...remap,
+    '-p',
+    'use_sim_time:=true',
+    '-p',
+    'mirror:=1',
+    '-p',
+    'world_frame:=floor',
+  ]);
+  const peer = ros.startPeer({ '/moves': JOINTS, '/tf': TF });
+  await peer.play(
+    '/clock',
+    'rosgraph_msgs/msg/Clock',
+    [0, 0.1, 0.2].map((time) => [time, { clock: { sec: 77, nanosec: 0 } }]),
+  );
+  await peer.play('/show/body_tracking_data', 'visualization_msgs/msg/MarkerArray', [[0, azure([performer(4)], 4)]]);
+  await peer.until(() => peer.on('/moves').length > 0 && peer.on('/tf').length > 0);
+  expect(peer.on<JointState>('/moves')[0].header.stamp).toEqual({ sec: 77, nanosec: 0 });
+  expect(peer.transformsOn('/tf')[0].header.frame_id).toBe('floor');
+  expect(await peer.call('/show/puppet/recalibrate', 'std_srvs/srv/Trigger')).toMatchObject({ success: true });
+
+  const parameters = [{ name: 'world_frame', value: { type: 4, string_value: 'stage' } }];
+  const reply = await peer.call('/show/puppet/set_parameters', 'rcl_interfaces/srv/SetParameters', { parameters });
+  expect(reply).toMatchObject({ results: [{ successful: true }] });
+  await peer.play(
+    '/tf',
+    TF,
+    openniEntries(2).map(({ time, message }) => [time, message]),
+    2,
+  );
+  await peer.until(() => peer.transformsOn('/tf').some(({ header }) => header.frame_id === 'stage'));
+});
+
+test('skeletons from ROS 1 come out as joint states on ROS 2', async (context) => {
+  const ros = await ros2(context);
+  const rosmaster = findProgram('rosmaster') ?? context.skip('needs ROS 1 as well');
+  // Both versions have libraries and Python packages of the same names.
+  const only1 = { LD_LIBRARY_PATH: undefined, PYTHONPATH: undefined };
+  ros.start([rosmaster, '--core'], only1);
+  await ros.serve(['ros1', '--publish', 'ros2']);
+  const peer = ros.startPeer({ '/joint_states': JOINTS, '/robot_description': TEXT });
+  await peer.until(() => peer.on('/robot_description').length > 0);
+  const bag = join(scratchFolder(), 'take.bag');
+  writeFileSync(bag, writeRos1Bag(openniEntries(30)));
+  ros.start(['/usr/lib/rosbag/play', '-q', '-d', '1', '--wait-for-subscribers', bag], only1);
+  await peer.until(() => peer.on('/joint_states').length >= 30);
+  const columns = await mappedColumns(bag);
+  const { name, position } = peer.on<JointState>('/joint_states')[29];
+  expect(position).toEqual(name.map((joint) => expect.closeTo(columns[joint][29], 4)));
+});
+
+test('bad ROS arguments get one message', async (context) => {
+  const ros = await ros2(context);
+  for (const [words, message] of [
+    [['-p', 'mirror:=maybe'], /"mirror" cannot be maybe/],
+    [['-r', 'a b'], /ROS 2 node did not start/],
+  ] as const) {
+    const service = ros.start([process.execPath, STANDIN, 'serve', 'ros2', '--port', '0', '--ros-args', ...words]);
+    expect(await service.ended).toBe(1);
+    expect(service.errors).toMatch(message);
+    expect(service.errors).not.toContain('    at ');
+  }
+});
