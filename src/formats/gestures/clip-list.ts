@@ -1,0 +1,83 @@
+import { CsvError, parse } from 'csv-parse/sync';
+import { InputError } from '../../errors.js';
+import { faultOfName } from '../../gesture/set.js';
+import type { ByteSource } from '../bytes.js';
+import { readText } from '../text.js';
+
+const MOST_BYTES = 16 << 20;
+
+/** A row of CLIPS.csv. */
+export interface ListedClip {
+  /** As written, relative to the list. */
+  readonly file: string;
+  readonly label: string;
+  /** Seconds from the recording's first frame. */
+  readonly start: number;
+  readonly end: number;
+  readonly line: number;
+}
+
+interface Row {
+  readonly fields: readonly string[];
+  readonly line: number;
+}
+
+/** Reads a list with the columns `file`, `label`, `start` and `end`, in any order. Others are ignored. */
+export async function readClipList(source: ByteSource, { labelled }: { labelled: boolean }): Promise<ListedClip[]> {
+  const refuse = (line: number, cause: string, remedy?: string): never => {
+    throw new InputError({ file: source.name, place: `line ${line}`, cause, remedy });
+  };
+  const rows = parseRows(await readText(source, MOST_BYTES), source.name);
+  const header = rows.shift();
+  const columns = header?.fields.map((name) => name.toLowerCase()) ?? [];
+  const missing = (labelled ? ['file', 'label'] : ['file']).find((name) => !columns.includes(name));
+  if (header && missing) {
+    const remedy = 'Start the list with "file,label" or "file,label,start,end".';
+    refuse(header.line, `the header has no column "${missing}"`, remedy);
+  }
+  if (rows.length === 0) {
+    const remedy = 'Under the header "file,label", add a row for each clip.';
+    throw new InputError({ file: source.name, cause: 'the list is empty: it names no clips', remedy });
+  }
+  return rows.map(({ fields, line }) => {
+    if (fields.slice(columns.length).some(Boolean)) {
+      const cause = `the row has ${fields.length} fields and the header ${columns.length}`;
+      refuse(line, cause, 'Name every column, and put quotes round a field that holds a comma.');
+    }
+    const field = (name: string): string => fields[columns.indexOf(name)] ?? '';
+    const seconds = (name: string, otherwise: number): number => {
+      if (field(name) === '') return otherwise;
+      const value = Number(field(name).replace(',', '.'));
+      if (value >= 0 && value < Infinity) return value;
+      const cause = `"${name}" cannot be "${field(name).slice(0, 40)}"`;
+      return refuse(line, cause, 'Give seconds from the first frame, or leave it empty.');
+    };
+    const [file, label, start, end] = [field('file'), field('label'), seconds('start', 0), seconds('end', Infinity)];
+    if (file === '') refuse(line, 'the row names no file', 'Give the path of a recording.');
+    if (end < start) refuse(line, `the clip ends at ${end} s, before its start at ${start} s`, 'Correct the times.');
+    const fault = labelled && faultOfName(label);
+    if (fault) refuse(line, fault.cause, fault.remedy);
+    return { file, label, start, end, line };
+  });
+}
+
+function parseRows(text: string, file: string): Row[] {
+  const rows: Row[] = [];
+  // Spreadsheets write semicolons where the comma is the decimal mark.
+  const delimiter = /[,;\t]/.exec(text)?.[0] ?? ',';
+  try {
+    parse(text, {
+      delimiter,
+      trim: true,
+      relax_column_count: true,
+      skip_records_with_empty_values: true,
+      on_record: (fields: string[], { lines }) => void rows.push({ fields, line: lines }),
+    });
+  } catch (error) {
+    if (!(error instanceof CsvError)) throw error;
+    const cause = 'it is not valid CSV: a quote is out of place or never closed';
+    const remedy = 'Check that it is the list of clips, and correct it there.';
+    throw new InputError({ file, place: `line ${String(error.lines)}`, cause, remedy });
+  }
+  return rows;
+}
