@@ -1,3 +1,4 @@
+import type { ChainChoice } from '../mapping/auto/section.js';
 import type { Drive } from '../mapping/mapper.js';
 import type { Channels } from '../rig/pose.js';
 import { createRig, type Basis, type Joint, type NodeDescription, type NodeKind, type Rig } from '../rig/rig.js';
@@ -9,14 +10,6 @@ export interface RigJson {
   nodes: NodeDescription[];
   joints: JointJson[];
   basis: Basis;
-}
-
-export interface ChainAssignment {
-  id: string;
-  label: string;
-  joints: readonly string[];
-  follows: string;
-  options: readonly string[];
 }
 
 /** What `/api/character` gives. */
@@ -33,7 +26,7 @@ export interface CharacterMessage {
   channels: Channels;
   drives: readonly Drive[];
   /** Where the mapping assigns the performer's limbs to chains. */
-  chains: readonly ChainAssignment[];
+  chains: readonly ChainChoice[];
   warnings: readonly string[];
 }
 

@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import { DRIVERS } from '../mapping/auto/section.js';
 
 const name = z.string().max(500);
 
@@ -22,7 +23,7 @@ export const commandSchema = z.discriminatedUnion('type', [
   z.strictObject({ type: z.literal('record'), on: z.boolean().optional() }),
   z.strictObject({ type: z.literal('calibrate') }),
   /** Makes one of the character's chains follow another part of the performer. */
-  z.strictObject({ type: z.literal('assign'), chain: name, follows: name }),
+  z.strictObject({ type: z.literal('assign'), chain: name, follows: z.enum(DRIVERS) }),
   /** Records the next `seconds` as an example of a gesture. */
   z.strictObject({ type: z.literal('teach'), gesture: name, seconds: z.number().min(0.5).max(10) }),
   z.strictObject({ type: z.literal('forget'), gesture: name }),

@@ -1,6 +1,7 @@
 import { createReadStream } from 'node:fs';
 import { extname } from 'node:path';
 import type { FastifyInstance } from 'fastify';
+import { mappingToYaml } from '../formats/mapping/write.js';
 import { displayUrdf } from '../formats/urdf/display.js';
 import { toRigJson, type CharacterMessage } from '../protocol/character.js';
 import type { Character } from '../rig/character.js';
@@ -33,10 +34,14 @@ export function addCharacterRoutes(app: FastifyInstance, { stage, wardrobe }: Sh
       looks: describeLooks(character),
       channels: plan.channels,
       drives: plan.drives,
-      chains: [],
+      chains: plan.solver?.chains ?? [],
       warnings: character.warnings,
     };
   });
+
+  app.get('/api/mapping.yaml', (_request, reply) =>
+    reply.type('application/yaml').send(mappingToYaml(stage.cast.plan, stage.cast.character.rig.names)),
+  );
 
   app.get<{ Params: { '*': string } }>('/character/*', (request, reply) => {
     const name = request.params['*'];

@@ -4,8 +4,10 @@ import { fileSource } from '../formats/bytes.js';
 import { characterPath, DEFAULT_CHARACTER, openCharacter } from '../formats/open-character.js';
 import { readSettings } from '../formats/settings-file.js';
 import type { Complain } from '../mapping/complain.js';
-import { planMapping } from '../mapping/plan.js';
+import { pathSchema, type PathFile } from '../mapping/path/index.js';
+import { planMapping, type Plan } from '../mapping/plan.js';
 import { mappingSchema, type Mapping } from '../mapping/schema.js';
+import type { Character } from '../rig/character.js';
 import type { Cast } from './events.js';
 
 export interface CastOptions {
@@ -13,6 +15,8 @@ export interface CastOptions {
   readonly character?: string;
   /** A mapping file. By default the one beside the character, or else one is worked out. */
   readonly mapping?: string;
+  /** A file of key frames that carry the character. */
+  readonly path?: string;
   /** What to call those files in messages, where their paths would mean nothing to the user. */
   readonly characterName?: string;
   readonly mappingName?: string;
@@ -27,6 +31,13 @@ function complainAbout(file: string): Complain {
   return (_path, cause, remedy) => {
     throw new InputError({ file, cause, remedy });
   };
+}
+
+function castOf(character: Character, plan: Plan, path: PathFile | undefined): Cast {
+  if (!path) return { character, plan };
+  const humanoid = plan.humanoid && { ...plan.humanoid, travel: false };
+  const root = plan.root && { ...plan.root, travel: 0 };
+  return { character, plan: { ...plan, humanoid, root, channels: { ...plan.channels, root: true } }, path };
 }
 
 /**
@@ -44,10 +55,12 @@ export async function loadCast(options: CastOptions = {}): Promise<Cast> {
     path === undefined
       ? { value: { version: 1 } as const, complain: complainAbout(options.characterName ?? name) }
       : await readSettings(await fileSource(path, options.mappingName), mappingSchema, 'a mapping');
-  return { character, plan: planMapping(character, value, complain) };
+  const keys =
+    options.path === undefined ? undefined : await readSettings(await fileSource(options.path), pathSchema, 'a path');
+  return castOf(character, planMapping(character, value, complain), keys?.value);
 }
 
 /** The same character under another mapping. */
 export function remap(cast: Cast, mapping: Mapping): Cast {
-  return { ...cast, plan: planMapping(cast.character, mapping, complainAbout(cast.character.name)) };
+  return castOf(cast.character, planMapping(cast.character, mapping, complainAbout(cast.character.name)), cast.path);
 }

@@ -1,4 +1,5 @@
 import type { Body, Frame } from '../body/body.js';
+import type { PathFile } from '../mapping/path/index.js';
 import type { Plan } from '../mapping/plan.js';
 import type { Character } from '../rig/character.js';
 import type { Pose } from '../rig/pose.js';
@@ -7,6 +8,8 @@ import type { Pose } from '../rig/pose.js';
 export interface Cast {
   readonly character: Character;
   readonly plan: Plan;
+  /** Key frames that carry the character through space, in place of the performer's own travel. */
+  readonly path?: PathFile;
 }
 
 /** One copy of the character in one frame. Its Body and Pose are reused for the next frame. */

@@ -10,13 +10,12 @@ import { sanitise } from '../body/sanitise.js';
 import { mirrorBody, SideGuard } from '../body/sides.js';
 import { BodySmoother } from '../body/smoother.js';
 import { SpikeGate } from '../body/spike-gate.js';
-import { createMapper } from '../mapping/create-mapper.js';
-import type { Mapper } from '../mapping/mapper.js';
 import { newQuat, twistAngle } from '../math/rotations.js';
 import { newVec3, UP } from '../math/vectors.js';
 import type { Calibration } from '../protocol/status.js';
-import { createPose, type Pose } from '../rig/pose.js';
+import type { Pose } from '../rig/pose.js';
 import type { Cast, Performance } from './events.js';
+import { Puppet } from './puppet.js';
 
 /** An absence this short, in seconds, is a dropped frame, or a frame that held only someone else. */
 const DROPOUT = 0.12;
@@ -28,6 +27,8 @@ export interface Setting {
   readonly tracked: boolean;
   readonly mirror: boolean;
   readonly leastConfidence: number;
+  /** Seconds since the source's first frame. */
+  readonly time: number;
   readonly placement: Placement;
   /** Called with a performer's averaged standing Body, in the tracker's frame. */
   onStanding(standing: Body): void;
@@ -38,8 +39,7 @@ export class Performer implements Performance {
   id = '';
   tracking: Performance['tracking'] = 'waiting';
   readonly body = poseFigure(AT_EASE);
-  pose: Pose;
-  private mapper: Required<Mapper>;
+  private puppet: Puppet;
   private readonly sides = new SideGuard();
   private readonly spikes = new SpikeGate();
   private readonly completer = new BodyCompleter();
@@ -59,9 +59,12 @@ export class Performer implements Performance {
     cast: Cast,
     private readonly setting: Setting,
   ) {
-    this.pose = createPose(cast.character.rig);
-    this.mapper = createMapper(cast.character.rig, cast.plan, setting);
+    this.puppet = new Puppet(cast, setting);
     this.comeToRest();
+  }
+
+  get pose(): Pose {
+    return this.puppet.pose;
   }
 
   get calibration(): Calibration {
@@ -79,7 +82,7 @@ export class Performer implements Performance {
     if (seen) this.follow(seen, this.skipped);
     else this.lose();
     if (!setting.raw) this.easer.ease(body, this.skipped);
-    this.mapper.map(this.pose, body, this.started ? this.skipped : 0);
+    this.puppet.move(body, this.started ? this.skipped : 0, setting.time);
     this.skipped = 0;
     this.started = true;
   }
@@ -88,7 +91,7 @@ export class Performer implements Performance {
   restart(): void {
     this.forgetMotion();
     this.easer.reset();
-    this.mapper.reset();
+    this.puppet.mapper.reset();
     this.started = false;
   }
 
@@ -97,11 +100,10 @@ export class Performer implements Performance {
     this.calibrator.reset();
   }
 
-  recast({ character, plan }: Cast): void {
-    this.pose = createPose(character.rig);
-    this.mapper = createMapper(character.rig, plan, this.setting);
+  recast(cast: Cast): void {
+    this.puppet = new Puppet(cast, this.setting);
     this.shareNeutral();
-    this.mapper.map(this.pose, this.body, 0);
+    this.puppet.move(this.body, 0, this.setting.time);
   }
 
   private follow(seen: Body, step: number): void {
@@ -149,7 +151,7 @@ export class Performer implements Performance {
   private shareNeutral(): void {
     const neutral = cloneBody(this.neutral);
     if (this.mirrored) mirrorBody(neutral);
-    this.mapper.setNeutral(neutral);
+    this.puppet.mapper.setNeutral(neutral);
   }
 
   private changeMirror(): void {

@@ -41,6 +41,7 @@ export class Pipeline {
   /** The source's time of the last frame, and the sum of all steps. */
   private time: number | undefined;
   private elapsed = 0;
+  private firstTime = Infinity;
   private idled = false;
 
   constructor(cast: Cast, { kind, raw = false, performer, performers = 1, mirror = false }: PipelineOptions) {
@@ -54,6 +55,7 @@ export class Pipeline {
       tracked: kind === 'tracker',
       mirror,
       leastConfidence,
+      time: 0,
       placement: new Placement(),
       onStanding,
     };
@@ -79,7 +81,11 @@ export class Pipeline {
     if (this.runsBackwards(frame.time) && !this.idled) this.restart();
     const gap = Math.min(LONGEST_STEP, Math.max(0, frame.time - (this.time ?? frame.time))) || 0;
     const step = this.idled ? NOMINAL_STEP : gap;
-    if (Number.isFinite(frame.time)) this.time = frame.time;
+    if (Number.isFinite(frame.time)) {
+      this.time = frame.time;
+      this.firstTime = Math.min(this.firstTime, frame.time);
+      this.setting.time = frame.time - this.firstTime;
+    }
     this.idled = false;
     return this.advance(frame, step);
   }
@@ -101,6 +107,7 @@ export class Pipeline {
   changeSource(kind: SourceKind): void {
     this.setting.tracked = kind === 'tracker';
     this.setting.placement = new Placement();
+    this.firstTime = Infinity;
     this.restart();
     this.recalibrate();
   }

@@ -2,7 +2,7 @@ import { randomUUID } from 'node:crypto';
 import { basename } from 'node:path';
 import { InputError, suggestName } from '../errors.js';
 import { BUILT_IN_CHARACTERS, DEFAULT_CHARACTER } from '../formats/open-character.js';
-import type { Mapping } from '../mapping/schema.js';
+import { reassign, type Driver } from '../mapping/auto/section.js';
 import { castInBackground } from './background-cast.js';
 import type { CastOptions } from './cast.js';
 import type { Cast } from './events.js';
@@ -47,8 +47,11 @@ export class Wardrobe {
   }
 
   /** Makes one of the present character's chains follow another part of the performer. */
-  async assign(_chain: string, _follows: string): Promise<void> {
-    const mapping: Mapping = this.stage.cast.plan.mapping;
+  async assign(chain: string, follows: Driver): Promise<void> {
+    const { plan } = this.stage.cast;
+    if (!plan.solver)
+      throw new InputError({ cause: "this character's mapping assigns no chains", remedy: 'Edit its file instead.' });
+    const mapping = { ...plan.mapping, solver: reassign(plan.solver.section, chain, follows) };
     this.wear(this.current, await castInBackground({ cast: this.stage.cast, mapping }));
   }
 

@@ -45,17 +45,23 @@ export function Switch({ on, onChange, hint, children }: SwitchProps): JSX.Eleme
   );
 }
 
-interface ChoiceProps {
+interface ChoiceProps<Option> {
   label: string;
-  value: string;
-  options: readonly string[];
-  wording?: (option: string) => string;
-  onChange: (option: string) => void;
+  value: Option;
+  options: readonly Option[];
+  wording?: (option: Option) => string;
+  onChange: (option: Option) => void;
 }
 
-export function Choice({ label, value, options, wording = (option) => option, onChange }: ChoiceProps): JSX.Element {
+export function Choice<Option extends string>({
+  label,
+  value,
+  options,
+  wording = (option) => option,
+  onChange,
+}: ChoiceProps<Option>): JSX.Element {
   return (
-    <select aria-label={label} value={value} onChange={(event) => onChange(event.currentTarget.value)}>
+    <select aria-label={label} value={value} onChange={(event) => onChange(options[event.currentTarget.selectedIndex])}>
       {options.map((option) => (
         <option key={option} value={option}>
           {wording(option)}
