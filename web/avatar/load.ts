@@ -2,7 +2,7 @@ import { VRMLoaderPlugin, type VRM } from '@pixiv/three-vrm';
 import * as THREE from 'three';
 import { MeshoptDecoder } from 'three/addons/libs/meshopt_decoder.module.js';
 import { DRACOLoader } from 'three/addons/loaders/DRACOLoader.js';
-import { GLTFLoader } from 'three/addons/loaders/GLTFLoader.js';
+import { GLTFLoader, type GLTFLoaderPlugin, type GLTFParser } from 'three/addons/loaders/GLTFLoader.js';
 import type { ShapedGltf } from '../../src/skin/vrm.js';
 
 export interface LoadedAvatar {
@@ -13,9 +13,21 @@ export interface LoadedAvatar {
   readonly vrm?: VRM;
 }
 
+/** Replaces three.js's own plugin, which refuses the whole file unless it is given a transcoder. */
+function withoutKtx2(parser: GLTFParser): GLTFLoaderPlugin {
+  const name = 'KHR_texture_basisu';
+  const { textures = [] } = parser.json as { textures?: { source?: number; extensions?: object }[] };
+  const isKtx2Alone = (index: number): boolean =>
+    textures[index].source === undefined && name in (textures[index].extensions ?? {});
+  const white = new THREE.DataTexture(Uint8Array.of(255, 255, 255, 255));
+  white.needsUpdate = true;
+  return { name, loadTexture: (index) => (isKtx2Alone(index) ? Promise.resolve(white) : null) };
+}
+
 async function parse(glb: ArrayBuffer, asVrm: boolean): Promise<LoadedAvatar> {
   const draco = new DRACOLoader();
   const loader = new GLTFLoader().setMeshoptDecoder(MeshoptDecoder).setDRACOLoader(draco);
+  loader.register(withoutKtx2);
   // The Pose drives the file's own bones, not three-vrm's normalised copies.
   if (asVrm) loader.register((parser) => new VRMLoaderPlugin(parser, { autoUpdateHumanBones: false }));
   try {

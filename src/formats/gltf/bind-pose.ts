@@ -4,7 +4,7 @@ import { composeMatrix, decomposeMatrix, newMat4, type Transform } from '../../m
 import { angleBetweenRotations } from '../../math/rotations.js';
 import { DEGREE } from '../../math/scalars.js';
 import { newVec3 } from '../../math/vectors.js';
-import { floatsOf } from './document.js';
+import { floatsOf, numbersOf } from './document.js';
 
 /** Joints that agree to within this on where their mesh lies are in the bind pose already. */
 const TOLERANCE = DEGREE;
@@ -30,6 +30,20 @@ function boundJoints(skin: Skin): BoundJoint[] {
     return bind ? [{ node, inverseBind, bind }] : [];
   });
   return joints.sort((a, b) => depthOf(a.node) - depthOf(b.node));
+}
+
+/** The joints that move a vertex. Exporters take no care over the matrices of the others. */
+function weightedJoints(skin: Skin, nodes: readonly Node[]): Set<Node> {
+  const all = skin.listJoints();
+  const weighted = new Set<Node>();
+  const meshes = new Set(nodes.filter((node) => node.getSkin() === skin).map((node) => node.getMesh()));
+  for (const primitive of [...meshes].flatMap((mesh) => mesh?.listPrimitives() ?? [])) {
+    const [joints, weights] = [primitive.getAttribute('JOINTS_0'), primitive.getAttribute('WEIGHTS_0')];
+    if (!joints || !weights) continue;
+    const shares = numbersOf(weights);
+    numbersOf(joints).forEach((joint, slot) => shares[slot] > 0 && weighted.add(all[joint]));
+  }
+  return weighted;
 }
 
 /** Where the mesh would lie in the scene if it moved with this joint alone. */
@@ -61,21 +75,28 @@ export function findBindPose(document: Document): Map<number, Transform> {
   const nodes = document.getRoot().listNodes();
   const skins = document.getRoot().listSkins();
   const placed = new Map<Node, ReadonlyMat4>();
+  let posed = false;
   for (const skin of skins.toSorted((a, b) => b.listJoints().length - a.listJoints().length)) {
     const joints = boundJoints(skin);
-    const turns = joints.map((joint) => meshFrameOf(joint).rotation);
-    const posed = turns.some((turn) => angleBetweenRotations(turn, turns[0]) > TOLERANCE);
-    if (!posed) continue;
+    const weighted = weightedJoints(skin, nodes);
+    const telling = joints.filter(({ node }) => weighted.size === 0 || weighted.has(node));
+    const turns = telling.map((joint) => meshFrameOf(joint).rotation);
+    if (turns.every((turn) => angleBetweenRotations(turn, turns[0]) < TOLERANCE)) {
+      // A smaller skin that was bound in another pose must not move these.
+      for (const { node } of joints) if (!placed.has(node)) placed.set(node, node.getWorldMatrix());
+      continue;
+    }
+    posed = true;
     const shared = joints.find((joint) => placed.has(joint.node));
     const anchor = shared && placed.get(shared.node);
-    const frame = anchor ? product(anchor, shared.inverseBind) : findMeshFrame(skin, joints[0], nodes);
+    const frame = anchor ? product(anchor, shared.inverseBind) : findMeshFrame(skin, telling[0], nodes);
     for (const { node, bind } of joints) if (!placed.has(node)) placed.set(node, product(frame, bind));
   }
   const worldOf = (node: Node | null): ReadonlyMat4 =>
     node ? (placed.get(node) ?? product(worldOf(node.getParentNode()), node.getMatrix())) : newMat4();
   const pose = new Map<number, Transform>();
   nodes.forEach((node, index) => {
-    const toParent = placed.has(node) && mat4.invert(newMat4(), worldOf(node.getParentNode()));
+    const toParent = posed && placed.has(node) && mat4.invert(newMat4(), worldOf(node.getParentNode()));
     if (toParent) pose.set(index, decomposeMatrix(product(toParent, worldOf(node))));
   });
   return pose;

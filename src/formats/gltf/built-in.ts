@@ -25,7 +25,7 @@ function addPart(builder: AssetBuilder, { name, mesh, color, roughness }: Figure
       JOINTS_0: builder.addAccessor(mesh.joints, 'VEC4', { target }),
       WEIGHTS_0: builder.addAccessor(mesh.weights, 'VEC4', { target }),
     },
-    indices: builder.addAccessor(mesh.triangles, 'SCALAR', { target: INDEX_DATA }),
+    indices: builder.addAccessor(Uint16Array.from(mesh.triangles), 'SCALAR', { target: INDEX_DATA }),
     material: json.materials.push({ name, pbrMetallicRoughness }) - 1,
     targets: shapes?.map((shape) => ({ POSITION: points(shape.positions) })),
   };

@@ -4,7 +4,7 @@ import { ball, buildLofts, type Loft } from './loft.js';
 import { FINGERS, MANNEQUIN_JOINTS, SHOULDER_HEIGHT as ARM, WRIST, type Finger } from './mannequin-joints.js';
 
 const LEG = 0.092;
-const EYE_HEIGHT = 1.668;
+const EYE_HEIGHT = 1.664;
 
 const SPINE = {
   axis: 1,
@@ -23,8 +23,7 @@ const SHELLS: readonly Loft[] = [
     [0, 0.865, 0, 0.035, 0.055], [0, 0.92, -0.008, 0.1, 0.098], [0, 0.985, -0.004, 0.15, 0.1], [0, 1.04, 0, 0.136, 0.092]] },
   { ...SPINE, caps: [0.035, 0.085], squareness: 2.3, sections: [
     [0, 1.165, 0.004, 0.124, 0.09], [0, 1.25, 0.008, 0.143, 0.104], [0, 1.34, 0.009, 0.16, 0.11], [0, 1.415, 0, 0.168, 0.098]] },
-  { axis: 1, joint: 'Head', sides: 36, caps: [0.075, 0.085], step: 0.01, sections: [
-    [0, 1.625, 0.016, 0.069, 0.086], [0, 1.685, 0.008, 0.078, 0.095]] },
+  { axis: 1, joint: 'Head', sides: 48, caps: [0.128, 0.095], sections: [[0, 1.675, 0.01, 0.078, 0.095]] },
 ];
 
 // prettier-ignore
@@ -34,7 +33,7 @@ const CORE: readonly Loft[] = [
   { axis: 1, joint: 'Spine2', caps: [0.02, 0.02], step: 0.01,
     handovers: [{ joint: 'Neck', at: 1.49, width: 0.06 }, { joint: 'Head', at: 1.575, width: 0.06 }],
     sections: [[0, 1.46, -0.006, 0.056, 0.052], [0, 1.52, -0.002, 0.039, 0.042], [0, 1.61, 0.004, 0.04, 0.044]] },
-  ball('Head', [0, EYE_HEIGHT, 0.036], [0.069, 0.04, 0.074], 48),
+  ball('Head', [0, EYE_HEIGHT - 0.004, 0.035], [0.069, 0.058, 0.079], 48),
 ];
 
 function fingerLoft({ name, points, radius }: Finger): Loft {
@@ -77,7 +76,7 @@ const LEFT_CORE: readonly Loft[] = [
   ball('LeftFoot', [LEG, 0.084, 0], [0.029, 0.031, 0.032]),
 ];
 
-const LEFT_EYE = ball('Head', [0.026, EYE_HEIGHT, 0.101], [0.009, 0.012, 0.007], 16);
+const LEFT_EYE = ball('Head', [0.026, EYE_HEIGHT, 0.105], [0.009, 0.012, 0.007], 16);
 
 /** The eyes close to slits, so that a face tracker has something to show. */
 function withBlinks(eyes: SkinMesh): SkinMesh {

@@ -76,6 +76,18 @@ describe('where the nodes hold a frame of an animation, the rest pose is the bin
   });
 });
 
+test('an accessory that was bound in another pose does not move the body', async () => {
+  const bytes = editGlb(glb, (json, builder) => {
+    const turned = [0, 1, 0, 0, -1, 0, 0, 0, 0, 0, 1, 0, 0, -1, 0, 1];
+    const level = [1, 0, 0, 0, 0, 1, 0, 0, 0, 0, 1, 0, 0, -1, 0, 1];
+    json.skins.push({
+      joints: [0, 1],
+      inverseBindMatrices: builder.addAccessor(Float32Array.of(...level, ...turned), 'MAT4'),
+    });
+  });
+  expect(largestGap(restPlaces(await readGlb(bytes)), restPlaces(mannequin))).toBeLessThan(1e-6);
+});
+
 describe('a .gltf with files of its own', () => {
   const picture = PNG.sync.write(new PNG({ width: 2, height: 2 }));
 
@@ -132,6 +144,20 @@ test.for([
   ['version 1', (json) => (json.asset.version = '1.0'), /Export it as glTF 2.0/],
 ])('a file with %s is refused, with the place', async ([, damage, message]) => {
   await expect(readGlb(editGlb(cylinder, damage))).rejects.toThrow(message);
+});
+
+test('a file that needs Draco opens, and only unpacking its meshes is refused', async () => {
+  const name = 'KHR_draco_mesh_compression';
+  const bytes = editGlb(glb, (json) => {
+    for (const list of [json.extensionsUsed, json.extensionsRequired]) list.push(name);
+    for (const primitive of json.meshes.flatMap((mesh) => mesh.primitives)) {
+      primitive.extensions = { [name]: { bufferView: 0, attributes: {} } };
+      for (const accessor of Object.values(primitive.attributes)) delete json.accessors[accessor].bufferView;
+    }
+  });
+  const character = await readGlb(bytes);
+  expect(largestGap(restPlaces(character), restPlaces(mannequin))).toBeLessThan(1e-6);
+  await expect(openAvatar(character)).rejects.toThrow(/Draco/);
 });
 
 test('a GLB that is cut anywhere says so', async () => {
