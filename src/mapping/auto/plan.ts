@@ -6,7 +6,7 @@ import type { Rig } from '../../rig/rig.js';
 import { within, type Complain } from '../complain.js';
 import type { Drive } from '../mapper.js';
 import type { Anatomy, Limb } from './anatomy/anatomy.js';
-import { costTable, fitOf, stylesFor, type Fit } from './assign/cost.js';
+import { canCopy, costTable, fitOf, type Fit } from './assign/cost.js';
 import { cheapestAssignment, totalCost, type CostTable } from './assign/search.js';
 import { demoSamples } from './assign/samples.js';
 import type { Assignment } from './drive/aims.js';
@@ -65,7 +65,7 @@ function matchEntries(
     const chain = ids.indexOf(id);
     if (chain < 0) complain([index, 'chain'], `no chain of the character starts at "${id}"`, suggestName(id, ids));
     if (matched[chain]) complain([index, 'chain'], `chain "${id}" is listed twice`, 'Keep one.');
-    if (style && follows !== 'none' && !stylesFor(anatomy, anatomy.limbs[chain], follows).includes(style)) {
+    if (style === 'copy' && follows !== 'none' && !canCopy(anatomy, anatomy.limbs[chain], follows)) {
       complain(
         [index, 'style'],
         `chain "${id}" is not built to copy the ${follows.replace('_', ' ')}`,

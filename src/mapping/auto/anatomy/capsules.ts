@@ -78,7 +78,7 @@ function trunkCapsules(anatomy: Anatomy, arms: readonly Limb[], armRadius: numbe
       ({ source, frame: own, at }) =>
         source === 'shape' && frames.has(own) && at[2] > low - breadth && at[2] < high + breadth,
     );
-    const widest = most([0.6 * breadth, ...shapes.map((ball) => Math.abs(ball.at[1] - top[1]) + ball.radius)]);
+    const widest = most([0.55 * breadth, ...shapes.map((ball) => Math.abs(ball.at[1] - top[1]) + ball.radius)]);
     const width = Math.min(widest, Math.max(0.4 * breadth, breadth - armRadius));
     const spine = frame === chest || base !== 'free' ? top[0] : hips.at[0];
     const front = most([spine + 0.5 * breadth, ...shapes.map((ball) => ball.at[0] + ball.radius)]);
@@ -97,6 +97,16 @@ function trunkCapsules(anatomy: Anatomy, arms: readonly Limb[], armRadius: numbe
   return [...section(chest, top[2], waist), ...section(hips.frame, waist, bottom)];
 }
 
+/** A hand may lie flat against the trunk, but meets another hand any way round. */
+function widenHand([forearm, hand]: readonly Capsule[]): Capsule[] {
+  const length = vec3.distance(forearm.from.at, forearm.to.at);
+  return [forearm, { ...hand, radius: Math.max(hand.radius, Math.min(1.5 * forearm.radius, 0.2 * length)) }];
+}
+
+function pairsOf(first: readonly Capsule[], second: readonly Capsule[]): [Capsule, Capsule][] {
+  return first.flatMap((a) => second.map((b): [Capsule, Capsule] => [a, b]));
+}
+
 /** Each forearm and hand with the trunk, and with those of every other arm. */
 export function findCapsulePairs(anatomy: Anatomy): [Capsule, Capsule][] {
   const arms = anatomy.limbs.filter((limb) => !limb.isLeg && limb.side !== 0 && limb.elbow);
@@ -104,7 +114,7 @@ export function findCapsulePairs(anatomy: Anatomy): [Capsule, Capsule][] {
   const capsules = arms.map((arm) => (arm.elbow ? armCapsules(anatomy, arm, arm.elbow) : []));
   const trunk = trunkCapsules(anatomy, arms, mean(capsules.map(([forearm]) => forearm.radius)));
   return capsules.flatMap((own, index) => {
-    const others = [...trunk, ...capsules.slice(index + 1).flat()];
-    return own.flatMap((capsule) => others.map((other): [Capsule, Capsule] => [capsule, other]));
+    const others = capsules.slice(index + 1).flatMap(widenHand);
+    return [...pairsOf(own, trunk), ...pairsOf(widenHand(own), others)];
   });
 }

@@ -19,7 +19,8 @@ export function foldSign(linkage: Linkage, { elbow, isLeg, side, axes }: Limb, l
   if (!elbow || elbow.folds !== 0) return elbow?.folds ?? 0;
   const fold = foldDirection(linkage, elbow);
   if (isLeg && legCount === 2) return fold[0] < 0 ? 1 : -1;
-  if (!isLeg && side !== 0 && axes.indexOf(elbow.axis) < 3 && Math.abs(fold[0]) < 0.5) return 0;
+  if (!isLeg && axes.indexOf(elbow.axis) < 3 && Math.abs(fold[1]) + (side === 0 ? 0 : Math.abs(fold[2])) > 0.85)
+    return 0;
   return fold[0] - fold[2] > 0 ? 1 : -1;
 }
 
@@ -50,7 +51,7 @@ function restingReach(limb: Limb): ReadonlyVec3 {
 }
 
 /**
- * A natural pose within the limits. It is the zero pose wherever that will do: a biped's limbs and bones keep theirs.
+ * A natural pose within the limits. It is the zero pose wherever that will do: a biped, bones and a stalk keep theirs.
  * Any other limb that is straight, or whose zero is beyond its limits, is bent so that it has room to move both ways.
  */
 export function findRest(linkage: Linkage, limbs: readonly Limb[], legCount: number): Float64Array {
@@ -66,10 +67,13 @@ export function findRest(linkage: Linkage, limbs: readonly Limb[], legCount: num
     const room = (axis: number): number => Math.min(-axes[axis].lower, axes[axis].upper);
     const cramped = variables.filter((axis) => room(axis) < (elbow ? 0.1 : axes[axis].slides ? 1e-3 : 0));
     for (const axis of cramped) frames.values[axis] = (axes[axis].lower + axes[axis].upper) / 2;
-    if (!elbow || (!cramped.includes(elbow.axis) && Math.abs(elbow.straight) > NEARLY_STRAIGHT && limb.isLeg)) continue;
+    if (!elbow) continue;
+    const isStalk = variables.length < 4 && tip[2] - root[2] > 0.9 * limb.length;
+    const isAtEase = limb.isLeg ? Math.abs(elbow.straight) > NEARLY_STRAIGHT : isStalk;
+    if (isAtEase && !cramped.includes(elbow.axis)) continue;
 
     const { lower, upper, leader } = axes[elbow.axis];
-    if (leader === elbow.axis) frames.values[leader] = clamp(elbow.straight + 1.3 * elbow.folds, lower, upper);
+    if (leader === elbow.axis) frames.values[leader] = clamp(elbow.straight + 1.3 * (elbow.folds || 1), lower, upper);
     const end = { frame: limb.axes[limb.axes.length - 1], at: tip };
     const task = new PointTask(linkage, end, elbow.reach, 1, limb.parent);
     vec3.scaleAndAdd(task.target, root, restingReach(limb), elbow.reach);

@@ -1,6 +1,7 @@
 import type { Body } from '../../../body/body.js';
 import { clamp, smoothstep } from '../../../math/scalars.js';
 import { legsOf, type Anatomy, type Limb } from '../anatomy/anatomy.js';
+import { foldDirection } from '../anatomy/elbow.js';
 import { least, minus, most, sum, unit } from '../anatomy/geometry.js';
 import { restOf } from '../drive/aim.js';
 import { isWaist } from '../drive/aims.js';
@@ -31,17 +32,19 @@ const PARTS: Readonly<Record<BodyPart, { rises: number; side: number; place: num
 };
 const SHARED = 0.4;
 
-/** The styles in which a part can drive a chain. */
-export function stylesFor(anatomy: Anatomy, limb: Limb, part: BodyPart): Style[] {
-  const canCopy = part === 'trunk' ? isWaist(anatomy, limb) : part !== 'head' && limb.elbow !== undefined;
-  return canCopy ? ['copy', 'relative'] : ['relative'];
+export function canCopy(anatomy: Anatomy, limb: Limb, part: BodyPart): boolean {
+  return part === 'trunk' ? isWaist(anatomy, limb) : part !== 'head' && limb.elbow !== undefined;
 }
 
 /** Copying suits a robot's limb that is of the same kind as the performer's. */
 function isAlike(anatomy: Anatomy, limb: Limb, part: BodyPart): boolean {
   if (part === 'trunk') return true;
   if (limb.side === 0 || anatomy.linkage.axes[limb.axes[0]].joint < 0) return false;
-  return part.endsWith('leg') ? limb.isLeg && legsOf(anatomy).length === 2 : !limb.isLeg;
+  if (part.endsWith('arm')) return !limb.isLeg && limb.variables.length > 2;
+  // A bird's knees fold the other way.
+  const legs = legsOf(anatomy);
+  const isHuman = ({ elbow }: Limb): boolean => !!elbow && foldDirection(anatomy.linkage, elbow, elbow.folds)[0] < 0;
+  return limb.isLeg && legs.length === 2 && legs.some(isHuman);
 }
 
 /** Where a chain joins the body: from 0 at the hindmost or lowest to 1 at the head's end. */
@@ -57,8 +60,10 @@ function placeOf(anatomy: Anatomy, limb: Limb): number {
   return 0.3 + 0.7 * among(anatomy.limbs, ({ root, tip }) => root[2] + (legs.length > 3 ? tip[0] : 0));
 }
 
-function fitIn(anatomy: Anatomy, index: number, part: BodyPart, style: Style, samples: readonly Body[]): Fit {
+/** How a part fits a chain, in the given style or else in the one that comes naturally. */
+export function fitOf(anatomy: Anatomy, index: number, part: BodyPart, samples: readonly Body[], given?: Style): Fit {
   const limb = anatomy.limbs[index];
+  const style = given ?? (canCopy(anatomy, limb, part) && isAlike(anatomy, limb, part) ? 'copy' : 'relative');
   const own = PARTS[part];
   const rises = unit(minus(restOf(anatomy, limb).tip, limb.root))[2];
   const isLimb = own.side !== 0;
@@ -78,17 +83,8 @@ function fitIn(anatomy: Anatomy, index: number, part: BodyPart, style: Style, sa
   };
 }
 
-export function costOfFit(fit: Fit): number {
+function costOfFit(fit: Fit): number {
   return sum(FIT_TERMS.map((term) => fit[term]));
-}
-
-/** How a part fits a chain, in the given style or else in the best that comes naturally. */
-export function fitOf(anatomy: Anatomy, index: number, part: BodyPart, samples: readonly Body[], given?: Style): Fit {
-  const limb = anatomy.limbs[index];
-  const natural = stylesFor(anatomy, limb, part).filter((style) => style !== 'copy' || isAlike(anatomy, limb, part));
-  return (given ? [given] : natural)
-    .map((style) => fitIn(anatomy, index, part, style, samples))
-    .reduce((a, b) => (costOfFit(b) < costOfFit(a) ? b : a));
 }
 
 /** The costs of all choices, with the drivers in the order of `DRIVERS`. */

@@ -12,7 +12,7 @@ import type { Aim, Scene } from './aim.js';
 import type { PerformerLimb } from './performer.js';
 
 /** Against 1 for each segment's direction. */
-const HINGE_WEIGHT = 0.04;
+const HINGE_WEIGHT = 0.015;
 const HAND_WEIGHT = 0.03;
 
 const turn = newQuat();
@@ -39,7 +39,12 @@ export class CopyLimb implements Aim {
     const reference = inWorld ? WORLD : limb.parent;
     const middle = pivotOf(linkage, elbow.axis);
     const end = limb.isLeg ? elbow.ankle : elbow.wrist;
-    const hinge = scaled(linkage.axes[elbow.axis].direction, elbow.folds || 1);
+    const { direction } = linkage.axes[elbow.axis];
+    // A leg faces forward even if its file lets the knee fold only the wrong way.
+    const hinge = scaled(
+      direction,
+      (limb.isLeg && Math.abs(direction[1]) > 0.7 ? Math.sign(direction[1]) : elbow.folds) || 1,
+    );
     this.upper = new DirectionTask(linkage, elbow.shoulder, middle, 1, reference);
     this.lower = new DirectionTask(linkage, middle, end, 1, reference);
     this.hinge = vectorTask(linkage, middle.frame, hinge, 0, reference);
@@ -58,7 +63,7 @@ export class CopyLimb implements Aim {
     this.point(this.lower, source.lower);
     this.point(this.hinge, source.hinge);
     // A bent limb shows its own plane. A straight one needs telling, or it is free to spin.
-    const straightness = smoothstep(0.75, 0.98, vec3.dot(source.upper, source.lower));
+    const straightness = smoothstep(0.9, 0.995, vec3.dot(source.upper, source.lower));
     this.hinge.weight = this.elbow.folds === 0 ? 0 : HINGE_WEIGHT * (0.1 + 0.9 * straightness);
     if (!this.hand) return;
     // A wrist turned half round could go either way, so the turn fades out before it gets there.

@@ -41,6 +41,7 @@ export class Footfall {
     vec3.copy(this.last, this.leg.end);
     vec3.copy(this.held, this.leg.end);
     vec3.zero(this.velocity);
+    this.speed = 0;
   }
 
   update(ground: number, legLength: number, step: number): void {
@@ -50,11 +51,13 @@ export class Footfall {
       // Bounded, so that one bad frame is soon forgotten.
       vec3.scale(moved, moved, Math.min(1, 4 / Math.sqrt(vec3.squaredLength(moved) + 1e-12)));
       vec3.lerp(this.velocity, this.velocity, moved, approachShare(step, 0.04));
+      // The average is not fooled by noise, and the latest step is quicker to show that a foot has landed.
+      this.speed = Math.sqrt(Math.min(vec3.squaredLength(this.velocity), vec3.squaredLength(moved)));
     }
     vec3.copy(this.last, end);
-    this.speed = Math.sqrt(vec3.squaredLength(this.velocity));
+
     const height = Math.max(0, end[2] - ground);
-    this.lift = height * smoothstep(0, LOW * legLength, height);
+    this.lift = height * smoothstep(0.01, 0.08, height / legLength);
     this.contact = (1 - smoothstep(STILL, SWINGING, this.speed)) * (1 - smoothstep(LOW, RAISED, height / legLength));
     vec3.copy(moved, this.held);
     drag(this.held, end, WANDER * legLength * this.contact);
@@ -70,9 +73,10 @@ export class Footfalls {
   legLength = 0.5;
   /** The height of a standing ankle. */
   ground = 0.5;
+  private level = 0.5;
   private seen = 0;
 
-  constructor(performer: Performer) {
+  constructor(private readonly performer: Performer) {
     this.left = new Footfall(performer.limbs.left_leg);
     this.right = new Footfall(performer.limbs.right_leg);
   }
@@ -85,7 +89,7 @@ export class Footfalls {
     if (isFirst) {
       this.seen = 0;
       this.legLength = length;
-      this.ground = height > HIGHEST_ANKLE * length ? 0.1 * length : height;
+      this.level = height > HIGHEST_ANKLE * length ? 0.1 * length : height;
       left.start();
       right.start();
     }
@@ -93,10 +97,14 @@ export class Footfalls {
     const believed = clamp(length, 0.8 * this.legLength, 1.25 * this.legLength);
     this.legLength += (believed - this.legLength) * approachShare(step, Math.min(this.seen, 3) + 1e-3);
 
-    // The lower foot shows where the floor is whenever it is still, and whenever it is lower than was thought.
-    const isStill = height < HIGHEST_ANKLE * this.legLength ? 1 - smoothstep(STILL / 2, SWINGING / 2, lowest.speed) : 0;
-    const change = clamp(height - this.ground, -0.1 * this.legLength, 0.1 * this.legLength);
-    this.ground += change * (change < 0 ? approachShare(step, 0.05) : isStill * approachShare(step, 0.3));
+    // The lower foot shows where the floor is whenever it is still under the performer, or lower than was thought.
+    const stands = height < HIGHEST_ANKLE * this.legLength || this.performer.stature() > 0.7;
+    const stillness = stands ? 1 - smoothstep(STILL / 2, SWINGING / 2, lowest.speed) : 0;
+    const change = clamp(height - this.level, -0.1 * this.legLength, 0.1 * this.legLength);
+    this.level += change * (change < 0 ? approachShare(step, 0.05) : stillness * approachShare(step, 0.2));
+    // A foot below the floor is a tracker's error, which is not remembered.
+    this.level = Math.max(this.level, 0);
+    this.ground = Math.min(this.level, height);
     left.update(this.ground, this.legLength, step);
     right.update(this.ground, this.legLength, step);
   }

@@ -1,16 +1,17 @@
 import { quat, vec3 } from 'gl-matrix';
 import { fromRotationVector, newQuat, relativeRotation, toRotationVector } from '../../../math/rotations.js';
-import { approachShare } from '../../../math/scalars.js';
-import { newVec3 } from '../../../math/vectors.js';
-import { legsOf } from '../anatomy/anatomy.js';
-import { mean } from '../anatomy/geometry.js';
+import { approachShare, clamp, smoothstep } from '../../../math/scalars.js';
+import { LEFT, newVec3 } from '../../../math/vectors.js';
+import { legsOf, type Limb } from '../anatomy/anatomy.js';
+import { centroid, mean, minus, most } from '../anatomy/geometry.js';
 import { FloorBarrier } from '../ik/barriers.js';
 import { Frames } from '../ik/frames.js';
 import { axesBetween, BASE, commonAncestor } from '../ik/linkage.js';
 import { PointTask, RotationTask } from '../ik/tasks.js';
 import type { Term } from '../ik/term.js';
-import type { Aim, Scene } from './aim.js';
+import { restOf, type Aim, type Scene } from './aim.js';
 import type { Footfalls } from './footfalls.js';
+import { lengthOf } from './relative-limb.js';
 
 /** The share of the performer's tilt that a body on more than two legs takes. */
 const TILT = 0.35;
@@ -38,6 +39,8 @@ export class FreeBase implements Aim {
   private readonly isBiped: boolean;
   private readonly height: number;
   private readonly hipAxes: Int32Array;
+  /** Takes out half of any stoop in a biped's build: between its own posture and the performer's. */
+  private readonly straightening = newQuat();
   private readonly drift = newVec3();
 
   /** Where legs copy the performer's, they settle where the hips go, and the path only guides them. */
@@ -60,14 +63,24 @@ export class FreeBase implements Aim {
       const knee = linkage.axes[elbow?.axis ?? BASE].origin;
       return elbow ? vec3.distance(elbow.shoulder.at, knee) + vec3.distance(knee, elbow.ankle.at) : [];
     });
-    this.legLength = legsLead ? mean(spans) : this.height;
+    // Legs that stand nearly straight have little to stride with.
+    const stretch = most(legs.map((leg) => vec3.distance(restOf(anatomy, leg).tip, leg.root) / lengthOf(scene, leg)));
+    this.legLength = legsLead ? mean(spans) : this.height * (1 - 0.4 * smoothstep(0.8, 0.95, stretch));
     this.place = new PointTask(linkage, anatomy.hips, this.legLength, legsLead ? 0.3 : 6);
     if (legsLead) this.place.emphasis[2] = 0.3;
     this.pelvis = new RotationTask(linkage, anatomy.hips.frame, this.isBiped ? 3 : 5);
     this.terms = [this.place, this.pelvis, new FloorBarrier(linkage, anatomy.hips, 0.12 * this.height)];
-    const arms = limbs.filter((limb) => !limb.isLeg && limb.side !== 0).map((limb) => limb.parent);
+    const arms = limbs.filter((limb) => !limb.isLeg && limb.side !== 0);
     if (!this.isBiped || arms.length === 0) return;
-    this.chest = new RotationTask(linkage, commonAncestor(linkage, arms), 1.5);
+    const middleOf = (pair: readonly Limb[]): vec3 =>
+      centroid(pair.map((limb) => limb.elbow?.shoulder.at ?? limb.root));
+    const trunk = minus(middleOf(arms), middleOf(legs));
+    quat.setAxisAngle(this.straightening, LEFT, -0.5 * clamp(Math.atan2(trunk[0], trunk[2]), -0.25, 0.25));
+    const chest = commonAncestor(
+      linkage,
+      arms.map((arm) => arm.parent),
+    );
+    this.chest = new RotationTask(linkage, chest, 1.5);
     this.terms.push(this.chest);
   }
 
@@ -92,7 +105,8 @@ export class FreeBase implements Aim {
       fromRotationVector(turn, vec3.scaleAndAdd(tilt, tilt, hips, -TILT));
       quat.multiply(this.pelvis.target, performer.heading, turn);
     }
-    if (this.chest) quat.copy(this.chest.target, performer.chest);
+    quat.multiply(this.pelvis.target, this.pelvis.target, this.straightening);
+    if (this.chest) quat.multiply(this.chest.target, performer.chest, this.straightening);
 
     // The solver starts from the last pose moved as the performer moved, so no turn or jump is too big for it.
     if (isFirst) {

@@ -10,12 +10,15 @@ import { pivotOf } from '../ik/linkage.js';
 import { PointTask, vectorTask, type DirectionTask } from '../ik/tasks.js';
 import type { Term } from '../ik/term.js';
 import type { Aim, Scene } from './aim.js';
-import type { Footfall, Footfalls } from './footfalls.js';
+import { drag, type Footfall, type Footfalls } from './footfalls.js';
 import type { FreeBase } from './free-base.js';
 
 /** Against 1 for the direction of a thigh or shin. */
 const PLANTED_WEIGHT = 400;
-const [FLAT_WEIGHT, SWINGING_WEIGHT, HEADING_WEIGHT] = [3, 0.1, 0.05];
+const [FLAT_WEIGHT, SWIVEL_WEIGHT] = [3, 0.4];
+const [SWINGING_WEIGHT, HEADING_WEIGHT] = [0.1, 0.05];
+/** How far the performer's foot may turn on the spot before a planted foot turns with it. Radians. */
+const SWIVEL = 0.2;
 
 const ankle = new Float64Array(3);
 const natural = new Float64Array(3);
@@ -30,7 +33,9 @@ export class PlantedFoot implements Aim {
   private readonly hip: Elbow['shoulder'];
   private readonly thigh: number;
   private readonly shin: number;
+  /** Where the foot was put down, and which way it pointed. */
   private readonly held = newVec3();
+  private readonly heldForward = newVec3();
 
   constructor(
     private readonly scene: Scene,
@@ -94,12 +99,16 @@ export class PlantedFoot implements Aim {
     vec3.normalize(up, up);
     this.flat.weight = SWINGING_WEIGHT + (ankleAxes.length > 1 ? FLAT_WEIGHT * planted : 0);
     const forward = vec3.transformQuat(this.heading.target, FORWARD, leg.endRotation);
+    drag(this.heldForward, forward, SWIVEL);
+    if (!isFirst) vec3.lerp(forward, forward, this.heldForward, planted);
     vec3.normalize(forward, rejectAxis(forward, forward, up));
+    this.heading.weight = HEADING_WEIGHT + (isFirst ? 0 : SWIVEL_WEIGHT * planted);
   }
 
   settle(frames: Frames, step: number, isFirst: boolean): void {
     const loose = 1 - this.footfall.contact;
     const share = isFirst ? 1 : approachShare(step * loose * loose, 0.004);
     vec3.lerp(this.held, this.held, frames.locate(ankle, this.place.point), share);
+    vec3.lerp(this.heldForward, this.heldForward, frames.carry(ankle, this.sole.heel.frame, FORWARD), share);
   }
 }

@@ -29,8 +29,8 @@ export class Displacement {
   readonly source: PerformerLimb;
   readonly restReach: ReadonlyVec3;
   private readonly neutral: PerformerLimb;
-  /** Where a hanging limb goes as it is lifted, since it cannot pass through its own root. */
-  private readonly outward: ReadonlyVec3;
+  /** Added to a lift. A hanging limb goes outward, not through its own root, and one that can rise no further bows. */
+  private readonly detour: ReadonlyVec3;
   private readonly scale: number;
 
   constructor(scene: Scene, limb: Limb, part: LimbPart, gain: number) {
@@ -38,8 +38,9 @@ export class Displacement {
     this.neutral = scene.neutral.limbs[part];
     this.restReach = minus(restOf(scene.anatomy, limb).tip, limb.root);
     const hanging = Math.max(0, -unit(this.restReach)[2]);
+    const isAtFullHeight = this.restReach[2] > 0.9 * lengthOf(scene, limb);
     const outward = unit(level(minus(limb.tip, scene.anatomy.hips.at)));
-    this.outward = vec3.scale(outward, outward, 0.6 * hanging * hanging);
+    this.detour = isAtFullHeight ? newVec3(0, 0, -1.3) : vec3.scale(outward, outward, 0.6 * hanging * hanging);
     this.scale = TRAVEL * gain * lengthOf(scene, limb);
   }
 
@@ -47,7 +48,7 @@ export class Displacement {
   measure(out: vec3): vec3 {
     unrotate(out, this.source.reach, this.source.anchor);
     vec3.subtract(out, out, unrotate(before, this.neutral.reach, this.neutral.anchor));
-    return vec3.scale(out, vec3.scaleAndAdd(out, out, this.outward, Math.max(0, out[2])), this.scale);
+    return vec3.scale(out, vec3.scaleAndAdd(out, out, this.detour, Math.max(0, out[2])), this.scale);
   }
 
   /** The turn of the hand or foot, softened to the sine of its angle so that it is smooth all the way round. */

@@ -19,6 +19,9 @@ const [PLANTED_WEIGHT, SWINGING_WEIGHT] = [60, 1];
 /** How far a planted foot's target may wander before the foot is dragged after it, as a share of the leg. */
 const SLACK = 0.1;
 
+/** The leg whose steps a foot takes. Until its arm is raised, a forefoot trots with the opposite leg. */
+const PACERS = { left_leg: 'left_leg', right_leg: 'right_leg', left_arm: 'right_leg', right_arm: 'left_leg' } as const;
+
 const free = newVec3();
 const before = newVec3();
 
@@ -33,11 +36,12 @@ export class SteppingLeg implements Aim {
   private readonly height: number;
   private readonly restRotation: ReadonlyQuat;
   private readonly length: number;
+  private readonly pacer: LimbPart;
 
   constructor(
     private readonly scene: Scene,
     leg: Limb,
-    private readonly part: LimbPart,
+    part: LimbPart,
     private readonly gain: number,
     private readonly base: FreeBase,
     private readonly footfalls: Footfalls,
@@ -49,6 +53,7 @@ export class SteppingLeg implements Aim {
     this.stance = level(minus(foot, frames.locate(new Float64Array(3), hips)));
     this.height = foot[2] - base.floor;
     this.restRotation = frames.rotationOf(newQuat(), tip.frame);
+    this.pacer = PACERS[part];
     this.length = lengthOf(scene, leg);
     this.displacement = new Displacement(scene, leg, part, gain);
     this.place = new PointTask(linkage, tip, this.length, PLANTED_WEIGHT);
@@ -60,22 +65,21 @@ export class SteppingLeg implements Aim {
 
   aim(_frames: Frames, _step: number, isFirst: boolean): void {
     const { performer, neutral } = this.scene;
-    const { base, place } = this;
-    const { source } = this.displacement;
-    let contact: number;
-    if (source.isLeg) {
-      // The same scale as the base's, so that a foot stays put while the performer's does.
-      const footfall = this.footfalls.of(source);
-      vec3.subtract(free, this.footOf(free, performer), this.footOf(before, neutral));
-      vec3.scale(free, free, base.scale * this.gain);
-      free[2] = 0.7 * footfall.lift * base.scale * this.gain;
-      contact = footfall.contact;
-    } else {
-      const lift = this.displacement.measure(free)[2] / this.length;
-      contact = 1 - smoothstep(0.03, 0.12, lift);
-      // It leaves the floor with the rest of the body in a jump.
-      const flight = Math.min(this.footfalls.left.lift, this.footfalls.right.lift);
-      free[2] = free[2] * (1 - contact) + flight * base.scale;
+    const { base, place, gain, displacement, footfalls } = this;
+    const footfall = footfalls.of(performer.limbs[this.pacer]);
+    const isArm = !displacement.source.isLeg;
+    // At the base's own scale, the foot stays put while the performer's does.
+    vec3.subtract(free, this.footOf(free, performer), this.footOf(before, neutral));
+    vec3.scale(free, free, base.scale * (isArm ? 1 : gain));
+    const flight = Math.min(footfalls.left.lift, footfalls.right.lift) * base.scale;
+    const lift = 0.7 * (footfall.lift * base.scale - flight);
+    free[2] = flight + (isArm ? Math.min(lift, 0.1 * this.length) : lift * gain);
+    let { contact } = footfall;
+    if (isArm) {
+      const raised = smoothstep(0.03, 0.15, displacement.measure(before)[2] / this.length);
+      before[2] += flight;
+      vec3.lerp(free, free, before, raised);
+      contact *= 1 - raised;
     }
     const height = this.height + free[2];
     vec3.add(free, vec3.transformQuat(free, vec3.add(free, free, this.stance), performer.heading), base.path);
@@ -88,6 +92,6 @@ export class SteppingLeg implements Aim {
   }
 
   private footOf(out: vec3, performer: Performer): vec3 {
-    return unrotate(out, vec3.subtract(out, performer.limbs[this.part].end, performer.position), performer.heading);
+    return unrotate(out, vec3.subtract(out, performer.limbs[this.pacer].end, performer.position), performer.heading);
   }
 }

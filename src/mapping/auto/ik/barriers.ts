@@ -4,7 +4,8 @@ import type { Frames } from './frames.js';
 import { axesBetween, commonAncestor, type Linkage, type Point } from './linkage.js';
 import { Term } from './term.js';
 
-const WEIGHT = 2000;
+/** The floor gives more, so that a scuffing toe does not jolt the whole body. */
+const [FLOOR_WEIGHT, CAPSULE_WEIGHT] = [500, 2000];
 
 export interface Capsule {
   readonly from: Point;
@@ -26,7 +27,7 @@ export class FloorBarrier extends Term {
     private readonly point: Point,
     private readonly height: number,
   ) {
-    super(axesBetween(linkage, point.frame), WEIGHT, true);
+    super(axesBetween(linkage, point.frame), FLOOR_WEIGHT, true);
   }
 
   measure(frames: Frames): void {
@@ -56,7 +57,7 @@ export class CapsuleBarrier extends Term {
   ) {
     const shared = commonAncestor(linkage, [first.from.frame, second.from.frame]);
     const firstAxes = axesBetween(linkage, first.from.frame, shared);
-    super([...firstAxes, ...axesBetween(linkage, second.from.frame, shared)], WEIGHT, true);
+    super([...firstAxes, ...axesBetween(linkage, second.from.frame, shared)], CAPSULE_WEIGHT, true);
     this.firstAxes = firstAxes.length;
   }
 

@@ -31,6 +31,14 @@ export class NormalEquations {
     this.right.fill(0);
   }
 
+  /** How fast the cost falls as one unknown rises, at the point `at`. */
+  pullOn(i: number, at: Float64Array): number {
+    const { size, matrix } = this;
+    let pull = this.right[i];
+    for (let j = 0; j < size; j++) pull -= matrix[j < i ? j * size + i : i * size + j] * at[j];
+    return pull;
+  }
+
   solve(): void {
     const { size, work, reduced, solution, held, columns, counts } = this;
     work.set(this.matrix);

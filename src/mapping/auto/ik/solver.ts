@@ -1,5 +1,6 @@
 import { clamp } from '../../../math/scalars.js';
 import { Block } from './block.js';
+import { BoundedStep } from './bounded-step.js';
 import type { Frames } from './frames.js';
 import { axesBetween, BASE, type Linkage } from './linkage.js';
 import { NormalEquations } from './normal-equations.js';
@@ -11,7 +12,7 @@ const CONVERGED = 0.01;
 const DAMPING = 1e-4;
 /** A barrier further off than this share of the character's size cannot be reached in one step. */
 const BARRIER_RANGE = 0.15;
-const ACTIVE_SET_ROUNDS = 5;
+const BARRIER_ROUNDS = 4;
 
 /** Damped Gauss–Newton over some of a Linkage's axes, within hard bounds. It allocates nothing once made. */
 export class Solver {
@@ -28,8 +29,7 @@ export class Solver {
   private readonly moved: Int32Array;
   /** By unknown: 1 for a hinge, the character's size for a slider. */
   private readonly units: Float64Array;
-  private readonly least: Float64Array;
-  private readonly most: Float64Array;
+  private readonly box: BoundedStep;
   private readonly equations: NormalEquations;
 
   constructor(linkage: Linkage, variables: readonly number[], terms: readonly Term[], rest: ArrayLike<number>) {
@@ -47,25 +47,24 @@ export class Solver {
     const placed = new Set([...used].flatMap((axis) => axesBetween(linkage, axis, BASE)));
     this.moved = Int32Array.from([...placed].filter(follows)).sort();
     this.units = Float64Array.from(this.variables, (axis) => (axes[axis].slides ? linkage.size : 1));
-    this.least = new Float64Array(variables.length);
-    this.most = new Float64Array(variables.length);
     this.equations = new NormalEquations(variables.length);
+    this.box = new BoundedStep(this.equations);
   }
 
   /** Moves `frames` towards the least cost, stopping early once a step is shorter than `tolerance`. */
   solve(frames: Frames, iterations: number, tolerance = CONVERGED): void {
     const { variables, units } = this;
-    const { solution } = this.equations;
+    const { step } = this.box;
     frames.update(this.moved);
     for (let iteration = 0; iteration < iterations; iteration++) {
       this.linearise(frames);
       this.findStep();
       let longest = 0;
-      for (let i = 0; i < variables.length; i++) longest = Math.max(longest, Math.abs(solution[i]) / units[i]);
+      for (let i = 0; i < variables.length; i++) longest = Math.max(longest, Math.abs(step[i]) / units[i]);
       const share = Math.min(1, TRUSTED / longest);
       for (let i = 0; i < variables.length; i++) {
         const axis = variables[i];
-        frames.advance(axis, solution[i] * share);
+        frames.advance(axis, step[i] * share);
         frames.values[axis] = clamp(frames.values[axis], this.lower[axis], this.upper[axis]);
       }
       frames.update(this.moved);
@@ -86,6 +85,7 @@ export class Solver {
   /** For a solve that does not carry on from the last. */
   forget(): void {
     for (const block of this.blocks) block.forget();
+    this.box.forget();
   }
 
   private linearise(frames: Frames): void {
@@ -108,31 +108,20 @@ export class Solver {
       const scale = 1 / (this.units[i] * this.units[i]);
       equations.matrix[i * variables.length + i] += (this.stiffness[axis] + DAMPING) * scale;
       equations.right[i] += this.stiffness[axis] * scale * (this.anchors[axis] - value);
-      this.least[i] = this.lower[axis] - value;
-      this.most[i] = this.upper[axis] - value;
+      this.box.least[i] = this.lower[axis] - value;
+      this.box.most[i] = this.upper[axis] - value;
     }
   }
 
-  /** Solves, holds whatever would cross a bound or a barrier, and solves again. */
+  /** The best step within the bounds, with each barrier that it would cross added to the equations. */
   private findStep(): void {
-    const { equations, least, most } = this;
-    const { size, held, solution, right } = equations;
-    for (let i = 0; i < size; i++) {
-      held[i] = Number(right[i] < 0 ? least[i] > -1e-9 : most[i] < 1e-9);
-      solution[i] = 0;
-    }
-    for (let round = 0, changed = true; changed && round < ACTIVE_SET_ROUNDS; round++) {
-      equations.solve();
+    const { equations, box } = this;
+    for (let round = 0, changed = true; changed && round < BARRIER_ROUNDS; round++) {
+      box.minimise();
       changed = false;
-      for (let i = 0; i < size; i++) {
-        if (solution[i] >= least[i] && solution[i] <= most[i]) continue;
-        solution[i] = clamp(solution[i], least[i], most[i]);
-        held[i] = 1;
-        changed = true;
-      }
       for (let index = 0; index < this.nearCount; index++) {
         const block = this.near[index];
-        if (block.added || !block.isCrossedBy(solution)) continue;
+        if (block.added || !block.isCrossedBy(box.step)) continue;
         block.addTo(equations);
         changed = true;
       }
