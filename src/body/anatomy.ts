@@ -40,6 +40,9 @@ const SPANS: readonly Span[] = [
   ]),
 ];
 
+/** A length outside its range tells far more than one that wobbles, as all trackers' do. */
+const EXCESS_WEIGHT = 2;
+
 export interface Anatomy {
   /** 0 for a perfect human. */
   readonly misfit: number;
@@ -71,6 +74,21 @@ function measure(layout: TrackerLayout, sample: readonly Points[]): ({ length: n
   });
 }
 
+/** The share of the sample in which the left hip lies under the right shoulder. */
+function crossedShare(layout: TrackerLayout, sample: readonly Points[]): number {
+  const [shoulders, hips] = [pointsAt(layout, 'shoulders'), pointsAt(layout, 'hips')];
+  if (!shoulders || !hips) return 0;
+  const isCrossed = (points: Points): boolean => {
+    const across = ([left, right]: readonly [number, number], axis: number): number =>
+      points[4 * left + axis] - points[4 * right + axis];
+    return [0, 1, 2].reduce((sum, axis) => sum + across(shoulders, axis) * across(hips, axis), 0) < 0;
+  };
+  return (
+    sample.filter((points) => middleOf(from, points, shoulders) && middleOf(to, points, hips) && isCrossed(points))
+      .length / sample.length
+  );
+}
+
 export function judgeAnatomy(layout: TrackerLayout, sample: readonly Points[]): Anatomy {
   const measured = measure(layout, sample);
   const sizes = LIMB_BONES.flatMap(([, , , shortest, longest], index) =>
@@ -92,7 +110,7 @@ export function judgeAnatomy(layout: TrackerLayout, sample: readonly Points[]): 
     const length = Math.max(span.length / size, 1e-3);
     const excess = Math.max(length / longest, shortest / length, 1);
     blame(
-      Math.log(excess),
+      EXCESS_WEIGHT * Math.log(excess) * excess,
       () => `the ${name} is ${excess.toFixed(1)} times too ${length > longest ? 'long' : 'short'}`,
     );
     blame(span.wobble / size / longest, () => `the ${name} keeps changing its length`);
@@ -101,6 +119,7 @@ export function judgeAnatomy(layout: TrackerLayout, sample: readonly Points[]): 
     const unlike = Math.abs(span.length - twin.length) / (span.length + twin.length || 1);
     blame(unlike, () => `the ${name} is unlike the other side's`);
   });
+  blame(2 * crossedShare(layout, sample), () => 'the hips face away from the shoulders');
   // A few spans fit by chance more easily than many.
   return { misfit: (sum + 0.03 * Math.max(0, 12 - count)) / count, size, fault: describe() };
 }

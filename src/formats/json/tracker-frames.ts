@@ -76,7 +76,7 @@ export function trackerFrames(
     sourceOf: String,
     sample: (most: number) => spread(figures, most).map(({ joints }) => pointsOf(layout, joints)),
   }));
-  const { layout } = bestReading(file, readings, known !== undefined, warn);
+  const { layout } = bestReading(file, readings, known, warn);
 
   const pictures = layout.name === MEDIAPIPE.name ? figures.filter(({ image }) => image?.length === count) : [];
   const aspect = median(

@@ -39,11 +39,34 @@ export function nobodyTracked(file: string): InputError {
   return new InputError({ file, cause, remedy: 'Record it again with the performer in view.' });
 }
 
+export function isHuman(layout: TrackerLayout, sample: readonly Points[]): boolean {
+  return judgeAnatomy(layout, sample).misfit <= GUESS_LIMIT;
+}
+
+/** Read one column off, a steady confidence stands in for an axis, and the flat figure can pass for a human. */
+function hasConfidenceForAxis(sample: readonly Points[]): boolean {
+  const points = sample.at(0) ?? new Float64Array();
+  return [0, 1, 2].some((axis) => {
+    let [seen, sure] = [0, 0];
+    for (let at = 0; at < points.length; at += 4) {
+      const value = points[at + axis];
+      if (points[at + 3] === 0) continue;
+      if (value < 0 || (value > 1 && value !== 2 && value !== 3)) return false;
+      seen++;
+      if (value >= 0.9) sure++;
+    }
+    return sure > seen / 2;
+  });
+}
+
 function judge(reading: Reading, count: number): Anatomy {
   const sample = reading.sample(count).filter(isAnySeen);
   const stretch = pictureStretch(reading.layout, sample);
   const anatomy = judgeAnatomy(reading.layout, stretch ? sample.map((points) => stretched(points, stretch)) : sample);
-  return { ...anatomy, misfit: anatomy.misfit + (reading.oddness ?? 0) };
+  return {
+    ...anatomy,
+    misfit: anatomy.misfit + (reading.oddness ?? 0) + (hasConfidenceForAxis(sample) ? GUESS_LIMIT : 0),
+  };
 }
 
 function limbSources(reading: Reading): string {
@@ -52,11 +75,11 @@ function limbSources(reading: Reading): string {
     .join();
 }
 
-/** The reading that makes a human. `named` says that the order of the joints is known, not guessed. */
+/** The reading that makes a human. `known` is the layout that the file or the user names. */
 export function bestReading<Kind extends Reading>(
   file: string,
   readings: readonly Kind[],
-  named: boolean,
+  known: TrackerLayout | undefined,
   warn: (message: string) => void,
 ): Kind {
   const rank = (some: readonly Kind[], count: number): (Anatomy & { reading: Kind })[] =>
@@ -69,11 +92,14 @@ export function bestReading<Kind extends Reading>(
           .map(({ reading }) => reading);
   const ranked = rank(shortlist(readings, 3, FINALISTS), 32);
   const best = ranked.at(0);
-  if (!best || !(best.misfit <= (named ? NAMED_LIMIT : GUESS_LIMIT))) {
-    const why = best && best.misfit < Infinity ? ` (read as ${best.reading.description}, ${best.fault})` : '';
+  if (!best || !(best.misfit <= (known ? NAMED_LIMIT : GUESS_LIMIT))) {
+    const why =
+      best && best.misfit < Infinity
+        ? ` (${known ? '' : `nearest is ${best.reading.description}, where `}${best.fault})`
+        : '';
     throw new InputError({
       file,
-      cause: `its numbers are not a human skeleton${named ? '' : ' in any known layout'}${why}`,
+      cause: `its numbers are not a human skeleton${known ? ` as ${known.name}` : ' in any known layout'}${why}`,
       remedy: `If it holds a person's joint positions in 3D, give --layout (${LAYOUT_NAMES.join(', ')}) or ${DESCRIBE}.`,
     });
   }

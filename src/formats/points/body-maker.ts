@@ -47,6 +47,9 @@ export function createBodyMaker(
 
   const { up, forward, mirrored } = findAxes(layout, observeStance(layout, sample, size));
   const swapped = sides === 'swapped' || (sides === 'auto' && mirrored && !choice.axes && layout.swapsSides === true);
+  if (mirrored && !swapped && sides === 'auto' && !choice.axes) {
+    warn('its axes were taken to be left-handed; if instead its left and right are misnamed, give --sides swapped');
+  }
   const axes = choice.axes ?? completeAxes(forward, up, mirrored !== swapped);
   const [x, y, z] = [axes.forward, axes.left, axes.up]
     .map((name) => vec3.scale(newVec3(), axisVector(name), scale))

@@ -27,12 +27,11 @@ export function clockNamed(name: string): TimeUnit | 'time' | undefined {
 
 /** A date and time, or a time of day, in seconds; NaN for other text. */
 export function parseClockText(text: string): number {
-  const parts =
-    /^(?:(\d{1,4}[-/.]\d\d?[-/.]\d{1,4})[T _])?(?:(\d+):)?(\d\d?):(\d\d?)(?:[.,:](\d+))?\s*(?:Z|[+-]\d\d:?\d\d|[AP]M)?$/i.exec(
-      text,
-    );
+  const parts = /^(?:.{5,30}?\d[T _,]+)?(?:(\d+):)?(\d\d?):(\d\d?)(?:[.,:](\d+))?\s*(?:Z|[+-]\d\d:?\d\d|[AP]M)?$/i.exec(
+    text,
+  );
   // The date is left out: its order is ambiguous, and the clock bridges midnight as it does any step back.
-  return parts ? Number(parts[2] ?? 0) * 3600 + Number(parts[3]) * 60 + Number(`${parts[4]}.${parts[5] ?? 0}`) : NaN;
+  return parts ? Number(parts[1] ?? 0) * 3600 + Number(parts[2]) * 60 + Number(`${parts[3]}.${parts[4] ?? 0}`) : NaN;
 }
 
 export function risesOf(stamps: readonly number[]): number[] {

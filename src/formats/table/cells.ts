@@ -70,7 +70,8 @@ export function findDialect(lines: readonly string[]): Dialect {
         if (decimalComma && !heads.some((line) => /\d,\d/.test(line))) continue;
         const dialect = { separator, decimalComma, packed };
         const cells = heads.flatMap((line) => splitCells(line, dialect));
-        const score = cells.reduce((sum, cell) => sum + worthOf(cell, decimalComma), 0);
+        // One cell such as "1 234 567" is a number with its digits in groups, not several.
+        const score = cells.reduce((sum, cell) => sum + worthOf(cell, decimalComma), 0) * (packed ? 0.75 : 1);
         if (score > most) [best, most] = [dialect, score];
       }
     }

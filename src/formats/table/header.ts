@@ -33,7 +33,9 @@ function parseName(name: string): { label: string; field: string } | undefined {
 export function columnNames({ headings, width, opening }: Table): readonly string[] {
   const filled = (cells: readonly string[]): number => cells.findLastIndex((cell) => cell !== '') + 1;
   const used = filled(opening[0].cells);
-  return headings.findLast((cells) => filled(cells) >= Math.min(used, width - 1) && filled(cells) <= width) ?? [];
+  const full = headings.filter((cells) => filled(cells) >= Math.min(used, width - 1) && filled(cells) <= width);
+  // A row of units may follow the names.
+  return full.findLast((cells) => namedColumns(cells).size > 0) ?? full.at(-1) ?? [];
 }
 
 /** The columns that the header calls x, y and z, under the label of their joint. */

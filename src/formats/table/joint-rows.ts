@@ -4,9 +4,6 @@ import { InputError } from '../../errors.js';
 import type { Warn } from '../points/context.js';
 import type { Row, Table } from './rows.js';
 
-/** Tables with more columns than this have a row for each frame. */
-export const WIDEST_JOINT_ROW = 26;
-
 /** How rows make up a person: by a column that names or numbers the joint, or else `count` rows at a time. */
 export interface Gathering {
   readonly count: number;
@@ -33,6 +30,7 @@ function keyLabels(values: readonly string[]): string[] | undefined {
 export function findGathering({ opening, width }: Table): Gathering | undefined {
   const columns = Array.from({ length: width }, (_, column) => column);
   const keys = columns.flatMap((column) => {
+    if (/\d[.,]\d/.test(opening[0].cells[column])) return [];
     const labels = keyLabels(opening.map(({ cells }) => cells[column].toLowerCase()));
     // A column that only counts the rows never comes round again.
     return labels && (labels.length < opening.length || labels.some(isJointLabel)) ? [{ column, labels }] : [];
@@ -41,13 +39,11 @@ export function findGathering({ opening, width }: Table): Gathering | undefined 
   if (!key) return undefined;
   const changes = (column: number): number =>
     opening.filter(({ cells }, index) => index > 0 && cells[column] !== opening[index - 1].cells[column]).length;
-  const returns = opening.filter(({ cells }) => cells[key.column] === opening[0].cells[key.column]).length;
-  const holds = (column: number): boolean => {
-    const seen = new Set<string>();
-    // Whenever the value changes, a new person starts: so it changes about once for each.
-    for (const { cells } of opening) seen.add(cells[column]);
-    return seen.size > 1 && changes(column) <= 1.1 * returns && changes(column) >= 0.8 * (returns - 1);
-  };
+  const returns = Math.max(
+    ...key.labels.map((label) => opening.filter(({ cells }) => cells[key.column].toLowerCase() === label).length),
+  );
+  // Such a column changes about once for each person.
+  const holds = (column: number): boolean => Math.abs(changes(column) - returns + 1) <= 0.15 * returns;
   return { count: key.labels.length, key, shared: columns.filter(holds) };
 }
 

@@ -6,8 +6,9 @@ import type { Reading } from '../points/best-reading.js';
 import type { LayoutChoice } from '../points/layout-choice.js';
 import { numberIn } from './cells.js';
 import { columnNames, listedLayout, namedColumns, type JointColumns } from './header.js';
-import { findGathering, Gatherer, WIDEST_JOINT_ROW, type Gathering } from './joint-rows.js';
+import { findGathering, Gatherer, type Gathering } from './joint-rows.js';
 import type { Row, Table } from './rows.js';
+import { WIDEST_JOINT_ROW } from './shape.js';
 
 export interface TableReading extends Reading {
   /** Columns of the wide rows. */
@@ -57,7 +58,9 @@ function readingsOver(table: Table, opening: readonly Row[], gathering?: Gatheri
     opening,
     ...more,
     description: `${layout.name} from column ${(joints[0].position[0] % table.width) + 1}`,
-    sourceOf: (joint) => `${gathering?.count} ${joints[joint].position.join(' ')}`,
+    // A second person further along the row is no rival to the first.
+    sourceOf: (joint) =>
+      `${gathering?.count} ${joints[joint].position.map((column) => column % (joints.length * (more?.stride ?? Infinity))).join()}`,
     sample: (count) =>
       spread(tracked, count).map((row): Points => {
         const [numbers, points] = [numbersOf(row), createPoints(layout)];
@@ -74,9 +77,7 @@ function frameRowReadings(make: Make, layout: TrackerLayout, width: number, { co
   const readings = (columns?.perJoint ? [columns.perJoint] : range(3, WIDEST_JOINT)).flatMap((stride) => {
     const spare = width - (count - 1) * stride - 3;
     const firsts = range(0, spare).filter((first) =>
-      columns?.first
-        ? first === columns.first - 1
-        : first <= MOST_SPARE || (spare - first <= MOST_SPARE && spare > 3 * count),
+      columns?.first ? first === columns.first - 1 : Math.min(first, spare - first) <= MOST_SPARE,
     );
     // Of two readings that fit alike, such as Kinect v2 and its first 20 joints, the one that explains more wins.
     const oddness = (0.1 * Math.min(Math.max(0, width - count * stride), 20)) / 100;
@@ -99,7 +100,7 @@ function frameRowReadings(make: Make, layout: TrackerLayout, width: number, { co
   return readings;
 }
 
-function jointRowReadings(table: Table, choice: LayoutChoice): { readings: TableReading[]; named: boolean } {
+function jointRowReadings(table: Table, choice: LayoutChoice): { readings: TableReading[]; known?: TrackerLayout } {
   const { width } = table;
   const keyed = findGathering(table);
   const known = choice.layout ?? (keyed?.key && layoutOfLabels(keyed.key.labels));
@@ -129,11 +130,11 @@ function jointRowReadings(table: Table, choice: LayoutChoice): { readings: Table
     const firsts = range(0, width - 3).filter((first) => first + 1 === (choice.columns?.first ?? first + 1));
     return firsts.map((first) => make(layout, regular(layout, width + first, width), { stride: width }));
   });
-  return { readings, named: known !== undefined };
+  return { readings, known };
 }
 
-/** `named` says that the file or the user gave the order of the joints. */
-export function readingsOf(table: Table, choice: LayoutChoice): { readings: TableReading[]; named: boolean } {
+/** `known` is the layout that the file or the user names. */
+export function readingsOf(table: Table, choice: LayoutChoice): { readings: TableReading[]; known?: TrackerLayout } {
   const header = namedColumns(columnNames(table));
   const fitsOneRow = choice.layout !== undefined && table.width >= 3 * choice.layout.joints.length;
   if (table.width <= WIDEST_JOINT_ROW && header.size < 4 && !fitsOneRow) return jointRowReadings(table, choice);
@@ -146,5 +147,5 @@ export function readingsOf(table: Table, choice: LayoutChoice): { readings: Tabl
     headed.length > 0
       ? headed.map((layout) => make(layout, [...header.values()]))
       : layouts.flatMap((layout) => frameRowReadings(make, layout, table.width, choice));
-  return { readings, named: known !== undefined };
+  return { readings, known };
 }

@@ -18,9 +18,18 @@ export async function openTableRecording(file: ByteSource, options: RecordingOpt
   const context = await createContext(source.name, options);
   const head = await peekText(source);
   if (isNtuSkeleton(head)) return openFrames(ntuFrames(source, context), context);
+  if (/^\s*[[{][\s[{]*"[^"\n]+"\s*:/m.test(head.slice(0, 2000))) {
+    throw new InputError({
+      file: source.name,
+      place: 'line 1',
+      cause: 'text stands above its JSON',
+      remedy: 'Remove that text.',
+    });
+  }
   const table = await openTable(source);
   if (table) return openFrames(tableFrames(table, context), context);
-  if (/(?:\b0[.,]?0*[\s,;|]+){3}|\bnan\b|\d[,;\t]{20}/i.test(head)) throw nobodyTracked(source.name);
+  if (/(?:\b0[.,]?0*[\s,;|]+){3}|\bnan\b|\d[,;\t]{20}|z\r?\n(\d[\d.]*\s+){3}/i.test(head))
+    throw nobodyTracked(source.name);
   throw new InputError({
     file: source.name,
     cause: 'it is not a recording: it holds no rows of joint positions',

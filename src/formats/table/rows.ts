@@ -1,153 +1,169 @@
 // Finds the rows of numbers in a text file, and what stands above them.
-import { spread } from '../../body/points.js';
 import { InputError } from '../../errors.js';
 import type { ByteSource } from '../bytes.js';
 import type { Warn } from '../points/context.js';
 import { streamLines } from '../text.js';
-import { findDialect, isMissing, numberIn, splitCells, type Dialect } from './cells.js';
+import { isMissing, numberIn, splitCells } from './cells.js';
+import { COMMENT, findShape, WIDEST_JOINT_ROW, type Shape } from './shape.js';
 
 export interface Row {
   readonly line: number;
   readonly cells: readonly string[];
 }
 
-export interface Table {
+export interface Table extends Shape {
   readonly name: string;
-  readonly dialect: Dialect;
-  /** The usual number of cells in a row. */
-  readonly width: number;
   /** The lines above the first row, split as the rows are. */
   readonly headings: readonly (readonly string[])[];
-  /** Rows from near the start, some of them with a tracked person, and how many rows come before them. */
+  /** The rows from the first that has a tracked joint, and how many come before it. */
   readonly opening: readonly Row[];
   readonly skipped: number;
   /** All rows, in batches. Each has `width` cells. */
   rows(warn: Warn): AsyncIterable<readonly Row[]>;
 }
 
-const MAX_COLUMNS = 4096;
-/** How much of a table is looked at to settle its form, in characters. */
-const OPENING_LENGTH = 200_000;
+/** How many cells settle a table's layout. */
+const OPENING_CELLS = 25_000;
+const MOST_HEADINGS = 100;
 
-const isComment = (line: string): boolean => /^\s*(#(?!N\/A)|%|\/\/)/.test(line);
-const isBlank = (line: string): boolean => !/[^\s,;|"]/.test(line);
-/** Whether a line has three numbers that are not zero, as a row with a tracked joint does. */
-const looksTracked = (line: string): boolean =>
-  !isComment(line) && /(?:(?<![\w.])[0.]*[1-9][\d.]*(?![\d.])[^]*?){3}/.test(line.slice(0, 2000));
+/** One pass over a table's lines. */
+class RowReader {
+  readonly headings: string[][] = [];
+  private readonly headingLines = new Set<string>();
+  private line = 0;
+  private started = false;
+  /** Rows above the first full one that hold only a time. They are lost frames, unless a heading follows. */
+  private waiting: Row[] = [];
+  /** A row of the wrong width. As the last one, it is only the place where the file was cut. */
+  private misfit: Row | undefined;
 
-function commonest(values: readonly number[]): number {
-  const counts = new Map<number, number>();
-  for (const value of values) counts.set(value, (counts.get(value) ?? 0) + 1);
-  return [...counts].reduce((a, b) => (b[1] * b[0] > a[1] * a[0] ? b : a))[0];
-}
+  constructor(
+    private readonly file: string,
+    private readonly shape: Shape,
+    private readonly warn: Warn,
+  ) {}
 
-/** The first lines that may hold a tracked person. A recording can open with a long wait for one. */
-async function trackedLines(source: ByteSource): Promise<string[]> {
-  const found: string[] = [];
-  let length = 0;
-  for await (const lines of streamLines(source)) {
-    for (const line of lines) {
-      if (!looksTracked(line)) continue;
-      found.push(line);
-      length += line.length;
-      if (length > OPENING_LENGTH / 4 || found.length >= 200) return found;
+  add(texts: readonly string[]): Row[] {
+    let rows: Row[] = [];
+    for (const text of texts) {
+      this.line++;
+      if (!/[^\s,;|"]/.test(text)) continue;
+      if (!this.started && this.readHeading(text)) continue;
+      if (!this.started) [this.started, rows] = [true, this.waiting];
+      const row = COMMENT.test(text) ? undefined : this.readRow(text);
+      if (row) rows.push(row);
     }
+    return rows;
   }
-  return found;
+
+  finish(): void {
+    if (this.misfit && this.misfit.cells.length > this.shape.width) throw this.wrongWidth(this.misfit);
+    if (this.misfit) this.warn(`it is cut short in line ${this.misfit.line}, and plays up to there`);
+  }
+
+  private readonly isNumber = (cell: string): boolean => !Number.isNaN(numberIn(cell, this.shape.dialect.decimalComma));
+
+  private readHeading(text: string): boolean {
+    const { dialect, width, numeric } = this.shape;
+    const cells = splitCells(text.replace(COMMENT, ''), dialect);
+    const numbers = cells.filter(this.isNumber);
+    const values = numbers.length + cells.filter((cell) => cell.length > 1 && isMissing(cell)).length;
+    // A data frame saved without names has its columns' numbers for a header.
+    const countsColumns = numbers.length >= width - 1 && numbers.every((cell, index) => cell === String(index));
+    const isTitle = cells.length < numeric && values < cells.filter(Boolean).length;
+    if (values >= Math.max(3, numeric / 3) && !countsColumns && !isTitle && !COMMENT.test(text)) return false;
+    const isStamp = /^[\s"]*\d/.test(text) && cells.slice(3).every(isMissing) && !/\p{L}{2}/u.test(text);
+    if (isStamp && (cells.length >= numeric || (this.headings.length > 0 && width > WIDEST_JOINT_ROW))) {
+      this.waiting.push(this.fitted(cells));
+    } else {
+      this.waiting = [];
+      if (this.headings.length < MOST_HEADINGS) this.headings.push(cells);
+      if (this.headings.length < MOST_HEADINGS) this.headingLines.add(text);
+    }
+    return true;
+  }
+
+  private readRow(text: string): Row | undefined {
+    const { dialect, width, numeric } = this.shape;
+    const cells = splitCells(text, dialect);
+    const isNarrow = width <= WIDEST_JOINT_ROW;
+    if (cells.length !== width || !this.isNumber(cells[numeric - 1])) {
+      const filled = cells.filter(Boolean);
+      // Between the rows of joints, "Frame 12" or "12" is a caption.
+      const isCaption = isNarrow && cells.length < numeric && /^[\p{L}\s:#=_-]*\d+[\s:]*$/u.test(text);
+      if (isCaption || this.headingLines.has(text) || /^(\W*end\W*|```\s*)$/i.test(text)) return undefined;
+      if (filled.length < 3 && !filled.some((cell) => this.isNumber(cell) || isMissing(cell) || /\d:\d/.test(cell))) {
+        this.warn(`line ${this.line} holds no numbers and was passed over`);
+        return undefined;
+      }
+    }
+    if (this.misfit) throw this.wrongWidth(this.misfit);
+    // A wide table may give only the time of a frame in which nobody is tracked.
+    const fits =
+      cells.length < numeric ? !isNarrow && cells.slice(2).every(isMissing) : !cells.slice(width).some(this.isNumber);
+    if (fits) return this.fitted(cells);
+    this.misfit = { line: this.line, cells };
+    return undefined;
+  }
+
+  private fitted(cells: string[]): Row {
+    while (cells.length < this.shape.width) cells.push('');
+    if (cells.length > this.shape.width) cells.length = this.shape.width;
+    return { line: this.line, cells };
+  }
+
+  private wrongWidth({ line, cells }: Row): InputError {
+    const cause = `it has ${cells.length} values where the other rows have ${this.shape.width}`;
+    return new InputError({ file: this.file, place: `line ${line}`, cause, remedy: 'Correct or remove that line.' });
+  }
 }
 
-/** Undefined for a file without a row of three numbers that are not zero. */
+/** A lost frame has zeros or nothing for its positions, though it may still have a time, ids and states. */
+function isTracked({ cells }: Row, { dialect, width, numeric }: Shape): boolean {
+  const numbers = cells.slice(0, numeric).map((cell) => numberIn(cell, dialect.decimalComma) || 0);
+  if (width > WIDEST_JOINT_ROW)
+    return numbers.filter((number) => number % 1 !== 0 || Math.abs(number) > 3).length > numeric / 8;
+  const hasNoPosition = numbers.some(
+    (number, index) => number === 0 && numbers[index + 1] === 0 && numbers[index + 2] === 0,
+  );
+  return !hasNoPosition || numbers.filter((number) => number % 1 !== 0).length > 1;
+}
+
+/** Undefined for a file without a row that could hold a tracked joint. */
 export async function openTable(source: ByteSource): Promise<Table | undefined> {
   const { name } = source;
-  const lines = await trackedLines(source);
-  if (lines.length === 0) return undefined;
-  const dialect = findDialect(spread(lines, 5));
-  const isNumber = (cell: string): boolean => !Number.isNaN(numberIn(cell, dialect.decimalComma));
-  const examples = spread(lines, 15).map((line) => splitCells(line.slice(0, 100 * MAX_COLUMNS), dialect));
-  const width = commonest(examples.map((cells) => cells.length));
-  if (width > MAX_COLUMNS) {
-    const cause = `its rows have more than the limit of ${MAX_COLUMNS} columns`;
-    throw new InputError({ file: name, cause, remedy: 'Write a row for each frame or for each joint.' });
-  }
-  const typical = examples.filter((cells) => cells.length === width);
-  const numeric = typical.reduce((most, cells) => Math.max(most, cells.findLastIndex(isNumber) + 1), 0);
-  const headings: string[][] = [];
+  const shape = await findShape(source);
+  if (!shape) return undefined;
 
-  const isData = (cells: readonly string[]): boolean => {
-    const numbers = cells.filter(isNumber);
-    // A data frame saved without names has its columns' numbers for a header.
-    const counts =
-      numbers.length >= 3 && numbers.length >= width - 1 && numbers.every((cell, index) => cell === String(index));
-    const holdsValues =
-      numbers.length + cells.filter((cell) => cell !== '' && isMissing(cell)).length >= Math.max(3, numeric / 3);
-    const onlyStamps =
-      cells.length >= numeric &&
-      numbers.length > 0 &&
-      cells.slice(3).every(isMissing) &&
-      cells.every((cell) => !/^\p{L}/u.test(cell));
-    return !counts && (holdsValues || onlyStamps);
-  };
-
-  async function* rows(warn: Warn): AsyncGenerator<Row[]> {
-    let [line, started] = [0, false];
-    let misfit: Row | undefined;
-    const above = new Set<string>();
-    for await (const texts of streamLines(source)) {
-      const batch: Row[] = [];
-      for (const text of texts) {
-        line++;
-        if (isBlank(text) || above.has(text) || (started && isComment(text))) continue;
-        const cells = splitCells(started ? text : text.replace(/^\s*(#|%|\/\/)\s*/, ''), dialect);
-        started ||= !isComment(text) && isData(cells);
-        if (!started) {
-          if (above.size < 100) headings[above.size] = cells;
-          if (above.size < 100 && /\p{L}/u.test(text)) above.add(text);
-          continue;
-        }
-        if (
-          !cells.some(isNumber) &&
-          !cells.every(isMissing) &&
-          cells.filter((cell) => cell !== '').length < 3 &&
-          !/\d:\d/.test(text)
-        ) {
-          if (!/^\W*end\W*$/i.test(text)) warn(`line ${line} holds no numbers and was passed over`);
-          continue;
-        }
-        if (misfit) throw wrongWidth(name, misfit, width);
-        // A wide table may give only the time of a frame in which nobody is tracked.
-        const stampOnly = width > 30 && cells.slice(2).every(isMissing) && cells.length <= 3;
-        if (cells.length < numeric ? stampOnly : cells.length <= width || !cells.slice(width).some(isNumber)) {
-          while (cells.length < width) cells.push('');
-          cells.length = width;
-          batch.push({ line, cells });
-        } else misfit = { line, cells };
-      }
-      yield batch;
-    }
-    if (misfit && misfit.cells.length > width) throw wrongWidth(name, misfit, width);
-    if (misfit) warn(`it is cut short in line ${misfit.line}, and plays up to there`);
-  }
-
+  const warnings: string[] = [];
+  const first = new RowReader(name, shape, (message) => warnings.push(message));
   const opening: Row[] = [];
-  let [skipped, length] = [0, 0];
-  const enough = Math.min(3, numeric) + Math.floor(numeric / 8);
-  const isTracked = ({ cells }: Row): boolean => {
-    let count = 0;
-    return cells.some((cell) => Boolean(numberIn(cell, dialect.decimalComma)) && ++count >= enough);
-  };
-  for await (const batch of rows(() => {})) {
-    for (const row of batch) {
-      const tracked = isTracked(row);
-      if (!tracked && opening.length === 0) skipped++;
-      else opening.push(row);
-      length += tracked ? 8 * width : Math.min(opening.length, 1) * width;
+  let [skipped, cellCount] = [0, 0];
+  for await (const texts of streamLines(source)) {
+    for (const row of first.add(texts)) {
+      if (opening.length === 0 && !isTracked(row, shape)) skipped++;
+      else cellCount = opening.push(row) * shape.width;
     }
-    if (length > OPENING_LENGTH) break;
+    if (cellCount > OPENING_CELLS) break;
   }
-  return opening.length > 0 ? { name, dialect, width, headings, opening, skipped, rows } : undefined;
-}
-
-function wrongWidth(file: string, { line, cells }: Row, width: number): InputError {
-  const cause = `it has ${cells.length} values where the other rows have ${width}`;
-  return new InputError({ file, place: `line ${line}`, cause, remedy: 'Correct or remove that line.' });
+  if (opening.length === 0) return undefined;
+  const isWhole = skipped === 0 && cellCount <= OPENING_CELLS;
+  if (isWhole) first.finish();
+  return {
+    ...shape,
+    name,
+    headings: first.headings,
+    opening,
+    skipped,
+    async *rows(warn) {
+      if (isWhole) {
+        warnings.forEach((message) => warn(message));
+        yield opening;
+        return;
+      }
+      const reader = new RowReader(name, shape, warn);
+      for await (const texts of streamLines(source)) yield reader.add(texts);
+      reader.finish();
+    },
+  };
 }

@@ -48,7 +48,7 @@ export interface FrameColumns {
 /** `used` is the columns that hold positions and confidences. */
 export function findFrameColumns(
   table: Table,
-  { opening, gathering }: TableReading,
+  { opening, gathering, joints, stride = 3 }: TableReading,
   used: ReadonlySet<number>,
   choice: LayoutChoice,
 ): FrameColumns {
@@ -58,18 +58,21 @@ export function findFrameColumns(
     used.has(gathering ? column + table.width : column) || column === gathering?.key?.column;
   const spare = Array.from({ length: table.width }, (_, column) => column).filter((column) => !taken(column));
   const ends = spare.filter((column) => column < 8 || column >= table.width - 4 || clockNamed(names[column] ?? ''));
+  // An orientation can rise by chance.
+  const first = joints[0].position[0];
+  const isOfJoint = (column: number): boolean =>
+    gathering
+      ? column > first - table.width && rows[0].cells[table.width + column] !== rows[0].cells[2 * table.width + column]
+      : column > first && column < first + stride * joints.length;
   const clocks = ends.flatMap((column) => {
     const stamps = rows.map(({ cells }) => stampIn(cells[column], table.dialect.decimalComma));
     const named = rows[0].cells[column].includes(':') ? 's' : clockNamed(names[column] ?? '');
     const rises = risesOf(stamps).length;
     const falls = risesOf(stamps.toReversed()).length;
     const unnamed = !/\p{L}/u.test(names[column] ?? '') || column < 2;
-    const rising = rises > 0.15 * (rows.length - 1) && falls <= 0.05 * rises + Number(named !== undefined);
-    const isInside = column > 0 && used.has(column - 1) && used.has(column + 1);
-    if (!rising || !(named ?? (unnamed && !isInside))) return [];
+    const rising = rises > 0.15 * (rows.length - 1) && falls <= 0.05 * rises + Number(named !== undefined || rises > 8);
+    if (!rising || !(named ?? (unnamed && !isOfJoint(column)))) return [];
     const isFrames = (named ?? guessTimeUnit(stamps, true)) === 'frames';
-    // Among the joints' own columns, an orientation can rise by chance.
-    if (!named && !isFrames && column > Math.min(...used) % table.width && column < table.width - 2) return [];
     return [{ column, stamps, named, rank: Number(isFrames) * 2 + Number(!named) + (1 - rises / rows.length) / 2 }];
   });
   const clock = clocks.toSorted((a, b) => a.rank - b.rank).at(0);

@@ -1,12 +1,13 @@
-import { judgeAnatomy } from '../../body/anatomy.js';
 import { createPoints, isAnySeen, setPoint, spread, type Points } from '../../body/points.js';
 import { InputError } from '../../errors.js';
-import { bestReading } from '../points/best-reading.js';
+import { bestReading, isHuman } from '../points/best-reading.js';
+import { clockNamed } from '../points/clock.js';
 import type { Context, Warn } from '../points/context.js';
 import { peopleIn, type Person } from '../points/people.js';
 import type { FrameSource, StampedFrame } from '../points/recording.js';
 import { isMissing, numberIn, stateIn } from './cells.js';
-import { Gatherer } from './joint-rows.js';
+import { columnNames } from './header.js';
+import { Gatherer, type Gathering } from './joint-rows.js';
 import { readingsOf, type TableReading } from './readings.js';
 import type { Row, Table } from './rows.js';
 import { findConfidences, findFrameColumns, stampIn, type Confidences } from './side-columns.js';
@@ -53,11 +54,15 @@ function pointReader(
 /** Some data sets put a second person after the first in each row, with zeros while there is none. */
 function shiftsOfPeople(table: Table, reading: TableReading): number[] {
   const { layout, joints, stride, opening, gathering } = reading;
-  const shifts = [0];
-  if (!stride || gathering) return shifts;
+  if (!stride || gathering) return [0];
+  const shifts: number[] = [];
   const block = stride * joints.length;
   const rows = spread(opening, 16);
-  for (let shift = block; joints[joints.length - 1].position[2] + shift < table.width; shift += block) {
+  for (
+    let shift = -block * Math.floor(joints[0].position[0] / block);
+    joints[joints.length - 1].position[2] + shift < table.width;
+    shift += block
+  ) {
     const sample = rows
       .map(({ cells }) => {
         const points = createPoints(layout);
@@ -68,21 +73,47 @@ function shiftsOfPeople(table: Table, reading: TableReading): number[] {
         return points;
       })
       .filter(isAnySeen);
-    if (sample.length > 0 && judgeAnatomy(layout, sample).misfit > 0.1) break;
-    shifts.push(shift);
+    if (shift === 0 || sample.length === 0 || isHuman(layout, sample)) shifts.push(shift);
   }
   return shifts;
 }
 
-async function* wideRows(table: Table, { gathering }: TableReading, warn: Warn): AsyncGenerator<readonly Row[]> {
-  const gatherer = gathering && new Gatherer(table, gathering);
-  for await (const rows of table.rows(warn)) yield gatherer?.add(rows) ?? rows;
-  if (gatherer) yield gatherer.finish(warn);
+/** Rows that are only counted into frames, and do not come out even, were either cut or have lost one on the way. */
+async function refuseOutOfStep(table: Table, reading: TableReading, gathering: Gathering): Promise<void> {
+  const gatherer = new Gatherer(table, gathering);
+  const pointsIn = pointReader(table, reading);
+  let firstBad: Row | undefined;
+  for await (const rows of table.rows(() => {})) {
+    for (const row of gatherer.add(rows)) {
+      const points = pointsIn(row, 0);
+      if (isAnySeen(points)) firstBad = isHuman(reading.layout, [points]) ? undefined : (firstBad ?? row);
+    }
+  }
+  if (!firstBad) return;
+  throw new InputError({
+    file: table.name,
+    place: `line ${firstBad.line}`,
+    cause: `from about here on the joints are out of step, as if a row were missing or one too many`,
+    remedy: `Give every frame its ${gathering.count} rows.`,
+  });
+}
+
+async function* gatheredRows(
+  table: Table,
+  reading: TableReading,
+  gathering: Gathering,
+  warn: Warn,
+): AsyncGenerator<readonly Row[]> {
+  const gatherer = new Gatherer(table, gathering);
+  for await (const rows of table.rows(warn)) yield gatherer.add(rows);
+  const last = gatherer.finish(warn);
+  if (last.length === 0 && !gathering.key) await refuseOutOfStep(table, reading, gathering);
+  yield last;
 }
 
 export function tableFrames(table: Table, context: Context): FrameSource<Person> {
-  const { readings, named } = readingsOf(table, context.choice);
-  const reading = bestReading(table.name, readings, named, context.warn);
+  const { readings, known } = readingsOf(table, context.choice);
+  const reading = bestReading(table.name, readings, known, context.warn);
   const confidences = findConfidences(table, reading);
   const shifts = shiftsOfPeople(table, reading);
   const own = [
@@ -91,10 +122,16 @@ export function tableFrames(table: Table, context: Context): FrameSource<Person>
   ];
   const used = new Set(shifts.flatMap((shift) => own.map((column) => column + shift)));
   const { time, timeUnit, person } = findFrameColumns(table, reading, used, context.choice);
+  const timeName = columnNames(table).find((name) => (clockNamed(name) ?? 'frames') !== 'frames');
+  if (timeName && reading.opening.length > 1 && (time === undefined || timeUnit === 'frames')) {
+    context.warn(
+      `its column "${timeName}" holds no times that rise from frame to frame, so the rate is ${context.fps} frames a second; --fps changes it`,
+    );
+  }
   const pointsIn = pointReader(table, reading, confidences);
   const columnOf = (column: number): number => (column % table.width) + 1;
   const found = [
-    `positions from ${columnOf(own[0])}`,
+    `positions from ${columnOf(own[0] + shifts[0])}`,
     ...(confidences
       ? [`confidence from ${columnOf(confidences.columns.find((column) => column !== undefined) ?? 0)}`]
       : []),
@@ -108,7 +145,8 @@ export function tableFrames(table: Table, context: Context): FrameSource<Person>
     async *read(warn) {
       let frame: { stamp: number; people: Person[] } | undefined;
       const ids = new Set<string>();
-      for await (const rows of wideRows(table, reading, warn)) {
+      const { gathering } = reading;
+      for await (const rows of gathering ? gatheredRows(table, reading, gathering, warn) : table.rows(warn)) {
         const batch: StampedFrame<Person>[] = [];
         for (const row of rows) {
           const stamp = time === undefined ? NaN : stampIn(row.cells[time], table.dialect.decimalComma);
