@@ -1,28 +1,22 @@
 import { vec3, type ReadonlyQuat } from 'gl-matrix';
 import type { Body } from '../../body/body.js';
-import { ANKLE_HEIGHT, FIGURE_OFFSETS } from '../../body/figure.js';
+import { ANKLE_HEIGHT } from '../../body/figure.js';
 import { JOINT } from '../../body/joints.js';
 import { ADULT_LEG } from '../../humanoid/units.js';
 import { unrotate } from '../../math/rotations.js';
 import { approachShare, lerp, smoothstep } from '../../math/scalars.js';
 import { newVec3, UP } from '../../math/vectors.js';
+import { FOR_CLIPS, type Tuning } from './tuning.js';
 
 export const HIPS = [JOINT.left_hip, JOINT.right_hip];
 
-// Lengths and speeds are an adult's, in metres and seconds. A pair is for a clean source and for a noisy one.
-/** A foot is planted below the first speed, and free above the second. */
-const STILL = [0.9, 0.15];
-const MOVING = [1.8, 0.45];
-const SPEED_MEMORY = [0.025, 0.1];
-/** A sole this near the floor is on it. */
-const TOUCH = [0.01, 0.04];
-/** A foot that stands this near the floor shows where the floor is. One that stands higher is on a step. */
-const FLOOR_ERROR = [0.12, 0.25];
+/** Seconds over which the height of the floor, and the length of the legs, are averaged. */
 const FLOOR_MEMORY = 0.25;
-/** No foot is faster: the source has jumped. */
-const FASTEST = 25;
-/** Seconds over which the length of the legs, and how much it wavers, are averaged. */
 const LENGTH_MEMORY = 2;
+/** Metres. A clip's foot that stands this near zero shows where its floor is. */
+const FLOOR_ERROR = 0.12;
+/** Metres a second. No foot is faster: the source has jumped. */
+const FASTEST = 25;
 
 const scratch = newVec3();
 
@@ -37,59 +31,50 @@ export class Foot {
   readonly position = newVec3();
   readonly step = newVec3();
   readonly velocity = newVec3();
-  speed = 0;
+  /** The height of its lowest point. */
   sole = 0;
-  /** The sole's height above the floor, in adult metres; exactly 0 while it touches. */
+  /** As an adult's: the ankle's speed, and the sole's height above the floor, which is exactly 0 while it touches. */
+  speed = 0;
   lift = 0;
   /** From 0 for a foot that moves to 1 for one that stays. */
   stillness = 0;
 }
 
-/** Watches a performer's legs: how long they are, where the floor is, and which foot stands on it. It never looks ahead. */
+/** Watches a performer's legs, never looking ahead: how long they are, where the floor is, and which foot is on it. */
 export class Footing {
   readonly feet = [new Foot(), new Foot()];
+  tuning = FOR_CLIPS;
   legLength = ADULT_LEG;
-  /** 0 for animation, whose bones keep their lengths; 1 for a tracker, whose bones do not. */
-  noise = 0;
   floor = 0;
   /** Whether this frame does not follow on from the last. */
   isFresh = true;
   private frames = 0;
-  private waver = 0;
   /** The height at which feet have stood of late. */
   private ground = 0;
 
-  update(body: Body, step: number): void {
+  update(body: Body, step: number, tuning: Tuning): void {
+    this.tuning = tuning;
     this.measureLegs(body, step);
+    const { feet } = this;
     const size = this.legLength / ADULT_LEG;
     this.isFresh = this.frames === 1;
     for (let side = 0; side < 2; side++) {
-      const foot = this.feet[side];
-      const ankle = body.joints[HIPS[side] + 2];
-      vec3.subtract(foot.step, ankle.position, foot.position);
-      vec3.copy(foot.position, ankle.position);
+      const foot = feet[side];
+      const { position, rotation } = body.joints[HIPS[side] + 2];
+      vec3.subtract(foot.step, position, foot.position);
+      vec3.copy(foot.position, position);
       if (vec3.sqrLen(foot.step) > (size * (0.1 + FASTEST * step)) ** 2) this.isFresh = true;
-      vec3.subtract(scratch, body.joints[HIPS[side] + 3].position, ankle.position);
-      const ahead =
-        this.noise > 0 ? FIGURE_OFFSETS[JOINT.left_toe][0] * size : unrotate(scratch, scratch, ankle.rotation)[0];
-      foot.sole = ankle.position[2] - soleDepth(ankle.rotation, ANKLE_HEIGHT * size, ahead);
+      vec3.subtract(scratch, body.joints[HIPS[side] + 3].position, position);
+      // A tracker's toes are mostly guesswork.
+      const height = ANKLE_HEIGHT * size;
+      foot.sole =
+        position[2] - (tuning.isNoisy ? height : soleDepth(rotation, height, unrotate(scratch, scratch, rotation)[0]));
     }
-    const share = approachShare(step, lerp(SPEED_MEMORY[0], SPEED_MEMORY[1], this.noise));
-    for (let side = 0; side < 2; side++) {
-      const foot = this.feet[side];
-      if (this.isFresh) vec3.zero(foot.velocity);
-      else if (step > 0) vec3.lerp(foot.velocity, foot.velocity, vec3.scale(scratch, foot.step, 1 / step), share);
-      // A clean foot has stopped the moment that it has, however fast it came.
-      const latest = step > 0 && this.noise === 0 ? vec3.sqrLen(foot.step) / step ** 2 : Infinity;
-      foot.speed = Math.sqrt(Math.min(vec3.sqrLen(foot.velocity), latest)) / size;
-      foot.stillness =
-        1 - smoothstep(lerp(STILL[0], STILL[1], this.noise), lerp(MOVING[0], MOVING[1], this.noise), foot.speed);
-    }
+    for (let side = 0; side < 2; side++) this.measureSpeed(feet[side], size, step);
     this.findFloor(body, size, step);
-    const touch = lerp(TOUCH[0], TOUCH[1], this.noise);
     for (let side = 0; side < 2; side++) {
-      const lift = (this.feet[side].sole - this.floor) / size;
-      this.feet[side].lift = Math.max(0, lift - touch * (1 - smoothstep(touch, 5 * touch, lift)));
+      const lift = (feet[side].sole - this.floor) / size;
+      feet[side].lift = Math.max(0, lift - tuning.touch * (1 - smoothstep(tuning.touch, 5 * tuning.touch, lift)));
     }
   }
 
@@ -106,21 +91,38 @@ export class Footing {
     }
     const share = Math.max(1 / ++this.frames, step / (step + LENGTH_MEMORY));
     this.legLength = Math.max(0.01, lerp(this.legLength, length, share));
-    this.waver = lerp(this.waver, Math.abs(length / this.legLength - 1), share);
-    this.noise = smoothstep(0.0005, 0.002, this.waver);
+  }
+
+  private measureSpeed(foot: Foot, size: number, step: number): void {
+    const { isNoisy, speedMemory, still, moving } = this.tuning;
+    let latest = Infinity;
+    if (this.isFresh) vec3.zero(foot.velocity);
+    else if (step > 0) {
+      vec3.lerp(
+        foot.velocity,
+        foot.velocity,
+        vec3.scale(scratch, foot.step, 1 / step),
+        approachShare(step, speedMemory),
+      );
+      // A clean foot has stopped the moment that it has, however fast it came.
+      if (!isNoisy) latest = vec3.sqrLen(scratch);
+    }
+    foot.speed = Math.sqrt(Math.min(vec3.sqrLen(foot.velocity), latest)) / size;
+    foot.stillness = 1 - smoothstep(still, moving, foot.speed);
   }
 
   private findFloor({ joints }: Body, size: number, step: number): void {
     const lower = this.feet[0].sole < this.feet[1].sole ? this.feet[0] : this.feet[1];
-    const error = lerp(FLOOR_ERROR[0], FLOOR_ERROR[1], this.noise) * size;
+    // A clip may climb stairs. Feet that a tracker shows still and in the air are on a floor that it has wrong.
+    const isOnFloor = this.tuning.isNoisy || lower.sole < FLOOR_ERROR * size;
     const unseen = joints[JOINT.left_ankle].confidence === 0 && joints[JOINT.right_ankle].confidence === 0;
     // Many clips open with one frame of T-pose, at no particular height.
-    if (unseen || this.isFresh || this.frames === 2) this.ground = unseen || lower.sole < error ? lower.sole : 0;
-    else if (lower.sole < error) {
-      const trust = lerp(0.1, 1, lower.stillness);
-      this.ground = lerp(this.ground, lower.sole, Math.max(approachShare(step * trust, FLOOR_MEMORY), 1 / this.frames));
+    if (unseen || this.isFresh || this.frames === 2) this.ground = unseen || isOnFloor ? lower.sole : 0;
+    else if (isOnFloor) {
+      const share = approachShare(step * lerp(0.1, 1, lower.stillness), FLOOR_MEMORY);
+      this.ground = lerp(this.ground, lower.sole, Math.max(share, 1 / this.frames));
     }
     // Animation never dips below its floor, but noise does.
-    this.floor = lerp(Math.min(this.ground, lower.sole), this.ground, this.noise);
+    this.floor = this.tuning.isNoisy ? this.ground : Math.min(this.ground, lower.sole);
   }
 }

@@ -10,6 +10,12 @@ import type { Mapper, MapperOptions } from '../mapper.js';
 import { aimLimbs, LimbTwists } from './limb-turns.js';
 import type { HumanoidPlan } from './plan.js';
 import { Stride } from './stride.js';
+import { FOR_CLIPS, FOR_TRACKERS } from './tuning.js';
+
+interface HumanoidOptions extends MapperOptions {
+  /** Whether the Bodies are a tracker's, and so noisy. It may change between frames. */
+  readonly tracked?: boolean;
+}
 
 const local = newQuat();
 const place = newVec3();
@@ -25,6 +31,7 @@ class HumanoidMapper implements Mapper {
   constructor(
     private readonly rig: Rig,
     private readonly plan: HumanoidPlan,
+    private readonly options: HumanoidOptions,
   ) {
     this.boneTurns = plan.driven.map(() => newQuat());
     this.twists = new LimbTwists([
@@ -34,10 +41,10 @@ class HumanoidMapper implements Mapper {
   }
 
   map(out: Pose, body: Body, step: number): void {
-    const { jointTurns } = this;
+    const { jointTurns, options } = this;
     for (let joint = 0; joint < MAIN_JOINT_COUNT; joint++) quat.copy(jointTurns[joint], body.joints[joint].rotation);
     aimLimbs(jointTurns, body);
-    this.stride.place(jointTurns, body, step);
+    this.stride.place(jointTurns, body, step, options.tracked && !options.raw ? FOR_TRACKERS : FOR_CLIPS);
     this.twists.measure(jointTurns);
     this.turnBones(out, body);
 
@@ -82,6 +89,6 @@ class HumanoidMapper implements Mapper {
   }
 }
 
-export function createHumanoidMapper(rig: Rig, plan: HumanoidPlan, _options: MapperOptions): Mapper {
-  return new HumanoidMapper(rig, plan);
+export function createHumanoidMapper(rig: Rig, plan: HumanoidPlan, options: HumanoidOptions): Mapper {
+  return new HumanoidMapper(rig, plan, options);
 }
