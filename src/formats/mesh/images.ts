@@ -22,7 +22,7 @@ async function webpToPng(bytes: Uint8Array): Promise<Uint8Array> {
   const { width, height, data } = await decode(new Uint8Array(bytes).buffer);
   const png = Object.assign(new PNG(), { width, height, data: Buffer.from(data.buffer, data.byteOffset, data.length) });
   // One filter for all rows: trying each on every row takes several times as long.
-  return PNG.sync.write(png, { filterType: 2, deflateLevel: 4, deflateStrategy: 0 });
+  return PNG.sync.write(png, { filterType: 2, deflateLevel: 3, deflateStrategy: 0 });
 }
 
 /** An image as PNG or JPEG, which every reader of USD and glTF takes. Undefined if it is not one of those or WebP. */

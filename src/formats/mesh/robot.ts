@@ -24,6 +24,7 @@ const READERS: Readonly<Record<string, (source: ByteSource, companions: Companio
   '.stl': readStl,
   '.obj': readObj,
   '.dae': readCollada,
+  '.glb': async (source) => (await import('./glb.js')).readGlb(source),
 };
 
 function remembered<Value>(known: Map<string, Value>, key: string, make: () => Value): Value {

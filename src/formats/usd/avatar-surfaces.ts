@@ -74,13 +74,18 @@ export async function avatarSurfaces(
   const ranked = avatar.meshes.map((part) => ({ part, rank: importance(part) })).sort((a, b) => b.rank - a.rank);
   const bound = new Map(ranked.map(({ part }) => [part, bindPose.bind(part.mesh, part.skin)]));
   const convertMaterial = materialConverter(warn);
+  const smooth = new Set(
+    avatar.meshes.filter(({ primitive }) => primitive.getAttribute('NORMAL')).map(({ node }) => node),
+  );
   const byNode = new Map<number, Patch[]>();
   for (const part of avatar.meshes) {
     const { node, primitive, mesh } = part;
     const material = await convertMaterial(primitive.getMaterial(), primitive.getAttribute('COLOR_0') !== null);
     const names = mesh.blendShapes.map(({ name }) => name);
     const own = names.map((_name, shape) => channels.channelOf(gltfNodes[node], shape, names));
-    const surface = inBindPose(part, bound.get(part) as BoundMesh, material, own);
+    const placed = inBindPose(part, bound.get(part) as BoundMesh, material, own);
+    // A mesh without normals is flat-shaded, in glTF and USD alike.
+    const surface = smooth.has(node) ? placed : { ...placed, normals: undefined };
     byNode.set(node, [...(byNode.get(node) ?? []), wholeOf(surface)]);
   }
   return [...byNode.values()].map((patches) => assemble(patches[0].surface.name, patches));

@@ -51,7 +51,7 @@ function shapePrim(shape: Surface['shapes'][number], vertices: readonly number[]
 }
 
 function skinEntries(surface: Surface, vertices: readonly number[], skeleton: string): Entry[] {
-  const { influences, joints, weights, shapes, leaders } = surface;
+  const { influences, joints, weights, shapes, normals, leaders } = surface;
   const each = [`elementSize = ${influences}`, 'interpolation = "vertex"'];
   const names = shapes.map(({ name }) => name);
   return [
@@ -62,7 +62,7 @@ function skinEntries(surface: Surface, vertices: readonly number[], skeleton: st
     names.length > 0 && `uniform token[] skel:blendShapes = ${strings(names)}`,
     names.length > 0 && `rel skel:blendShapeTargets = ${list(names.map((name) => `<${name}>`))}`,
     // UsdSkel has offsets only for normals that belong to points.
-    ...shapes.map((shape) => shapePrim(shape, vertices, !leaders)),
+    ...shapes.map((shape) => shapePrim(shape, vertices, !leaders && normals !== undefined)),
   ];
 }
 

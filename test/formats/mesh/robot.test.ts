@@ -1,4 +1,4 @@
-import { writeFileSync } from 'node:fs';
+import { readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { vec3 } from 'gl-matrix';
 import { PNG } from 'pngjs';
@@ -9,6 +9,7 @@ import { openCharacter } from '../../../src/formats/open-character.js';
 import type { RobotLooks } from '../../../src/rig/character.js';
 import { scratchFolder } from '../../support/command.js';
 import { needShared } from '../../support/needs.js';
+import { AvatarMaker, triangleAt } from '../usd/avatars.js';
 
 async function meshesOf(path: string) {
   const warnings: string[] = [];
@@ -102,7 +103,18 @@ test("COLLADA honours its nodes' transforms, its unit and its colours", async ()
   expect(mesh.material.color).toEqual([0, 1, 0, 1]);
 });
 
+test('a GLB is turned from Y up to Z up', async () => {
+  const maker = new AvatarMaker();
+  const material = maker.document.createMaterial('blue').setBaseColorFactor([0, 0, 0.5, 1]);
+  maker.mesh(maker.node('part', undefined, [0, 2, 3]), [{ ...triangleAt(1, 0, 0), material }]);
+  const glb = readFileSync(await maker.save(join(scratchFolder(), 'a.glb')));
+  const [mesh] = (await robotWith('<mesh filename="a.glb"/>', { 'a.glb': glb })).meshes;
+  expect([...mesh.positions.subarray(0, 3)]).toEqual([1, -3, 7]);
+  expect(mesh.material).toMatchObject({ name: 'blue', color: [0, 0, 0.5, 1] });
+});
+
 test.for([
+  ['a.glb', 'glTF....', /left out/],
   ['a.stl', binaryStl().subarray(0, 200), /cut short/],
   ['a.obj', 'v 0 0 0\nf 1 2 3', /corner/],
   ['a.dae', collada('<instance_node url="#n"/>').replace('2 2 12', '1 1 1'), /cycle/],

@@ -5,6 +5,7 @@ import { ALL_EXTENSIONS } from '@gltf-transform/extensions';
 import { mat4, quat, vec3 } from 'gl-matrix';
 import { openAvatar } from '../../../src/formats/gltf/avatar.js';
 import { decodeGlb, encodeGlb } from '../../../src/formats/gltf/container.js';
+import { openCharacter } from '../../../src/formats/open-character.js';
 import { writeWholeFile } from '../../../src/formats/output-file.js';
 import { openUsdWriter } from '../../../src/formats/usd/writer.js';
 import type { Character } from '../../../src/rig/character.js';
@@ -89,6 +90,15 @@ export class AvatarMaker {
       .setArray(array as any)
       .setBuffer(this.buffer);
   }
+}
+
+/** For tests of geometry, which would spend most of their time converting images. */
+export async function openUntextured(path: string): Promise<Character> {
+  const character = await openCharacter(path);
+  if (character.looks.kind !== 'gltf') return character;
+  const asset = decodeGlb(character.looks.glb, path);
+  asset.json.materials = asset.json.materials.map(({ name }) => ({ name }));
+  return { ...character, looks: { ...character.looks, glb: encodeGlb(asset) } };
 }
 
 export const triangleAt = (x: number, y: number, z: number) => ({

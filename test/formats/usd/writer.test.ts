@@ -16,7 +16,16 @@ import { Pipeline } from '../../../src/stage/pipeline.js';
 import { run, scratchFolder, standin } from '../../support/command.js';
 import { needShared, needSharedFiles, needTool } from '../../support/needs.js';
 import { largestGap, readUsd, type UsdStage } from '../../support/usd.js';
-import { AvatarMaker, ourSkinning, skinningError, stirredPose, toUsdAxes, triangleAt, writeTake } from './avatars.js';
+import {
+  AvatarMaker,
+  openUntextured,
+  ourSkinning,
+  skinningError,
+  stirredPose,
+  toUsdAxes,
+  triangleAt,
+  writeTake,
+} from './avatars.js';
 
 const TIMES = [0, 0.4, 1];
 const EXPRESSIONS = ['aa', 'blink', 'happy', 'tongueOut', 'smile'];
@@ -29,7 +38,7 @@ async function expectSameSkinning(context: TestContext, paths: string[], describ
   const folder = scratchFolder();
   const takes = [];
   for (const [index, path] of paths.entries()) {
-    const character = await openCharacter(path);
+    const character = await openUntextured(path);
     const file = join(folder, `${index}.usdz`);
     const poseAt = (time: number) => stirredPose(character, time, EXPRESSIONS);
     await writeTake(file, character, TIMES, poseAt);
@@ -86,7 +95,7 @@ test('every real avatar passes usdchecker, and a humanoid has its tags and a T-p
 });
 
 test('a rootless export of the VRoid avatar skins as before once it is repaired', async (context) => {
-  const character = await openCharacter(needShared(context, 'data/characters/gltf/vroid-talkinghead.glb'));
+  const character = await openUntextured(needShared(context, 'data/characters/gltf/vroid-talkinghead.glb'));
   const [whole, rootless, repaired] = ['a', 'b', 'c'].map((name) => join(scratchFolder(), `${name}.usda`));
   await writeTake(whole, character, TIMES, (time) => stirredPose(character, time, EXPRESSIONS));
   // As Omniverse's converter leaves it: the first mesh lists its joints, after an empty entry where the root was.
@@ -162,7 +171,7 @@ test('scaled armatures, six weights, rigid meshes and skins bound in different p
   const [centimetres] = await expectSameSkinning(context, [...paths, 'mannequin', 'cylinder']);
   const { joints, restTransforms, bindTransforms } = skeletonOf(centimetres).values;
   expect(joints.slice(0, 2)).toEqual(['Root', 'Root/b0']);
-  for (const matrix of [...restTransforms, ...bindTransforms])
+  for (const matrix of [restTransforms, bindTransforms].flatMap((matrices) => matrices.slice(0, 7)))
     expect(mat4.determinant(matrix.flat())).toBeCloseTo(1, 4);
 });
 

@@ -6,6 +6,9 @@ import { verticesOf, type Patch } from '../surface.js';
 /** USD's axes. */
 export const Axis = { left: 0, up: 1, forward: 2 } as const;
 
+/** Metres. It keeps a line through the middle of a face off the seam that often runs there. */
+const ASIDE = [3.1e-4, 1.7e-4, 2.3e-4];
+
 /** A connected piece of one material, with the measures by which it is recognised. */
 export interface Island extends Patch {
   /** The names of its mesh and its material, as lower-case words. */
@@ -58,7 +61,7 @@ export function crossings(island: Island, point: readonly number[], axis: number
   const [u, v] = [(axis + 1) % 3, (axis + 2) % 3];
   return island.faces.flatMap((face) => {
     const from = (corner: number, part: number): number =>
-      positions[indices[face * 3 + (corner % 3)] * 3 + part] - point[part];
+      positions[indices[face * 3 + (corner % 3)] * 3 + part] - point[part] - ASIDE[part];
     const shares = [0, 1, 2].map((at) => from(at + 1, u) * from(at + 2, v) - from(at + 1, v) * from(at + 2, u));
     const total = shares[0] + shares[1] + shares[2];
     if (total === 0 || shares.some((share) => share / total < -1e-9)) return [];
