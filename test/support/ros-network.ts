@@ -67,7 +67,7 @@ export async function isolatedNetwork(context: TestContext) {
   async function serve(args: string[], env?: NodeJS.ProcessEnv) {
     const service = start([process.execPath, STANDIN, 'serve', '--port', '0', ...args], env);
     await service.until(() => service.lines.length > 0 || service.child.exitCode !== null);
-    expect(service.lines[0], service.errors).toMatch(/^http:/);
+    expect(service.lines[0] ?? '', service.errors).toMatch(/^http:/);
     return service;
   }
 

@@ -2,7 +2,7 @@
 import { ros1, ros2galactic, ros2humble } from '@foxglove/rosmsg-msgs-common';
 import { MessageReader as Ros1Reader } from '@foxglove/rosmsg-serialization';
 import { MessageReader as CdrReader } from '@foxglove/rosmsg2-serialization';
-import { MARKERS_TYPE, TF_TYPE, type MarkerArray, type TfMessage } from './messages.js';
+import type { Messages, MessageType } from './messages.js';
 
 export type Definition = (typeof ros1)[keyof typeof ros1];
 type Catalogue = Readonly<Record<string, Definition>>;
@@ -14,36 +14,33 @@ export function definitionsOf(type: string, catalogue: Catalogue): Definition[] 
   return [...types].map((name) => catalogue[name]);
 }
 
-export interface Decoders {
-  transforms(data: Uint8Array): TfMessage;
-  markers(data: Uint8Array): MarkerArray;
-}
+type Decoder = (data: Uint8Array) => unknown;
 
-function ros1Decoders(): Decoders {
-  const [tf, markers] = [TF_TYPE, MARKERS_TYPE].map((type) => new Ros1Reader(definitionsOf(type, ros1)));
-  return { transforms: (data) => tf.readMessage(data), markers: (data) => markers.readMessage(data) };
-}
-
-function cdrDecoders(): Decoders {
-  const tf = new CdrReader(definitionsOf(TF_TYPE, ros2humble));
-  // Humble added fields to Marker, and its bags do not say which form they hold.
-  const forms = [ros2humble, ros2galactic].map((catalogue) => new CdrReader(definitionsOf(MARKERS_TYPE, catalogue)));
-  return {
-    transforms: (data) => tf.readMessage(data),
-    markers(data) {
-      try {
-        return forms[0].readMessage(data);
-      } catch {
-        return forms[1].readMessage(data);
-      }
-    },
+function cdrDecoder(type: MessageType): Decoder {
+  // Humble added fields to Marker, and neither its bags nor its messages say which form they hold.
+  const [recent, old] = [ros2humble, ros2galactic].map((catalogue) => new CdrReader(definitionsOf(type, catalogue)));
+  return (data) => {
+    try {
+      return recent.readMessage(data);
+    } catch {
+      return old.readMessage(data);
+    }
   };
 }
 
-const made = new Map<string, Decoders>();
+function ros1Decoder(type: MessageType): Decoder {
+  const reader = new Ros1Reader(definitionsOf(type, ros1));
+  return (data) => reader.readMessage(data);
+}
 
-export function decodersFor(encoding: 'ros1' | 'cdr'): Decoders {
-  const decoders = made.get(encoding) ?? (encoding === 'ros1' ? ros1Decoders() : cdrDecoders());
-  made.set(encoding, decoders);
-  return decoders;
+const made = { ros1: new Map<string, Decoder>(), cdr: new Map<string, Decoder>() };
+
+/** The decoder throws if a message is damaged. */
+export function decoderFor<Type extends MessageType>(
+  encoding: 'ros1' | 'cdr',
+  type: Type,
+): (data: Uint8Array) => Messages[Type] {
+  let decoder = made[encoding].get(type);
+  if (!decoder) made[encoding].set(type, (decoder = encoding === 'ros1' ? ros1Decoder(type) : cdrDecoder(type)));
+  return decoder as (data: Uint8Array) => Messages[Type];
 }

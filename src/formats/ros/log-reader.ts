@@ -1,6 +1,6 @@
 import type { Frame } from '../../body/body.js';
 import type { Recording, RecordingOptions } from '../../body/recording.js';
-import { decodersFor } from './decoders.js';
+import { decoderFor } from './decoders.js';
 import type { LoggedMessage } from './message-log.js';
 import { MARKERS_TYPE, TF_TYPE } from './messages.js';
 import { SkeletonAssembler, type AssemblerState } from './skeleton-assembler.js';
@@ -21,9 +21,9 @@ export function trackerReader({ sides }: RecordingOptions, state?: AssemblerStat
   return {
     read({ topic: { name, type, encoding }, arrival, data }) {
       if (encoding !== 'ros1' && encoding !== 'cdr') return [];
-      if (type === MARKERS_TYPE) return assembler.addMarkers(decodersFor(encoding).markers(data), name, arrival);
+      if (type === MARKERS_TYPE) return assembler.addMarkers(decoderFor(encoding, MARKERS_TYPE)(data), name, arrival);
       if (type !== TF_TYPE && type !== 'tf/tfMessage') return [];
-      return assembler.addTransforms(decodersFor(encoding).transforms(data), name.endsWith('tf_static'), arrival);
+      return assembler.addTransforms(decoderFor(encoding, TF_TYPE)(data), name.endsWith('tf_static'), arrival);
     },
     finish: () => assembler.finish(),
     checkpoint() {

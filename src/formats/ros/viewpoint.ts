@@ -41,9 +41,9 @@ export function interpret(view: Viewpoint, sighting: Sighting, tree: TransformTr
   const root = placeInRoot(sensor, tree, sighting.sensor);
   for (const joint of body.joints) {
     if (joint.confidence === 0) continue;
-    // A joint that a tracker has not found is sent as NaN, or at the sensor itself.
+    // A joint that a tracker has not found is sent as NaN, or at the sensor itself. A tree's pelvis may be left there.
     const distance = vec3.distance(joint.position, sensor.position);
-    if (!(distance < LIMITS.coordinate) || (distance === 0 && tracker.usuallySwapped !== undefined))
+    if (!(distance < LIMITS.coordinate) || (distance === 0 && joint !== body.joints[JOINT.pelvis]))
       joint.confidence = 0;
   }
   if (body.joints[JOINT.left_shoulder].confidence * body.joints[JOINT.right_shoulder].confidence === 0) return false;

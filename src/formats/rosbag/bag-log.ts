@@ -8,12 +8,14 @@ import { MOST_HEADER_BYTES, numberField, Op, parseFields, parseHead, textField, 
 
 export const BAG_MAGIC = '#ROSBAG V2.0\n';
 
-/** A ROS 1 bag, read from the front without its index, which a recorder that crashed never wrote. */
+/** A ROS 1 bag, read from the front. The libraries need its index, which a recorder that crashed never wrote. */
 export class BagLog implements MessageLog {
   readonly name: string;
   readonly format = 'ROS 1 bag';
   readonly topics = new Map<number, Topic>();
   readonly warnings = new Set<string>();
+  /** Whether the recorder closed the bag, and all of it is here. */
+  private indexed = false;
 
   constructor(private readonly source: ByteSource) {
     this.name = source.name;
@@ -22,7 +24,6 @@ export class BagLog implements MessageLog {
   async *blocks(from = BAG_MAGIC.length): AsyncGenerator<Block> {
     const source = readAhead(this.source);
     let at = from;
-    let indexed = from > BAG_MAGIC.length;
     while (at < source.size) {
       const place = `byte ${at}`;
       const head = parseHead(await source.read(at, MOST_HEADER_BYTES), 0);
@@ -34,12 +35,12 @@ export class BagLog implements MessageLog {
       const compression = textField(head.fields, 'compression');
       // A chunk's sizes are filled in when it is closed. An open one runs to the end of the file.
       const isOpen =
-        head.op === Op.chunk && head.dataLength === 0 && numberField(head.fields, 'size') === 0 && !indexed;
+        head.op === Op.chunk && head.dataLength === 0 && numberField(head.fields, 'size') === 0 && !this.indexed;
       const start = at + head.dataStart;
       at = isOpen ? source.size + 1 : start + head.dataLength;
       if (head.op === Op.bagHeader) {
         const index = numberField(head.fields, 'index_pos') + numberField(head.fields, 'index_pos', 1) * 2 ** 32;
-        indexed = index > 0 && index + Math.sign(numberField(head.fields, 'conn_count')) <= source.size;
+        this.indexed = index > 0 && index + Math.sign(numberField(head.fields, 'conn_count')) <= source.size;
       }
       if (head.op !== Op.chunk && head.op !== Op.connection && head.op !== Op.message) continue;
 
@@ -57,7 +58,7 @@ export class BagLog implements MessageLog {
       } else if (at <= source.size) this.readRecord(head, data, messages);
       yield { next: at, place, messages };
     }
-    if (at !== source.size || !indexed) this.warnings.add(cutShortWarning(`byte ${source.size}`));
+    if (at !== source.size || !this.indexed) this.warnings.add(cutShortWarning(`byte ${source.size}`));
   }
 
   /** Returns whether the chunk was whole. */

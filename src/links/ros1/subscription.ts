@@ -1,9 +1,8 @@
 import { connect } from 'node:net';
 import { md5 } from '@foxglove/rosmsg';
 import { ros1 } from '@foxglove/rosmsg-msgs-common';
-import { MessageReader } from '@foxglove/rosmsg-serialization';
 import { codeOf } from '../../errors.js';
-import { definitionsOf } from '../../formats/ros/decoders.js';
+import { decoderFor, definitionsOf } from '../../formats/ros/decoders.js';
 import type { MessageType } from '../../formats/ros/messages.js';
 import { LIMITS } from '../../limits.js';
 import { converse, framedHeader } from './tcpros.js';
@@ -20,7 +19,6 @@ export interface Subscriber {
 
 export class Subscription {
   readonly receivers: ((message: never) => void)[] = [];
-  private readonly reader: MessageReader;
   private readonly md5sum: string;
   private listed: readonly string[] = [];
   private readonly connected = new Set<string>();
@@ -30,9 +28,7 @@ export class Subscription {
     private readonly topic: string,
     readonly type: MessageType,
   ) {
-    const definitions = definitionsOf(type, ros1);
-    this.reader = new MessageReader(definitions);
-    this.md5sum = md5(definitions);
+    this.md5sum = md5(definitionsOf(type, ros1));
   }
 
   /** A publisher that is no longer listed is heard until it hangs up: a master that restarts forgets live ones. */
@@ -75,7 +71,7 @@ export class Subscription {
   private deliver(bytes: Uint8Array): void {
     let message: unknown;
     try {
-      message = this.reader.readMessage(bytes);
+      message = decoderFor('ros1', this.type)(bytes);
     } catch {
       this.report(`A damaged message on ${this.topic} was left out.`);
       return;

@@ -13,8 +13,12 @@ export async function connectRos2(stage: Stage, options: LinkOptions): Promise<L
   const first = options.rosArguments.indexOf('--ros-args');
   try {
     await ros.init(context, [NODE_NAME, ...(first < 0 ? [] : options.rosArguments.slice(first))]);
-    const node = new ros.Node(NODE_NAME, '', context);
-    const leaveStage = joinStage(new Ros2Node(ros, node), stage, options);
+    const node = new ros.Node(NODE_NAME, '', context, { enableRosout: false });
+    const leaveStage = joinStage(
+      new Ros2Node(ros, node, (topic, problem) => stage.report(topic, problem)),
+      stage,
+      options,
+    );
     node.spin();
     return {
       close() {

@@ -1,4 +1,7 @@
+import { ros2humble } from '@foxglove/rosmsg-msgs-common';
+import { MessageWriter } from '@foxglove/rosmsg2-serialization';
 import { InputError } from '../../errors.js';
+import { decoderFor, definitionsOf } from '../../formats/ros/decoders.js';
 import { ros2TypeName, type Messages, type MessageType } from '../../formats/ros/messages.js';
 import type { Delivery, ParameterValue, RosNode } from '../ros/node.js';
 import { parseParameter } from '../ros/parameters.js';
@@ -11,11 +14,14 @@ const [TRANSIENT_LOCAL, VOLATILE] = [1, 2];
 const STREAM_DEPTH = 2000;
 /** As tf2 has it for /tf_static, where each publisher's message must be kept. */
 const LATCHED_DEPTH = 100;
+const SENDING_DEPTH = 100;
 
+/** Messages cross as bytes: rclnodejs's own conversion is too slow for a crowd on /tf. */
 export class Ros2Node implements RosNode {
   constructor(
     private readonly ros: Rclnodejs,
     private readonly node: Node,
+    private readonly report: (topic: string, problem: string) => void,
   ) {}
 
   subscribe<Type extends MessageType>(
@@ -25,7 +31,22 @@ export class Ros2Node implements RosNode {
     receive: (message: Messages[Type]) => void,
   ): void {
     const depth = { stream: STREAM_DEPTH, latched: LATCHED_DEPTH, latest: 1 }[delivery];
-    this.node.createSubscription(ros2TypeName(type), topic, this.optionsFor(delivery, depth), receive);
+    const decode = decoderFor('cdr', type);
+    this.node.createSubscription(
+      ros2TypeName(type),
+      topic,
+      { ...this.optionsFor(delivery, depth), isRaw: true },
+      (bytes) => {
+        let message: Messages[Type];
+        try {
+          message = decode(bytes);
+        } catch {
+          this.report(`ros2 ${topic}`, `A damaged message on ${topic} was left out.`);
+          return;
+        }
+        receive(message);
+      },
+    );
   }
 
   advertise<Type extends MessageType>(
@@ -33,9 +54,10 @@ export class Ros2Node implements RosNode {
     type: Type,
     delivery: Delivery,
   ): (message: Messages[Type]) => void {
-    const options = this.optionsFor(delivery, delivery === 'stream' ? LATCHED_DEPTH : 1);
+    const options = this.optionsFor(delivery, delivery === 'stream' ? SENDING_DEPTH : 1);
     const publisher = this.node.createPublisher(ros2TypeName(type), topic, options);
-    return (message) => publisher.publish(message);
+    const writer = new MessageWriter(definitionsOf(type, ros2humble));
+    return (message) => publisher.publish(Buffer.from(writer.writeMessage(message)));
   }
 
   offerTrigger(name: string, trigger: () => string): void {

@@ -14,11 +14,12 @@ export interface Context {
 
 interface EntityOptions {
   readonly qos: object;
+  readonly isRaw?: boolean;
 }
 
 export interface Node {
-  createPublisher(type: string, topic: string, options: EntityOptions): { publish(message: object): void };
-  createSubscription(type: string, topic: string, options: EntityOptions, receive: (message: never) => void): void;
+  createPublisher(type: string, topic: string, options: EntityOptions): { publish(message: Buffer): void };
+  createSubscription(type: string, topic: string, options: EntityOptions, receive: (message: Buffer) => void): void;
   createService(type: string, name: string, handle: () => object): void;
   hasParameter(name: string): boolean;
   getParameterOverrides(): Parameter[];
@@ -31,7 +32,7 @@ export interface Rclnodejs {
   init(context: Context, argv: readonly string[]): Promise<void>;
   removeSignalHandlers(): void;
   readonly Context: new () => Context;
-  readonly Node: new (name: string, namespace: string, context: Context) => Node;
+  readonly Node: new (name: string, namespace: string, context: Context, options: { enableRosout: boolean }) => Node;
   readonly QoS: new (history: number, depth: number, reliability: number, durability: number) => object;
   readonly Parameter: new (name: string, type: number, value: unknown) => Parameter;
   readonly ParameterType: { readonly PARAMETER_BOOL: number; readonly PARAMETER_STRING: number };

@@ -4,6 +4,7 @@ import type { Body, Frame } from '../../../src/body/body.js';
 import { poseFigure } from '../../../src/body/figure.js';
 import { JOINT } from '../../../src/body/joints.js';
 import type { TransformStamped } from '../../../src/formats/ros/messages.js';
+import { swapSides } from '../../../src/formats/ros/sides.js';
 import { SkeletonAssembler, type AssemblerOptions } from '../../../src/formats/ros/skeleton-assembler.js';
 import { angleBetweenRotations, newQuat } from '../../../src/math/rotations.js';
 import { FORWARD, LEFT, newVec3, UP } from '../../../src/math/vectors.js';
@@ -227,6 +228,21 @@ describe('other trackers', () => {
     const [lost] = assembler.addMarkers({ markers: [] }, '/body_tracking_data', stampAt(4.6));
     expect(lost.bodies).toEqual([]);
     expect(lost.time).toBeCloseTo(START + 4.5, 5);
+  });
+});
+
+describe("Azure Kinect's sides", () => {
+  const seen = (body: Body) =>
+    new SkeletonAssembler({ live: true }).addMarkers(azure([body], 0), '/body_tracking_data', stampAt(0))[0].bodies[0];
+
+  test('are kept for someone who is first seen from behind', () => {
+    expect(worstDistance(seen(turned(Math.PI)), turned(Math.PI))).toBeLessThan(1e-9);
+  });
+
+  test('are put right where the feet show them to be swapped', () => {
+    const relabelled = turned(0);
+    swapSides(relabelled);
+    expect(worstDistance(seen(relabelled), turned(0))).toBeLessThan(1e-9);
   });
 });
 

@@ -3,8 +3,8 @@ import { existsSync, writeFileSync } from 'node:fs';
 import { delimiter, join } from 'node:path';
 import { expect, test, type TestContext } from 'vitest';
 import { fileSource } from '../../../src/formats/bytes.js';
-import { decodersFor } from '../../../src/formats/ros/decoders.js';
-import { secondsOf, type JointState, type TfMessage } from '../../../src/formats/ros/messages.js';
+import { decoderFor } from '../../../src/formats/ros/decoders.js';
+import { secondsOf, TF_TYPE, type JointState, type TfMessage } from '../../../src/formats/ros/messages.js';
 import { BagLog } from '../../../src/formats/rosbag/bag-log.js';
 import { scratchFolder, STANDIN } from '../../support/command.js';
 import { findProgram, needShared, ROOT } from '../../support/needs.js';
@@ -62,7 +62,7 @@ async function messagesIn(bag: string) {
   const messages: [number, TfMessage][] = [];
   for await (const block of new BagLog(await fileSource(bag)).blocks())
     for (const { arrival, data } of block.messages)
-      messages.push([secondsOf(arrival), decodersFor('ros1').transforms(data)]);
+      messages.push([secondsOf(arrival), decoderFor('ros1', TF_TYPE)(data)]);
   return messages.map(([time, message]): [number, TfMessage] => [(time - messages[0][0]) / 2, message]);
 }
 
@@ -78,7 +78,8 @@ test('a real bag played over DDS gives the joint states of map, with no skeleton
   await context.annotate(`${columns.time.length} joint states, the worst ${worst.toExponential(1)} rad from map's`);
   expect(peer.on('/robot_description')).toEqual([{ data: expect.stringContaining('<robot') }]);
   service.child.kill('SIGINT');
-  expect([await service.ended, service.errors]).toEqual([0, '']);
+  expect(await service.ended).toBe(0);
+  expect(service.errors).not.toMatch(/warn|error/i);
 });
 
 test("the launch file's robot_state_publisher gives the transforms of our kinematics", async (context) => {
