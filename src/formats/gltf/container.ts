@@ -23,7 +23,7 @@ export function parseGltfText(text: string, file: string): GltfJson {
   try {
     value = JSON.parse(text);
   } catch (error) {
-    throw damaged(file, undefined, `its JSON does not parse (${messageOf(error).slice(0, 100)})`);
+    throw damaged(file, undefined, `its JSON does not parse (${messageOf(error).replace(/\s+/g, ' ').slice(0, 100)})`);
   }
   return parseGltfJson(value, file);
 }

@@ -21,6 +21,7 @@ const messagesOf = (packet: OscPacketOutput): OscMessageOutput[] =>
 export class VmcDecoder {
   private performer = new VmcPerformer();
   private readonly fresh = new Set<string>();
+  private lastSize = 0;
   private present = true;
   /** Our clock when the frame's last value came. */
   private heard = 0;
@@ -31,6 +32,11 @@ export class VmcDecoder {
   private time = -Infinity;
 
   constructor(private readonly onFrame: (frame: Frame) => void) {}
+
+  /** Whether the present frame has begun, but has fewer values than the one before it had. */
+  get isPartial(): boolean {
+    return this.fresh.size > 0 && this.fresh.size < this.lastSize;
+  }
 
   /** `now` is in seconds, on any steady clock. Returns false if the datagram is not OSC. */
   read(datagram: Uint8Array, now: number): boolean {
@@ -45,8 +51,10 @@ export class VmcDecoder {
   }
 
   flush(): void {
+    const size = this.fresh.size;
     this.fresh.delete(ADDRESS.time);
     if (this.fresh.size === 0) return;
+    this.lastSize = size;
     this.fresh.clear();
     const clock = (this.clock ??= { time: 0, heard: this.heard });
     const time = this.timed ? clock.time : clock.time + this.heard - clock.heard;

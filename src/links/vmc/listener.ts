@@ -10,6 +10,8 @@ import type { Peer } from './protocol.js';
 const TOPIC = 'VMC source';
 /** A sender's messages for one frame come closer together than this. */
 const FRAME_END_MS = 3;
+/** How long the rest of a frame is waited for, when a busy sender has paused in the middle of it. */
+const PARTIAL_FRAME_END_MS = 50;
 const SILENCE_MS = 2000;
 /** Senders that use no bundles send a hundred datagrams a frame. */
 const RECEIVE_BUFFER_BYTES = 1 << 20;
@@ -44,22 +46,26 @@ export async function listenForVmc(stage: Stage, { name, address, port, type }: 
     const what = garbled ? 'What arrives is not the VMC protocol' : 'No VMC motion is arriving';
     stage.report(TOPIC, `${what}. Set the tracking program to send VMC to ${address}, port ${port}.`);
   }, SILENCE_MS);
-  // Datagrams that waited while we were busy are read before an immediate runs, so they do not end a frame early.
-  let heard = 0;
+  let heard = performance.now();
   const frameEnd = setTimeout(() => {
     const before = heard;
-    setImmediate(() => heard === before && decoder.flush());
+    // Datagrams that waited while we were busy are read before an immediate runs, so they do not end a frame early.
+    setImmediate(() => {
+      if (heard !== before) return;
+      if (decoder.isPartial && performance.now() - heard < PARTIAL_FRAME_END_MS) frameEnd.refresh();
+      else decoder.flush();
+    });
   }, FRAME_END_MS);
   socket.on('message', (datagram) => {
-    heard++;
-    garbled = !decoder.read(datagram, performance.now() / 1000);
+    heard = performance.now();
+    garbled = !decoder.read(datagram, heard / 1000);
     frameEnd.refresh();
   });
   socket.on('error', (error) => stage.report(TOPIC, `Reading ${name} failed (${codeOf(error) ?? error.message}).`));
 
   return {
     async close() {
-      heard++;
+      heard = Infinity;
       clearTimeout(silence);
       clearTimeout(frameEnd);
       await once(socket.close(), 'close');

@@ -76,9 +76,12 @@ test.for([
   expect([clip.frameCount, clip.duration]).toEqual([46, 1.5]);
 });
 
-test.for(['CesiumMan.glb', 'rigify-human-addon-animations.glb'])('%s plays as in three.js', async (name, context) => {
-  await expectToPlayAsThreeDoes(new Uint8Array(readFileSync(needShared(context, `data/characters/gltf/${name}`))));
-});
+test.for(['gltf/CesiumMan.glb', 'gltf/rigify-human-addon-animations.glb', 'vrm/vroid_skeleton_original_02.vrma'])(
+  '%s plays as in three.js',
+  async (name, context) => {
+    await expectToPlayAsThreeDoes(new Uint8Array(readFileSync(needShared(context, `data/characters/${name}`))));
+  },
+);
 
 test.for([
   ['.glb', openGlbWriter, () => mannequin],

@@ -67,6 +67,12 @@ test('without a time, or with one that stands still, frames take the time of the
     ).toBeLessThan(1e-9);
 });
 
+test('a frame counts as partial until it has as many values as the one before', () => {
+  const decoder = new VmcDecoder(() => {});
+  const partial = ['Hips', 'Head', 'Hips', 'Head'].map((name) => decoder.read(bone(name), 0) && decoder.isPartial);
+  expect(partial).toEqual([false, false, true, false]);
+});
+
 test('a sender that has no avatar or has lost tracking gives no body', () => {
   const statuses = [[1n], [0n], [1n, 3n, 0n, 0n], [1n, 3n, 0n, 1n]];
   const frames = decode(...statuses.map((status) => bundle(message('OK', ...status), bone('Hips'))));
