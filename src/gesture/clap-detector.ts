@@ -7,38 +7,60 @@ import type { GestureEvent } from './event.js';
 import { PART } from './posture.js';
 
 const ARMS = [JOINT.left_shoulder, JOINT.right_shoulder];
+/** The gap between the wrists of hands that touch, with room for a tracker's error. */
+const TOUCHING = 0.8;
+/** How far the gap must close, at what mean speed a second, and how far it must then open. */
+const RUSH = 0.45;
+const RUSH_SPEED = 2;
+const PARTING = 0.4;
+/** A gap that closes slower than this has stopped, and one that closes faster is a tracker's jump. */
+const SLOWEST = 1;
+const FASTEST = 60;
 /** Seconds without a clap after which applause is over, and another can fire. */
 const PAUSE = 0.8;
 
-/** Fires when the wrists rush together in front of the body. It sees every frame, as the hands meet only briefly. */
+/** Hands that stay together for more seconds than this are clasped. */
+const LONGEST_TOUCH = 0.8;
+
+/**
+ * Fires when the wrists rush together in front of the body and part again. It sees every frame, as the hands meet
+ * only briefly.
+ */
 export class ClapDetector {
-  /** The gap between the wrists in the frame before, and where the present rush began. */
-  private gap = NaN;
-  private time = 0;
-  private wideGap = 0;
-  private wideAt = 0;
+  /** The gap between the wrists in the frame before, where the present rush began, and where the last one ended. */
+  private readonly last = { gap: NaN, time: 0 };
+  private readonly wide = { gap: NaN, time: 0 };
+  private readonly touch = { gap: NaN, time: -Infinity };
+  private start = 0;
   private clappedAt = -Infinity;
 
   push(body: Body, posture: Float64Array, time: number): GestureEvent | undefined {
+    const { last, wide, touch } = this;
     const gap = wristGap(body);
-    const { gap: closest, time: end, wideGap, wideAt: start } = this;
-    this.gap = gap;
-    this.time = time;
-    if (closest - gap > 1 * (time - end)) return undefined;
-    // The hands have stopped closing.
-    this.wideGap = gap;
-    this.wideAt = time;
-    const rush = wideGap - closest;
-    const isClap = closest < 0.9 && rush > 0.45 && rush > 2 * (end - start) && handsAreInFront(posture);
-    if (!isClap) return undefined;
-    const isFirst = end - this.clappedAt > PAUSE;
-    this.clappedAt = end;
-    return isFirst ? { name: 'clap', start, end } : undefined;
+    const speed = (last.gap - gap) / (time - last.time);
+    const isClosing = speed > SLOWEST && speed < FASTEST;
+    if (!isClosing) {
+      const rush = wide.gap - last.gap;
+      const isQuick = rush > RUSH && rush > RUSH_SPEED * (last.time - wide.time);
+      if (isQuick && last.gap < TOUCHING && handsAreInFront(posture)) {
+        Object.assign(touch, last);
+        this.start = wide.time;
+      }
+      wide.gap = gap;
+      wide.time = time;
+    }
+    last.gap = gap;
+    last.time = time;
+    if (time - touch.time > LONGEST_TOUCH || !(gap - touch.gap > PARTING)) return undefined;
+    const isFirst = touch.time - this.clappedAt > PAUSE;
+    this.clappedAt = touch.time;
+    touch.time = -Infinity;
+    return isFirst ? { name: 'clap', start: this.start, end: time } : undefined;
   }
 
   reset(): void {
-    this.gap = NaN;
-    this.clappedAt = -Infinity;
+    this.last.gap = NaN;
+    this.touch.time = this.clappedAt = -Infinity;
   }
 }
 

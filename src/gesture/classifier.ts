@@ -31,7 +31,9 @@ interface Gesture {
 }
 
 const EXAMPLE_RIDGE = 0.1;
-const ORDINARY_RIDGE = 0.3;
+const ORDINARY_RIDGE = 0.2;
+/** How alike two performances of a gesture are taken to be, where a lone example cannot show it. */
+const USUAL_AGREEMENT = 0.82;
 
 const signature = new Float64Array(SIGNATURE_LENGTH);
 
@@ -103,10 +105,11 @@ function thresholdsOf(
   const toNearest = signatures.map((own) =>
     Math.max(...signatures.map((other) => (other === own ? 0 : dot(own, other)))),
   );
-  const agreement = signatures.length > 1 ? median(toNearest) : 0.82;
+  const agreement = signatures.length > 1 ? median(toNearest) : USUAL_AGREEMENT;
+  // The constants come from cross-validation on training subjects. The caps leave room for other performers.
   const share = clamp(0.38 + 0.4 * (agreement - 0.6), 0.35, 0.5);
   return {
     leastScore: share * median(signatures.map((own) => dot(own, weights))),
-    leastLikeness: clamp(agreement - 0.2, 0.4, 0.7),
+    leastLikeness: clamp(agreement - 0.23, 0.4, 0.7),
   };
 }

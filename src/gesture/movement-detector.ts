@@ -16,20 +16,30 @@ export interface MovementModel {
 const BANDS = [3, 7, 12, 20, 34, 58, 100, 170, LONGEST_SPAN];
 /** A match fires when this many ticks have brought no better one. */
 const PATIENCE = 3;
+/** A later match replaces a waiting one only if its score is this much higher, so idle time cannot put firing off. */
+const IMPROVEMENT = 0.02;
+/** A performance may take between these multiples of its examples' time. */
+const QUICKEST = 0.42;
+const SLOWEST = 2.5;
+/** Stretches from this band on are long enough to be tried on every other tick. */
+const FIRST_LONG_BAND = 4;
+/** Below this speed the performer is still, and speeds that differ by less than the second are as calm. */
+const STILL = 0.1;
+const AS_CALM = 0.02;
 const KEPT_TICKS = LONGEST_SPAN + PATIENCE + 1;
 
 export function buildMovementModel(examples: readonly Example[]): MovementModel {
   const gestures = examples.filter(({ name }) => name !== NO_GESTURE);
   // A gesture's opening must not fire before the rest has been seen, nor its close fire again.
   const parts = gestures.flatMap(({ postures }) => [
-    { signature: signatureOf(postures, 0, 0.5), ridge: 0.7 },
-    { signature: signatureOf(postures, 0.6, 1), ridge: 1.6 },
+    { signature: signatureOf(postures, 0, 0.42), ridge: 0.7 },
+    { signature: signatureOf(postures, 0.6, 1), ridge: 3 },
   ]);
   const spans = new Map<string, [number, number]>();
   for (const { name, duration } of gestures) {
     const [fewest, most] = spans.get(name) ?? [Infinity, 0];
     const ticks = duration * TICK_RATE;
-    spans.set(name, [Math.min(fewest, 0.4 * ticks), Math.max(most, 2.5 * ticks)]);
+    spans.set(name, [Math.min(fewest, QUICKEST * ticks), Math.max(most, SLOWEST * ticks)]);
   }
   return { classifier: new Classifier(examples, parts), spans };
 }
@@ -56,7 +66,7 @@ export class MovementDetector implements Detector {
 
   push(posture: Float64Array, time: number): GestureEvent | undefined {
     this.append(posture, time);
-    if (moves(this.postures, Math.max(0, this.now - 4), this.now) || this.speeds[this.now - 1] > 0.1) this.search();
+    if (moves(this.postures, Math.max(0, this.now - 4), this.now) || this.speeds[this.now - 1] > STILL) this.search();
     return this.now - this.match.last >= PATIENCE ? this.finish() : undefined;
   }
 
@@ -106,10 +116,11 @@ export class MovementDetector implements Detector {
       // A stretch that only adds idle time to a shorter one has been judged already.
       if (first < 0 || !moves(this.postures, first, later)) continue;
       later = first;
+      if (band >= FIRST_LONG_BAND && (now + band) % 2 === 1) continue;
       const { name, score, accepted } = model.classifier.judge(this.postures, first, now);
       const span = model.spans.get(name);
       if (!accepted || !span || now - first < span[0] || now - first > span[1]) continue;
-      if (match.name && score < match.score + 0.02) continue;
+      if (match.name && score < match.score + IMPROVEMENT) continue;
       match.name = name;
       match.score = score;
       match.first = first;
@@ -123,7 +134,7 @@ export class MovementDetector implements Detector {
     let least = Infinity;
     for (let row = from; row <= to; row++) {
       least = Math.min(least, this.speeds[row]);
-      if (this.speeds[row] <= least + 0.05) best = row;
+      if (this.speeds[row] <= least + AS_CALM) best = row;
     }
     return best;
   }
@@ -134,6 +145,6 @@ export class MovementDetector implements Detector {
     if (match.name !== fired.name || match.first - fired.last > PATIENCE) return false;
     if (match.last - fired.first >= LONGEST_SPAN) return false;
     const { name, score } = this.model.classifier.judge(this.postures, fired.first, match.last);
-    return name === match.name && score > 1 * Math.min(match.score, fired.score);
+    return name === match.name && score > Math.min(match.score, fired.score);
   }
 }

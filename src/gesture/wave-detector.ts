@@ -1,6 +1,5 @@
 // Lengths here are in arm bones, from the shoulder: a hand hangs at a height of −2 and reaches up to 2.
 import type { Side } from '../body/joints.js';
-import { lerp, smoothstep } from '../math/scalars.js';
 import type { Detector, GestureEvent } from './event.js';
 import { PART } from './posture.js';
 
@@ -8,6 +7,11 @@ import { PART } from './posture.js';
 const LOWEST = -1.45;
 /** A hand has turned once it has come back this far. */
 const TURN = 0.15;
+/** The least width of a stroke: with the forearm up, with it level, and where there are only two strokes. */
+const RAISED_WIDTH = 0.22;
+const LEVEL_WIDTH = 0.9;
+const THERE_AND_BACK_WIDTH = 0.6;
+/** Seconds. */
 const SLOWEST_STROKE = 1.2;
 /** Seconds without a stroke after which a wave is over, and another can fire. */
 const PAUSE = 1;
@@ -20,12 +24,16 @@ class Strokes {
   private readonly own: number;
   private readonly other: number;
   private isUp = false;
-  /** The strokes before the present one, and their summed width. */
+  /** The strokes before the present one, and the last one's width. */
   private count = 0;
   private width = 0;
-  /** The present stroke, from its turning point to the farthest that it has gone. */
-  private readonly from = { side: 0, height: 0, time: 0 };
-  private readonly to = { side: 0, height: 0, time: 0 };
+  /** The hand, with the height of its forearm alone: now, at its last turning point, and at the farthest that it has gone since. */
+  private readonly now = { side: 0, height: 0, forearm: 0, time: 0 };
+  private readonly from = { ...this.now };
+  private readonly to = { ...this.now };
+  /** The lowest and highest that the hand has been in this run. */
+  private lowest = 0;
+  private highest = 0;
 
   constructor(side: Side) {
     this.own = side === 'left' ? PART.leftUpperArm : PART.rightUpperArm;
@@ -34,40 +42,41 @@ class Strokes {
 
   /** Whether the hand has now waved. */
   push(posture: Float64Array, time: number): boolean {
-    const { from, to, own } = this;
-    const side = posture[own + 1] + posture[own + 4];
-    const height = posture[own + 2] + posture[own + 5];
-    const otherIsDown = posture[this.other + 2] + posture[this.other + 5] < LOWEST;
+    const { now, from, to, own, other } = this;
+    now.side = posture[own + 1] + posture[own + 4];
+    now.height = posture[own + 2] + posture[own + 5];
+    now.forearm = posture[own + 5];
+    now.time = time;
+    const isAlone = posture[other + 2] + posture[other + 5] < LOWEST;
     const wasUp = this.isUp;
-    // Two hands that move below the shoulders are running, clapping or talking.
-    this.isUp = otherIsDown ? height > LOWEST : height > -0.1;
+    // Two hands that move lower than this are running, clapping or talking.
+    this.isUp = isAlone ? now.height > LOWEST : now.height > -0.1 && now.forearm > 0.4;
     if (!this.isUp || !wasUp) {
-      this.count = this.width = 0;
-      from.side = to.side = side;
-      from.height = to.height = height;
-      from.time = to.time = time;
+      this.count = 0;
+      Object.assign(from, now);
+      Object.assign(to, now);
       return false;
     }
-    const onward = (side - to.side) * Math.sign(to.side - from.side);
-    if (onward < -TURN) {
-      if (!this.isStroke()) this.count = this.width = 0;
-      else {
-        if (this.count++ === 0) this.start = from.time;
-        this.width += Math.abs(to.side - from.side);
-      }
-      Object.assign(from, to);
-    } else if (onward < 0) return false;
-    to.side = side;
-    to.height = height;
-    to.time = time;
-    if (Math.abs(side - from.side) < TURN / 2) {
-      from.height = height;
+    const onward = (now.side - to.side) * Math.sign(to.side - from.side);
+    if (onward < -TURN) this.turn();
+    if (onward < -TURN || onward >= 0) Object.assign(to, now);
+    // A stroke has not begun while the hand lingers at its turning point.
+    if (Math.abs(to.side - from.side) < TURN / 2) {
+      from.height = now.height;
+      from.forearm = now.forearm;
       from.time = time;
     }
-    if (this.count === 0 || !this.isStroke()) return false;
+    this.lowest = Math.min(this.lowest, now.height);
+    this.highest = Math.max(this.highest, now.height);
+    if (this.count === 0 || to.time < time || !this.isStroke()) return false;
+    // A hand that also goes far up and down is drawing or throwing.
+    if (isAlone && this.lowest < -0.4 && this.highest - this.lowest > 1.1) {
+      this.count = 0;
+      return false;
+    }
     this.activeAt = time;
     // There and back is a wave if it is wide. A small one needs a third stroke.
-    return this.count > 1 || this.width + Math.abs(side - from.side) > 1.6;
+    return this.count > 1 || Math.min(this.width, Math.abs(to.side - from.side)) > THERE_AND_BACK_WIDTH;
   }
 
   reset(): void {
@@ -75,14 +84,25 @@ class Strokes {
     this.activeAt = -Infinity;
   }
 
-  /** A stroke is quick and level. The lower the hand, the wider it must be. */
+  private turn(): void {
+    const { from, to } = this;
+    if (!this.isStroke()) this.count = 0;
+    else {
+      if (this.count++ === 0) this.start = from.time;
+      this.width = Math.abs(to.side - from.side);
+    }
+    if (this.count === 0) this.lowest = this.highest = to.height;
+    Object.assign(from, to);
+  }
+
+  /** A stroke is quick and about level. Unless the forearm points up, it must also be wide. */
   private isStroke(): boolean {
     const { from, to } = this;
     const width = Math.abs(to.side - from.side);
-    const leastWidth = lerp(0.9, 0.22, smoothstep(-0.8, -0.2, (from.height + to.height) / 2));
-    return (
-      width > leastWidth && Math.abs(to.height - from.height) < 0.7 * width && to.time - from.time < SLOWEST_STROKE
-    );
+    const isRaised = Math.max(from.forearm, to.forearm) > 0.5;
+    const slope = Math.abs(to.height - from.height) / width;
+    if (to.time - from.time > SLOWEST_STROKE) return false;
+    return isRaised ? width > RAISED_WIDTH && slope < 1 : width > LEVEL_WIDTH && slope < 0.6;
   }
 }
 
