@@ -3,8 +3,8 @@ import { SIDES } from '../body/joints.js';
 import { directionBetween, newVec3 } from '../math/vectors.js';
 import type { HumanBone, HumanBones } from '../rig/human-bones.js';
 import { findFingers } from './fingers.js';
-import { limbBones, limbLength, namedLimb, type Limb, type LimbKind } from './limb.js';
-import { limbsByShape, type Limbs } from './limbs-by-shape.js';
+import { limbBones, limbLength, namedLimb, type Limb, type LimbKind, type Limbs } from './limb.js';
+import { correctSides, limbsByShape } from './limbs-by-shape.js';
 import type { Part } from './names.js';
 import { best, type Tree } from './tree.js';
 
@@ -25,7 +25,9 @@ function findLimbs(tree: Tree, declared: HumanBones): Limbs | undefined {
       (side, index) => namedLimb(tree, side, kind, declared) ?? (byShape ??= limbsByShape(tree))?.[kind][index],
     );
   const [[leftArm, rightArm], [leftLeg, rightLeg]] = [pairOf('arm'), pairOf('leg')];
-  return leftArm && rightArm && leftLeg && rightLeg && { arm: [leftArm, rightArm], leg: [leftLeg, rightLeg] };
+  if (!leftArm || !rightArm || !leftLeg || !rightLeg) return undefined;
+  const limbs: Limbs = { arm: [leftArm, rightArm], leg: [leftLeg, rightLeg] };
+  return Object.keys(declared).length > 0 ? limbs : correctSides(tree, limbs);
 }
 
 function findNamed(tree: Tree, nodes: readonly number[], part: Part, side?: string): number | undefined {
@@ -78,7 +80,7 @@ function sideBones(tree: Tree, limbs: Limbs, chest: number, index: number): Huma
   const foot = tree.below(leg[2], 3).filter((node) => !tree.isTip(node));
   const next = tree.children[leg[2]].filter((node) => foot.includes(node));
   const isToe = next.length === 1 && tree.distance(next[0], leg[2]) < 0.5 * limbLength(tree, leg);
-  bones[`${side}Toes`] = findNamed(tree, foot, 'toe', side) ?? (isToe ? next[0] : undefined);
+  bones[`${side}Toes`] = foot.find((node) => tree.hints[node].part === 'toe') ?? (isToe ? next[0] : undefined);
   return bones;
 }
 

@@ -8,6 +8,10 @@ export type LimbKind = 'arm' | 'leg';
 /** Shoulder, elbow and wrist; or hip, knee and ankle. */
 export type Limb = readonly [upper: number, lower: number, end: number];
 
+/** Left, then right. */
+export type LimbPair = readonly [Limb, Limb];
+export type Limbs = Readonly<Record<LimbKind, LimbPair>>;
+
 export interface LimbFit {
   readonly limb: Limb;
   /** Higher is more like a limb. It grows with the logarithm of the length. */

@@ -1,11 +1,17 @@
 import { vec3 } from 'gl-matrix';
 import { directionBetween, FORWARD, newVec3 } from '../math/vectors.js';
-import { fitLimb, LIMB_DEPTH, limbLength, type Limb, type LimbFit, type LimbKind } from './limb.js';
+import {
+  fitLimb,
+  LIMB_DEPTH,
+  limbLength,
+  type Limb,
+  type LimbFit,
+  type LimbKind,
+  type LimbPair,
+  type Limbs,
+} from './limb.js';
+import { isStanding, leftOf, trunkOf } from './stance.js';
 import { best, type Tree } from './tree.js';
-
-/** Left, then right. */
-export type LimbPair = readonly [Limb, Limb];
-export type Limbs = Readonly<Record<LimbKind, LimbPair>>;
 
 interface Candidate {
   readonly fork: number;
@@ -20,12 +26,12 @@ const SPAN: Readonly<Record<LimbKind, number>> = { arm: 0.6, leg: 0.22 };
 const MOST_BRANCHES = 8;
 const MOST_FORKS = 32;
 
-/** How far the tree goes on from each node's parent, through that node. */
+/** How far the tree goes on from each node's parent, through that node. Tips, which can be anywhere, are left out. */
 function reachesOf(tree: Tree): Float64Array {
   const { parents } = tree.rig;
   const reaches = new Float64Array(parents.length);
   for (let node = parents.length - 1; node >= 0; node--) {
-    if (parents[node] < 0) continue;
+    if (parents[node] < 0 || tree.children[node].length === 0) continue;
     reaches[node] += tree.distance(node, parents[node]);
     reaches[parents[node]] = Math.max(reaches[parents[node]], reaches[node]);
   }
@@ -57,7 +63,7 @@ function twinBranches(tree: Tree): { fork: number; branches: number[] }[] {
   const twins = tree.children.flatMap((children, fork) => {
     const long = children.filter((child) => tree.children[child].length > 0).sort((a, b) => reaches[b] - reaches[a]);
     return long.slice(0, MOST_BRANCHES).flatMap((a, index, branches) => {
-      const alike = branches.slice(index + 1).filter((b) => reaches[b] > 0.75 * reaches[a]);
+      const alike = branches.slice(index + 1).filter((b) => reaches[b] > 0.5 * reaches[a]);
       return alike.map((b) => ({ fork, branches: [a, b] }));
     });
   });
@@ -76,7 +82,7 @@ function makeBody(tree: Tree, arms: Candidate, legs: Candidate): boolean {
 }
 
 /** How far the toes and the bend of the knees lie along `forward`, as a share of the leg's length. */
-export function forwardEvidence(tree: Tree, legs: LimbPair, forward: vec3): number {
+function forwardEvidence(tree: Tree, legs: LimbPair, forward: vec3): number {
   const ahead = (node: number): number => vec3.dot(tree.rest.positions[node], forward);
   const clues = legs.map((leg) => {
     const [hip, knee, ankle] = leg;
@@ -100,6 +106,14 @@ function sortSides(tree: Tree, arms: LimbPair, legs: LimbPair): Limbs {
   const leg = ordered(legs, namedSide(legs) ? namedSide(legs) === 'left' : faces);
   const sameWay = vec3.dot(acrossOf(arms), acrossOf(leg)) >= 0;
   return { leg, arm: ordered(arms, namedSide(arms) ? namedSide(arms) === 'left' : sameWay) };
+}
+
+/** The limbs with their sides exchanged if, as they are named, the feet would clearly point backwards. */
+export function correctSides(tree: Tree, limbs: Limbs): Limbs {
+  const { positions } = tree.rest;
+  const forward = vec3.cross(newVec3(), leftOf(positions, limbs), trunkOf(positions, limbs));
+  if (!isStanding(positions, limbs) || forwardEvidence(tree, limbs.leg, forward) > -0.08) return limbs;
+  return { arm: [limbs.arm[1], limbs.arm[0]], leg: [limbs.leg[1], limbs.leg[0]] };
 }
 
 /** Finds arms and legs as two pairs of like branches at the two ends of a trunk. It needs no names. */

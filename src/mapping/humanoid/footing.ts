@@ -4,7 +4,7 @@ import { ANKLE_HEIGHT } from '../../body/figure.js';
 import { JOINT } from '../../body/joints.js';
 import { ADULT_LEG } from '../../humanoid/units.js';
 import { unrotate } from '../../math/rotations.js';
-import { approachShare, lerp, smoothstep } from '../../math/scalars.js';
+import { approachShare, clamp, lerp, smoothstep } from '../../math/scalars.js';
 import { newVec3, UP } from '../../math/vectors.js';
 import { FOR_CLIPS, type Tuning } from './tuning.js';
 
@@ -70,9 +70,11 @@ export class Footing {
       foot.sole =
         position[2] - (tuning.isNoisy ? height : soleDepth(rotation, height, unrotate(scratch, scratch, rotation)[0]));
     }
-    for (let side = 0; side < 2; side++) this.measureSpeed(feet[side], size, step);
+    const { floor } = this;
     this.findFloor(body, size, step);
     for (let side = 0; side < 2; side++) {
+      if (tuning.isNoisy) feet[side].step[2] -= this.floor - floor;
+      this.measureSpeed(feet[side], size, step);
       const lift = (feet[side].sole - this.floor) / size;
       feet[side].lift = Math.max(0, lift - tuning.touch * (1 - smoothstep(tuning.touch, 5 * tuning.touch, lift)));
     }
@@ -122,7 +124,13 @@ export class Footing {
       const share = approachShare(step * lerp(0.1, 1, lower.stillness), FLOOR_MEMORY);
       this.ground = lerp(this.ground, lower.sole, Math.max(share, 1 / this.frames));
     }
-    // Animation never dips below its floor, but noise does.
-    this.floor = this.tuning.isNoisy ? this.ground : Math.min(this.ground, lower.sole);
+    this.floor = Math.min(this.ground, lower.sole);
+    if (!this.tuning.isNoisy) return;
+    // Both feet leave the floor only as the hips rise. Otherwise the tracker has lost the legs or, as MediaPipe does,
+    // measures from the hips.
+    const hips = (joints[JOINT.left_hip].position[2] + joints[JOINT.right_hip].position[2]) / 2;
+    const risen = Math.max(0, hips - this.ground - this.legLength - ANKLE_HEIGHT * size);
+    const noise = this.tuning.touch * size;
+    this.floor = clamp(this.ground, lower.sole - noise - 2 * risen, lower.sole + noise);
   }
 }
