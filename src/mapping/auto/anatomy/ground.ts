@@ -1,5 +1,6 @@
 // Where a character meets the floor.
 import { vec3 } from 'gl-matrix';
+import { newVec3 } from '../../../math/vectors.js';
 import { Frames } from '../ik/frames.js';
 import type { Point } from '../ik/linkage.js';
 import { endOf, legsOf, type Anatomy, type Limb } from './anatomy.js';
@@ -37,7 +38,7 @@ export function findSole({ linkage, balls }: Anatomy, leg: Limb, { axis, ankle, 
 export function findFloor(anatomy: Anatomy): number {
   const { linkage, balls, rest, wheels, hips } = anatomy;
   const frames = new Frames(linkage, rest);
-  const heightOf = (point: Point): number => frames.locate(new Float64Array(3), point)[2];
+  const heightOf = (point: Point): number => frames.locate(newVec3(), point)[2];
   const legs = legsOf(anatomy);
   const tips = least(legs.map((leg) => heightOf({ frame: endOf(leg), at: leg.tip })));
   // Bones end somewhere inside their paws, but their files stand them on z = 0.

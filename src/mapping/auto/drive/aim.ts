@@ -27,8 +27,8 @@ export interface Scene {
 export function restOf({ linkage, rest }: Anatomy, limb: Limb): { tip: vec3; rotation: quat } {
   const frames = new Frames(linkage, rest);
   const parent = frames.rotationOf(newQuat(), limb.parent);
-  const root = frames.locate(new Float64Array(3), { frame: limb.parent, at: limb.root });
-  const tip = vec3.subtract(newVec3(), frames.locate(new Float64Array(3), { frame: endOf(limb), at: limb.tip }), root);
+  const root = frames.locate(newVec3(), { frame: limb.parent, at: limb.root });
+  const tip = vec3.subtract(newVec3(), frames.locate(newVec3(), { frame: endOf(limb), at: limb.tip }), root);
   return {
     tip: vec3.add(tip, unrotate(tip, tip, parent), limb.root),
     rotation: relativeRotation(newQuat(), parent, frames.rotationOf(newQuat(), endOf(limb))),

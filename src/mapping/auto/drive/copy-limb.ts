@@ -47,7 +47,7 @@ export class CopyLimb implements Aim {
     );
     this.upper = new DirectionTask(linkage, elbow.shoulder, middle, 1, reference);
     this.lower = new DirectionTask(linkage, middle, end, 1, reference);
-    this.hinge = vectorTask(linkage, middle.frame, hinge, 0, reference);
+    this.hinge = vectorTask(linkage, middle.frame, hinge, 0, limb.parent);
     this.terms = [this.upper, this.lower, this.hinge];
     if (endOf(limb) === elbow.axis || limb.isLeg) return;
 
@@ -61,7 +61,7 @@ export class CopyLimb implements Aim {
     const { source } = this;
     this.point(this.upper, source.upper);
     this.point(this.lower, source.lower);
-    this.point(this.hinge, source.hinge);
+    unrotate(this.hinge.target, source.hinge, source.anchor);
     // A bent limb shows its own plane. A straight one needs telling, or it is free to spin.
     const straightness = smoothstep(0.9, 0.995, vec3.dot(source.upper, source.lower));
     this.hinge.weight = this.elbow.folds === 0 ? 0 : HINGE_WEIGHT * (0.1 + 0.9 * straightness);
@@ -70,7 +70,7 @@ export class CopyLimb implements Aim {
     const { wristRotation } = source;
     const half = Math.min(1, Math.abs(wristRotation[3]));
     const angle = 2 * Math.acos(half) * smoothstep(0, 0.4, half) * Math.sign(wristRotation[3]);
-    vec3.scale(turnVector, vec3.normalize(turnVector, wristRotation), angle);
+    vec3.scale(turnVector, vec3.normalize(turnVector, vec3.copy(turnVector, wristRotation)), angle);
     fromRotationVector(this.hand.target, vec3.transformQuat(turnVector, turnVector, this.forearm));
   }
 

@@ -22,7 +22,7 @@ const turn = newQuat();
 const change = newQuat();
 const tilt = newVec3();
 const shift = newVec3();
-const hips = new Float64Array(3);
+const hips = newVec3();
 
 /** Carries a legged character after the performer, scaled to its legs. */
 export class FreeBase implements Aim {

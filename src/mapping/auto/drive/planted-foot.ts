@@ -1,6 +1,6 @@
-import { vec3 } from 'gl-matrix';
-import { approachShare, smoothstep } from '../../../math/scalars.js';
-import { FORWARD, newVec3, rejectAxis, UP } from '../../../math/vectors.js';
+import { vec3, type ReadonlyVec3 } from 'gl-matrix';
+import { approachShare, clamp, smoothstep, unwrapAngle } from '../../../math/scalars.js';
+import { FORWARD, LEFT, newVec3, rejectAxis, UP } from '../../../math/vectors.js';
 import type { Limb } from '../anatomy/anatomy.js';
 import type { Elbow } from '../anatomy/elbow.js';
 import { findSole, type Sole } from '../anatomy/ground.js';
@@ -10,7 +10,7 @@ import { pivotOf } from '../ik/linkage.js';
 import { PointTask, vectorTask, type DirectionTask } from '../ik/tasks.js';
 import type { Term } from '../ik/term.js';
 import type { Aim, Scene } from './aim.js';
-import { drag, type Footfall, type Footfalls } from './footfalls.js';
+import type { Footfall, Footfalls } from './footfalls.js';
 import type { FreeBase } from './free-base.js';
 
 /** Against 1 for the direction of a thigh or shin. */
@@ -20,8 +20,11 @@ const [SWINGING_WEIGHT, HEADING_WEIGHT] = [0.1, 0.05];
 /** How far the performer's foot may turn on the spot before a planted foot turns with it. Radians. */
 const SWIVEL = 0.2;
 
-const ankle = new Float64Array(3);
-const natural = new Float64Array(3);
+const ankle = newVec3();
+const natural = newVec3();
+
+/** A foot's heading, from its left, which stays level however it pitches. */
+const yawOf = (left: ReadonlyVec3): number => Math.atan2(-left[0], left[1]);
 
 /** Keeps the foot of a leg that copies the performer's in place and flat while theirs is, and out of the floor. */
 export class PlantedFoot implements Aim {
@@ -35,10 +38,12 @@ export class PlantedFoot implements Aim {
   private readonly shin: number;
   /** Where the foot was put down, and which way it pointed. */
   private readonly held = newVec3();
-  private readonly heldForward = newVec3();
+  private heldYaw = 0;
+  /** Of the performer's foot, without its swivelling. */
+  private steadyYaw = 0;
 
   constructor(
-    private readonly scene: Scene,
+    scene: Scene,
     leg: Limb,
     knee: Elbow,
     private readonly base: FreeBase,
@@ -86,6 +91,7 @@ export class PlantedFoot implements Aim {
     const bearing = 1 - smoothstep(0, 0.03, above);
     const across = isFirst ? 0 : grip;
     vec3.set(place.emphasis, across, across, Math.max(0.5 * grip, 0.06 * bearing));
+    place.weight = grip + bearing > 0 ? PLANTED_WEIGHT : 0;
     if (!this.flat || !this.heading) return;
 
     const planted = contact * (1 - smoothstep(0.01, 0.05, lift / footfalls.legLength));
@@ -93,14 +99,18 @@ export class PlantedFoot implements Aim {
     const { ankleAxes } = this.sole;
     if (ankleAxes.length === 1) {
       // An ankle that only pitches is not asked to roll.
-      frames.carry(natural, ankleAxes[0], this.scene.anatomy.linkage.axes[ankleAxes[0]].direction);
+      frames.carry(natural, ankleAxes[0], frames.linkage.axes[ankleAxes[0]].direction);
       rejectAxis(up, up, natural);
     }
     vec3.normalize(up, up);
     this.flat.weight = SWINGING_WEIGHT + (ankleAxes.length > 1 ? FLAT_WEIGHT * planted : 0);
     const forward = vec3.transformQuat(this.heading.target, FORWARD, leg.endRotation);
-    drag(this.heldForward, forward, SWIVEL);
-    if (!isFirst) vec3.lerp(forward, forward, this.heldForward, planted);
+    const swivel = unwrapAngle(yawOf(vec3.transformQuat(natural, LEFT, leg.endRotation)) - this.steadyYaw);
+    const turned = isFirst ? swivel : swivel - clamp(swivel, -SWIVEL * contact, SWIVEL * contact);
+    this.steadyYaw += turned;
+    this.heldYaw += turned;
+    if (!isFirst)
+      vec3.lerp(forward, forward, vec3.set(natural, Math.cos(this.heldYaw), Math.sin(this.heldYaw), 0), planted);
     vec3.normalize(forward, rejectAxis(forward, forward, up));
     this.heading.weight = HEADING_WEIGHT + (isFirst ? 0 : SWIVEL_WEIGHT * planted);
   }
@@ -109,6 +119,6 @@ export class PlantedFoot implements Aim {
     const loose = 1 - this.footfall.contact;
     const share = isFirst ? 1 : approachShare(step * loose * loose, 0.004);
     vec3.lerp(this.held, this.held, frames.locate(ankle, this.place.point), share);
-    vec3.lerp(this.heldForward, this.heldForward, frames.carry(ankle, this.sole.heel.frame, FORWARD), share);
+    this.heldYaw += share * unwrapAngle(yawOf(frames.carry(ankle, this.sole.heel.frame, LEFT)) - this.heldYaw);
   }
 }

@@ -26,7 +26,7 @@ const VISCOSITY = 0.001;
 const STEERING = 5;
 const BASE_ORIGIN: Point = { frame: BASE, at: newVec3() };
 
-const position = new Float64Array(3);
+const position = newVec3();
 const rotation = newQuat();
 
 /** Follows a performer with a character's chains, by inverse kinematics within its limits. */
@@ -39,7 +39,11 @@ export class SolverMapper implements Mapper {
   private readonly frames: Frames;
   private readonly previous: Frames;
   private readonly solver: Solver;
+  /** By axis. */
   private readonly stiffness: Float64Array;
+  private readonly lower: Float64Array;
+  private readonly upper: Float64Array;
+  private readonly speeds: Float64Array;
   private readonly writer: PoseWriter;
   private isFirst = true;
 
@@ -61,6 +65,11 @@ export class SolverMapper implements Mapper {
     if (base === 'free') for (let axis = 0; axis <= BASE; axis++) variables.push(axis);
     this.solver = new Solver(linkage, variables, [...aims.flatMap((aim) => aim.terms), ...barriers], rest);
     this.stiffness = restStiffness(anatomy);
+    this.lower = this.solver.lower.slice();
+    this.upper = this.solver.upper.slice();
+    this.speeds = Float64Array.from(linkage.axes, ({ speed, slides }) =>
+      Math.min(speed, TOP_SPEED * (slides ? linkage.size : 1)),
+    );
     this.frames = new Frames(linkage, rest);
     this.previous = new Frames(linkage, rest);
     this.writer = new PoseWriter(rig, anatomy, bones);
@@ -125,15 +134,15 @@ export class SolverMapper implements Mapper {
   /** Bounds each joint by its range and by how far it can go in `step`, and sets its pull to rest and against speed. */
   private restrain(step: number): void {
     const { solver, stiffness } = this;
-    const { linkage, rest } = this.anatomy;
+    const { rest } = this.anatomy;
     const viscosity = VISCOSITY / Math.max(step, 1e-4);
     for (const axis of solver.variables) {
       if (axis <= BASE) continue;
-      const { lower, upper, speed, slides } = linkage.axes[axis];
+
       const value = this.frames.values[axis];
-      const furthest = step * Math.min(speed, slides ? TOP_SPEED * linkage.size : TOP_SPEED);
-      solver.lower[axis] = Math.max(lower, value - furthest);
-      solver.upper[axis] = Math.min(upper, value + furthest);
+      const furthest = step * this.speeds[axis];
+      solver.lower[axis] = Math.max(this.lower[axis], value - furthest);
+      solver.upper[axis] = Math.min(this.upper[axis], value + furthest);
       solver.stiffness[axis] = stiffness[axis] + viscosity;
       solver.anchors[axis] = (stiffness[axis] * rest[axis] + viscosity * value) / solver.stiffness[axis];
     }

@@ -49,8 +49,8 @@ export class SteppingLeg implements Aim {
     const { linkage, rest, hips } = scene.anatomy;
     const frames = new Frames(linkage, rest);
     const tip = { frame: endOf(leg), at: leg.tip };
-    const foot = frames.locate(new Float64Array(3), tip);
-    this.stance = level(minus(foot, frames.locate(new Float64Array(3), hips)));
+    const foot = frames.locate(newVec3(), tip);
+    this.stance = level(minus(foot, frames.locate(newVec3(), hips)));
     this.height = foot[2] - base.floor;
     this.restRotation = frames.rotationOf(newQuat(), tip.frame);
     this.pacer = PACERS[part];

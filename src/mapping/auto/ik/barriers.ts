@@ -1,5 +1,6 @@
 // What the solver keeps out of. Depths count in units of the Linkage's size.
 import { clamp } from '../../../math/scalars.js';
+import { newVec3 } from '../../../math/vectors.js';
 import type { Frames } from './frames.js';
 import { axesBetween, commonAncestor, type Linkage, type Point } from './linkage.js';
 import { Term } from './term.js';
@@ -14,13 +15,13 @@ export interface Capsule {
   readonly radius: number;
 }
 
-const a = new Float64Array(3);
-const b = new Float64Array(3);
+const a = newVec3();
+const b = newVec3();
 const velocity = new Float64Array(3);
 
 /** Keeps a point above a height. */
 export class FloorBarrier extends Term {
-  private readonly position = new Float64Array(3);
+  private readonly position = newVec3();
 
   constructor(
     linkage: Linkage,
@@ -45,9 +46,9 @@ export class FloorBarrier extends Term {
 /** Keeps two capsules apart. */
 export class CapsuleBarrier extends Term {
   /** The nearest points of the two centre lines, and the unit vector from the second to the first. */
-  private readonly nearFirst = new Float64Array(3);
-  private readonly nearSecond = new Float64Array(3);
-  private readonly normal = new Float64Array(3);
+  private readonly nearFirst = newVec3();
+  private readonly nearSecond = newVec3();
+  private readonly normal = newVec3();
   private readonly firstAxes: number;
 
   constructor(

@@ -1,4 +1,5 @@
 import { quat, vec3, type ReadonlyQuat, type ReadonlyVec3 } from 'gl-matrix';
+import { newVec3 } from '../../../math/vectors.js';
 import { BASE, WORLD, type Linkage, type Point } from './linkage.js';
 
 /** Where a frame's quaternion, origin and axis direction start among its numbers in `Frames.state`. */
@@ -40,6 +41,12 @@ export class Frames {
   /** For each axis at home: its origin from its parent's, then its direction. */
   private readonly home: Float64Array;
   private readonly all: Int32Array;
+  /** Copies of the axes' fields, which are quicker to read from flat arrays. */
+  private readonly parents: Int32Array;
+  private readonly leaders: Int32Array;
+  private readonly multipliers: Float64Array;
+  private readonly offsets: Float64Array;
+  private readonly origins: Float64Array;
 
   constructor(
     readonly linkage: Linkage,
@@ -50,11 +57,16 @@ export class Frames {
     this.values.set(values);
     this.state = new Float64Array(axes.length * STRIDE);
     this.slides = Uint8Array.from(axes, (axis) => Number(axis.slides));
+    this.parents = Int32Array.from(axes, (axis) => axis.parent);
+    this.leaders = Int32Array.from(axes, (axis) => axis.leader);
+    this.multipliers = Float64Array.from(axes, (axis) => axis.multiplier);
+    this.offsets = Float64Array.from(axes, (axis) => axis.offset);
+    this.origins = Float64Array.from(axes.flatMap((axis) => [...axis.origin]));
     this.home = new Float64Array(axes.length * 6);
     this.all = Int32Array.from(axes.keys()).subarray(BASE + 1);
     axes.forEach(({ origin, direction, parent }, index) => {
       if (index <= BASE) return this.state.set(direction, index * STRIDE + DIRECTION);
-      this.home.set(vec3.subtract(scratch, origin, axes[parent].origin), index * 6);
+      this.home.set(vec3.subtract(newVec3(), origin, axes[parent].origin), index * 6);
       this.home.set(direction, index * 6 + 3);
     });
     this.state[BASE * STRIDE + 3] = 1;
@@ -64,13 +76,12 @@ export class Frames {
   /** Places the frames of `moved`, parents first, or else all of them. */
   update(moved: Int32Array = this.all): void {
     const { state, home, values } = this;
-    const { axes } = this.linkage;
     for (let index = 0; index < moved.length; index++) {
       const frame = moved[index];
-      const { parent, leader, multiplier, offset, slides } = axes[frame];
-      const value = values[leader] * multiplier + offset;
+      const slides = this.slides[frame] === 1;
+      const value = values[this.leaders[frame]] * this.multipliers[frame] + this.offsets[frame];
       const at = frame * STRIDE;
-      const above = parent * STRIDE;
+      const above = this.parents[frame] * STRIDE;
       const h = frame * 6;
       rotate(state, at + ORIGIN, state, above, home[h], home[h + 1], home[h + 2]);
       rotate(state, at + DIRECTION, state, above, home[h + 3], home[h + 4], home[h + 5]);
@@ -123,17 +134,18 @@ export class Frames {
   }
 
   /** Where a point is in the world. */
-  locate(out: Float64Array, { frame, at }: Point): Float64Array {
-    const { origin } = this.linkage.axes[frame];
-    rotate(out, 0, this.state, frame * STRIDE, at[0] - origin[0], at[1] - origin[1], at[2] - origin[2]);
-    for (let k = 0; k < 3; k++) out[k] += this.state[frame * STRIDE + ORIGIN + k];
+  locate(out: vec3, { frame, at }: Point): vec3 {
+    const { origins, state } = this;
+    const o = frame * 3;
+    rotate(scratch, 0, state, frame * STRIDE, at[0] - origins[o], at[1] - origins[o + 1], at[2] - origins[o + 2]);
+    for (let k = 0; k < 3; k++) out[k] = scratch[k] + state[frame * STRIDE + ORIGIN + k];
     return out;
   }
 
   /** A vector that a frame carries, in the world. */
-  carry(out: Float64Array, frame: number, vector: ReadonlyVec3): Float64Array {
-    if (frame === WORLD) for (let k = 0; k < 3; k++) out[k] = vector[k];
-    else rotate(out, 0, this.state, frame * STRIDE, vector[0], vector[1], vector[2]);
+  carry(out: vec3, frame: number, vector: ReadonlyVec3): vec3 {
+    if (frame !== WORLD) rotate(scratch, 0, this.state, frame * STRIDE, vector[0], vector[1], vector[2]);
+    for (let k = 0; k < 3; k++) out[k] = frame === WORLD ? vector[k] : scratch[k];
     return out;
   }
 
@@ -144,7 +156,7 @@ export class Frames {
   }
 
   /** Writes `scale` × how fast a point of the world moves with an axis that carries it, at `to` in `out`. */
-  velocity(out: Float64Array, to: number, axis: number, point: Float64Array, scale: number): void {
+  velocity(out: Float64Array, to: number, axis: number, point: ReadonlyVec3, scale: number): void {
     const { state } = this;
     const at = axis * STRIDE;
     const ax = state[at + DIRECTION] * scale;

@@ -8,7 +8,7 @@ import type { Term } from './term.js';
 
 /** The longest step that the linear model is trusted for, and a step too short to need another. Radians. */
 const TRUSTED = 0.4;
-const CONVERGED = 0.01;
+const CONVERGED = 0.02;
 const DAMPING = 1e-4;
 /** A barrier further off than this share of the character's size cannot be reached in one step. */
 const BARRIER_RANGE = 0.15;

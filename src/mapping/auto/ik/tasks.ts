@@ -6,7 +6,7 @@ import { DIRECTION, STRIDE, type Frames } from './frames.js';
 import { axesBetween, WORLD, type Linkage, type Point } from './linkage.js';
 import { Term } from './term.js';
 
-const wanted = new Float64Array(3);
+const wanted = newVec3();
 const other = new Float64Array(3);
 const actualTurn = newQuat();
 const wantedTurn = newQuat();
@@ -17,7 +17,7 @@ export class PointTask extends Term {
   readonly target = newVec3();
   /** Scales the error along each of the world's axes. */
   readonly emphasis = newVec3(1, 1, 1);
-  private readonly position = new Float64Array(3);
+  private readonly position = newVec3();
   private readonly goal: Point;
 
   constructor(
@@ -51,9 +51,9 @@ export class PointTask extends Term {
 /** Turns the line between two points along a unit vector. `from` is on the frame of `to`, or on an ancestor of it. */
 export class DirectionTask extends Term {
   readonly target = newVec3();
-  private readonly start = new Float64Array(3);
-  private readonly end = new Float64Array(3);
-  private readonly unit = new Float64Array(3);
+  private readonly start = newVec3();
+  private readonly end = newVec3();
+  private readonly unit = newVec3();
   private length = 0.5;
 
   constructor(
