@@ -8,6 +8,8 @@ export interface TrackerLayout {
   readonly yDown?: boolean;
   /** Whether the tracker is known to call the performer's right their left. */
   readonly swapsSides?: boolean;
+  /** Whether it gives confidence 0 to joints that it places well. */
+  readonly doubtsGoodJoints?: boolean;
 }
 
 type Rows = TrackerLayout['joints'];
@@ -142,6 +144,10 @@ export const LAYOUTS: readonly TrackerLayout[] = [
   reordered('nite2', NITE, [0, 1, 3, 6, 4, 7, 5, 8, 2, 9, 12, 10, 13, 11, 14]),
   reordered('kard', NITE, [0, 1, 6, 7, 8, 3, 4, 5, 2, 12, 13, 14, 9, 10, 11]),
   CAD_60,
-  reordered('msr-action3d', KINECT_V1, [4, 8, 2, 1, 12, 16, 0, 5, 9, 6, 10, 7, 11, 13, 17, 14, 18, 15, 19, 3]),
+  reordered(
+    'msr-action3d',
+    { ...KINECT_V1, doubtsGoodJoints: true },
+    [4, 8, 2, 1, 12, 16, 0, 5, 9, 6, 10, 7, 11, 13, 17, 14, 18, 15, 19, 3],
+  ),
   reordered('utd-mhad', KINECT_V1, [3, 2, 1, 0, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15, 16, 17, 18, 19]),
 ];

@@ -24,7 +24,8 @@ export interface CharacterSummary {
   readonly nodes: number;
   readonly assumed: Readonly<Record<string, string>>;
   readonly joints: readonly JointSummary[];
-  readonly humanoid: boolean;
+  /** Absent for a robot. */
+  readonly humanoid?: boolean;
   /** Why it is no humanoid. */
   readonly reason?: string;
   /** From a bone's VRM name to the file's name for it. */
@@ -59,7 +60,7 @@ export function summariseCharacter({ name, format, rig, declaredBones, looks }: 
       velocity: finite(joint.velocity),
       ...(joint.mimic && { mimics: rig.joints[joint.mimic.leader].name }),
     })),
-    humanoid: humanoid !== undefined,
+    ...(looks.kind !== 'urdf' && { humanoid: humanoid !== undefined }),
     ...(!humanoid && looks.kind !== 'urdf' && { reason: whyNotHumanoid(rig, declaredBones) }),
     bones: Object.fromEntries(bones),
     otherBones: rig.names.filter((node, index) => rig.kinds[index] === NodeKind.free && !recognised.has(node)),

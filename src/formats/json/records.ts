@@ -2,6 +2,7 @@
 import { InputError, messageOf } from '../../errors.js';
 import { LIMITS } from '../../limits.js';
 import type { ByteSource } from '../bytes.js';
+import { BATCH_LENGTH, inSmallBatches } from '../points/batches.js';
 import type { Warn } from '../points/context.js';
 import { streamLines, streamText } from '../text.js';
 import { Splitter, type Piece } from './splitter.js';
@@ -45,7 +46,7 @@ async function* lineRecords(source: ByteSource, warn: Warn): AsyncGenerator<Json
   let line = 0;
   // A fault in the last line is only the place where the file was cut.
   let fault: { line: number; why: string } | undefined;
-  for await (const texts of streamLines(source)) {
+  for await (const texts of inSmallBatches(streamLines(source))) {
     const batch: JsonRecord[] = [];
     for (const text of texts) {
       line++;
@@ -71,7 +72,10 @@ async function* documentRecords(source: ByteSource, warn: Warn): AsyncGenerator<
       throw damaged(source.name, line, `in the value that starts here: ${messageOf(error)}`);
     }
   };
-  for await (const text of streamText(source)) yield splitter.add(text).map(read);
+  for await (const text of streamText(source)) {
+    for (let at = 0; at < text.length; at += BATCH_LENGTH)
+      yield splitter.add(text.slice(at, at + BATCH_LENGTH)).map(read);
+  }
   if (splitter.isOpen) warn(`it is cut short in line ${splitter.line}, and plays up to there`);
 }
 

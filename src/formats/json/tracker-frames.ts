@@ -58,11 +58,12 @@ export function trackerFrames(
     });
   }
 
-  const scale = confidenceScale(
-    figures.flatMap(({ joints, image = [] }) => [...joints, ...image].map(({ confidence }) => confidence)),
+  const confidences = figures.flatMap(({ joints, image = [] }) =>
+    [...joints, ...image].map(({ confidence }) => confidence),
   );
+  const scales = new Map(layouts.map((layout) => [layout, confidenceScale(layout, confidences)]));
   const pointsOf = (layout: TrackerLayout, joints: readonly JsonJoint[], others?: readonly JsonJoint[]): Points => {
-    const points = createPoints(layout);
+    const [points, scale] = [createPoints(layout), scales.get(layout)];
     joints.forEach(({ label, x, y, z, confidence }, index) => {
       const slot = label === undefined ? index : slots.get(label);
       const given = Number.isNaN(confidence) ? (others?.[index]?.confidence ?? NaN) : confidence;

@@ -10,7 +10,7 @@ export interface Reading {
   readonly layout: TrackerLayout;
   /** For messages, such as "kinect-v2 from column 2". */
   readonly description: string;
-  /** Added to the misfit of a reading that is unusual in itself. */
+  /** Added to the cost of a reading that is unusual in itself. */
   readonly oddness?: number;
   /** Where in the file a joint of the layout comes from. */
   sourceOf(joint: number): string;
@@ -43,30 +43,24 @@ export function isHuman(layout: TrackerLayout, sample: readonly Points[]): boole
   return judgeAnatomy(layout, sample).misfit <= GUESS_LIMIT;
 }
 
-/** Read one column off, a steady confidence stands in for an axis, and the flat figure can pass for a human. */
-function hasConfidenceForAxis(sample: readonly Points[]): boolean {
-  const points = sample.at(0) ?? new Float64Array();
+/** Read one column off, a confidence or a time stands in for an axis, and the flat figure can pass for a human. */
+function hasFalseAxis(points: Points): boolean {
   return [0, 1, 2].some((axis) => {
-    let [seen, sure] = [0, 0];
-    for (let at = 0; at < points.length; at += 4) {
-      const value = points[at + axis];
-      if (points[at + 3] === 0) continue;
-      if (value < 0 || (value > 1 && value !== 2 && value !== 3)) return false;
-      seen++;
-      if (value >= 0.9) sure++;
-    }
-    return sure > seen / 2;
+    const values: number[] = [];
+    for (let at = 0; at < points.length; at += 4) if (points[at + 3] > 0) values.push(points[at + axis]);
+    if (values.every((value) => value === values[0])) return true;
+    const couldBeConfidence = values.every((value) => (value >= 0 && value <= 1) || value === 2 || value === 3);
+    return couldBeConfidence && values.filter((value) => value >= 0.9).length > values.length / 2;
   });
 }
 
-function judge(reading: Reading, count: number): Anatomy {
+/** Readings are accepted by their misfit, and ranked by their cost. */
+function judge(reading: Reading, count: number): Anatomy & { cost: number } {
   const sample = reading.sample(count).filter(isAnySeen);
   const stretch = pictureStretch(reading.layout, sample);
   const anatomy = judgeAnatomy(reading.layout, stretch ? sample.map((points) => stretched(points, stretch)) : sample);
-  return {
-    ...anatomy,
-    misfit: anatomy.misfit + (reading.oddness ?? 0) + (hasConfidenceForAxis(sample) ? GUESS_LIMIT : 0),
-  };
+  const isSuspect = anatomy.misfit < NAMED_LIMIT && hasFalseAxis(sample[0]);
+  return { ...anatomy, cost: anatomy.misfit + (reading.oddness ?? 0) + (isSuspect ? GUESS_LIMIT : 0) };
 }
 
 function limbSources(reading: Reading): string {
@@ -82,8 +76,8 @@ export function bestReading<Kind extends Reading>(
   known: TrackerLayout | undefined,
   warn: (message: string) => void,
 ): Kind {
-  const rank = (some: readonly Kind[], count: number): (Anatomy & { reading: Kind })[] =>
-    some.map((reading) => ({ ...judge(reading, count), reading })).sort((a, b) => a.misfit - b.misfit || 0);
+  const rank = (some: readonly Kind[], count: number): (ReturnType<typeof judge> & { reading: Kind })[] =>
+    some.map((reading) => ({ ...judge(reading, count), reading })).sort((a, b) => a.cost - b.cost || 0);
   const shortlist = (some: readonly Kind[], count: number, kept: number): readonly Kind[] =>
     some.length <= kept
       ? some
@@ -91,8 +85,9 @@ export function bestReading<Kind extends Reading>(
           .slice(0, kept)
           .map(({ reading }) => reading);
   const ranked = rank(shortlist(readings, 3, FINALISTS), 32);
-  const best = ranked.at(0);
-  if (!best || !(best.misfit <= (known ? NAMED_LIMIT : GUESS_LIMIT))) {
+  const human = ranked.filter(({ misfit }) => misfit <= (known ? NAMED_LIMIT : GUESS_LIMIT));
+  const best = human.at(0) ?? ranked.at(0);
+  if (!best || human.length === 0) {
     const why =
       best && best.misfit < Infinity
         ? ` (${known ? '' : `nearest is ${best.reading.description}, where `}${best.fault})`
@@ -103,7 +98,7 @@ export function bestReading<Kind extends Reading>(
       remedy: `If it holds a person's joint positions in 3D, give --layout (${LAYOUT_NAMES.join(', ')}) or ${DESCRIBE}.`,
     });
   }
-  const close = ranked.filter(({ misfit }) => misfit <= 1.2 * best.misfit + 0.004);
+  const close = human.filter(({ cost }) => cost <= best.cost + 0.2 * best.misfit + 0.004);
   if (close.some(({ reading }) => limbSources(reading) !== limbSources(best.reading))) {
     const names = [...new Set(close.map(({ reading }) => reading.layout.name))];
     throw new InputError({

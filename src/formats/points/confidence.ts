@@ -1,6 +1,8 @@
-/** The confidence of a joint that the tracker inferred, and of one that it placed while reporting no confidence. */
+import type { TrackerLayout } from '../../body/layouts.js';
+
+/** The confidence of a joint that the tracker inferred, and the least of one that it placed at all. */
 const INFERRED = 0.5;
-const DOUBTED = 0.25;
+const PLACED = 0.01;
 
 /** A Kinect's tracking state (0 to 2) or Azure's confidence level (0 to 3). */
 export function confidenceOfState(state: number): number {
@@ -8,12 +10,15 @@ export function confidenceOfState(state: number): number {
 }
 
 /** How to read a file's confidences, given some of them. Undefined if they are no confidences. */
-export function confidenceScale(values: readonly number[]): ((value: number) => number) | undefined {
+export function confidenceScale(
+  layout: TrackerLayout,
+  values: readonly number[],
+): ((value: number) => number) | undefined {
   const known = values.filter((value) => !Number.isNaN(value));
   const highest = known.reduce((a, b) => Math.max(a, b), 0);
   if (highest === 0 || known.some((value) => value < 0)) return undefined;
-  // Some data sets give 0 for joints that are always well placed, so a position counts whatever its confidence.
-  if (highest <= 1) return (value) => (value < 1 ? Math.max(value, DOUBTED) : 1);
+  const least = layout.doubtsGoodJoints ? INFERRED : PLACED;
+  if (highest <= 1) return (value) => (value < 1 ? Math.max(value, least) : 1);
   return highest <= 3 && known.every(Number.isInteger) ? confidenceOfState : undefined;
 }
 

@@ -47,9 +47,11 @@ function readingsOver(table: Table, opening: readonly Row[], gathering?: Gatheri
     parsed.set(row, numbers);
     return numbers;
   };
-  const filled = spread(opening, 64).filter(
-    (row) => numbersOf(row).filter(Boolean).length > Math.min(row.cells.length / 8, 20),
-  );
+  const isFilled = ({ cells }: Row): boolean => {
+    let count = 0;
+    return cells.some((cell) => /[1-9].|.[1-9]/.test(cell) && ++count > cells.length / 8);
+  };
+  const filled = spread(opening.filter(isFilled), 64);
   const tracked = filled.length > 0 ? filled : opening.slice(0, 1);
   return (layout, joints, more) => ({
     layout,
@@ -128,7 +130,9 @@ function jointRowReadings(table: Table, choice: LayoutChoice): { readings: Table
       return [make(layout, joints)];
     }
     const firsts = range(0, width - 3).filter((first) => first + 1 === (choice.columns?.first ?? first + 1));
-    return firsts.map((first) => make(layout, regular(layout, width + first, width), { stride: width }));
+    // Rows that are left over tell against a layout, which matters when there are only a frame or two.
+    const oddness = keyed ? 0 : (0.1 * ((table.skipped + table.opening.length) % count)) / table.opening.length;
+    return firsts.map((first) => make(layout, regular(layout, width + first, width), { stride: width, oddness }));
   });
   return { readings, known };
 }

@@ -2,6 +2,7 @@
 import { InputError } from '../../errors.js';
 import type { ByteSource } from '../bytes.js';
 import type { Warn } from '../points/context.js';
+import { inSmallBatches } from '../points/batches.js';
 import { streamLines } from '../text.js';
 import { isMissing, numberIn, splitCells } from './cells.js';
 import { COMMENT, findShape, WIDEST_JOINT_ROW, type Shape } from './shape.js';
@@ -139,7 +140,7 @@ export async function openTable(source: ByteSource): Promise<Table | undefined> 
   const first = new RowReader(name, shape, (message) => warnings.push(message));
   const opening: Row[] = [];
   let [skipped, cellCount] = [0, 0];
-  for await (const texts of streamLines(source)) {
+  for await (const texts of inSmallBatches(streamLines(source))) {
     for (const row of first.add(texts)) {
       if (opening.length === 0 && !isTracked(row, shape)) skipped++;
       else cellCount = opening.push(row) * shape.width;
@@ -162,7 +163,7 @@ export async function openTable(source: ByteSource): Promise<Table | undefined> 
         return;
       }
       const reader = new RowReader(name, shape, warn);
-      for await (const texts of streamLines(source)) yield reader.add(texts);
+      for await (const texts of inSmallBatches(streamLines(source))) yield reader.add(texts);
       reader.finish();
     },
   };

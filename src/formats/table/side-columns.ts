@@ -15,7 +15,10 @@ export interface Confidences {
   readonly scale: (value: number) => number;
 }
 
-export function findConfidences(table: Table, { joints, stride = 3, opening }: TableReading): Confidences | undefined {
+export function findConfidences(
+  table: Table,
+  { layout, joints, stride = 3, opening }: TableReading,
+): Confidences | undefined {
   const rows = spread(opening, 12);
   const beside = (offset: number): number[] => joints.map(({ position }) => position[0] + offset);
   const candidates = [
@@ -27,7 +30,7 @@ export function findConfidences(table: Table, { joints, stride = 3, opening }: T
     const values = rows.flatMap(({ cells }) =>
       columns.map((column) => stateIn(cells[column ?? -1] ?? '', table.dialect.decimalComma)),
     );
-    const scale = confidenceScale(values);
+    const scale = confidenceScale(layout, values);
     const isGuess = columns !== candidates[0];
     const hasFractions = values.some((value) => value % 1 > 0);
     if (scale && !(isGuess && stride > 7 && hasFractions)) return { columns, scale };

@@ -105,7 +105,7 @@ describe('lost tracking', () => {
       return [JOINT.pelvis, JOINT.torso, JOINT.neck].map((joint) => joints[joint].confidence);
     };
     expect(await confidencesWith([0, 1, 2])).toEqual([0, 0.5, 1]);
-    expect(await confidencesWith([0, 0.7, 1])).toEqual([0.25, 0.7, 1]);
+    expect(await confidencesWith([0, 0.7, 1])).toEqual([0.01, 0.7, 1]);
   });
 });
 

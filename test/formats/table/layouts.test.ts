@@ -1,6 +1,7 @@
 import { gzipSync } from 'node:zlib';
 import fc from 'fast-check';
 import { describe, expect, it } from 'vitest';
+import { poseFigure } from '../../../src/body/figure.js';
 import { JOINT } from '../../../src/body/joints.js';
 import { AZURE_KINECT, CAD_60, KINECT_V1, KINECT_V2, LAYOUTS, MEDIAPIPE, NITE } from '../../../src/body/layouts.js';
 import {
@@ -91,6 +92,13 @@ describe('a table without a header', () => {
       }),
       { numRuns: Number(process.env.RUNS ?? 150) },
     );
+  });
+
+  it('may hold a T-pose that is perfectly flat, with a warning', async () => {
+    const rows = tracked([poseFigure()], NITE, ([, y, z]) => [-y, z, 2]).map((points) => points.flat());
+    const { all, warnings } = await readTable(lines(rows));
+    expectPoses(all, [poseFigure()]);
+    expect(warnings).toEqual([expect.stringContaining('one plane')]);
   });
 
   it('may have all the x, then all the y, then all the z', async () => {
