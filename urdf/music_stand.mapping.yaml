@@ -11,13 +11,14 @@ rules:
   - { joint: front_knee, angle: [right_shoulder, right_elbow, right_wrist], relative: true, scale: -1 }
 
   # The legs are the other two.
-  - { joint: left_hip, angle: [neck, pelvis, left_hip, left_knee], relative: true, scale: 0.8 }
+  - { joint: left_hip, angle: [left_hip, left_knee], from: down, relative: true, scale: 0.8 }
   - { joint: left_knee, angle: [left_hip, left_knee, left_ankle], relative: true, scale: 0.6 }
-  - { joint: right_hip, angle: [neck, pelvis, right_hip, right_knee], relative: true, scale: 0.8 }
+  - { joint: right_hip, angle: [right_hip, right_knee], from: down, relative: true, scale: 0.8 }
   - { joint: right_knee, angle: [right_hip, right_knee, right_ankle], relative: true, scale: 0.6 }
 
   # The mast bows with the trunk. A Kinect's head is fixed to the trunk, so the left arm tilts the desk instead.
   - joints: [null, mast_lean, null]
     rotation: [world, chest]
     axes: [up, left, forward]
+    relative: true
   - { joint: desk_tilt, angle: [neck, pelvis, left_shoulder, left_wrist], relative: true, scale: 0.3 }

@@ -9,8 +9,9 @@ import { moveBody, standingFrame, uprightOf } from './placement.js';
 
 /** Seconds of standing that a calibration takes. */
 const STANDING_TIME = 1.2;
-/** Metres that the pelvis and the head may sway meanwhile. */
+/** Metres that these joints may sway meanwhile. */
 const SWAY = 0.06;
+const STEADY_JOINTS = [JOINT.pelvis, JOINT.left_shoulder, JOINT.right_shoulder];
 const STEEPEST_CAMERA = 50 * DEGREE;
 const STRAIGHT_LEG = 28 * DEGREE;
 const HANGING_ARM = 38 * DEGREE;
@@ -53,7 +54,7 @@ export class Calibrator {
       vec3.distance(body.joints[index].position, mean.joints[index].position) > SWAY;
     if (!standsStraight(body)) {
       this.reset();
-    } else if (this.stoodFor < 0 || swayed(JOINT.pelvis) || swayed(JOINT.head)) {
+    } else if (this.stoodFor < 0 || STEADY_JOINTS.some(swayed)) {
       copyBody(mean, body);
       this.stoodFor = 0;
     } else if (step > 0) {

@@ -29,8 +29,10 @@ export class Viewer {
 
   /** Messages with the same `kind` replace each other while the viewer is behind. */
   send(kind: string, message: Buffer): void {
-    if (this.waiting.size > 0 || this.isBehind()) this.waiting.set(kind, message);
-    else this.write(message);
+    if (this.waiting.size === 0 && !this.isBehind()) return this.write(message);
+    // Deleting first keeps the waiting messages in the order in which they were made.
+    this.waiting.delete(kind);
+    this.waiting.set(kind, message);
   }
 
   private isBehind(): boolean {

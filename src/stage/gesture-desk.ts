@@ -1,32 +1,138 @@
+import { existsSync } from 'node:fs';
+import { basename } from 'node:path';
+import { InputError, messageOf, suggestName } from '../errors.js';
+import { fileSource } from '../formats/bytes.js';
+import { readGestureSet, serializeGestureSet } from '../formats/gestures/set-file.js';
+import { writeWholeFile } from '../formats/output-file.js';
+import { BUILT_IN_GESTURES } from '../gesture/built-in.js';
+import { addExample, EMPTY_SET, listGestures, removeGesture, type GestureSet, type TimedBody } from '../gesture/set.js';
+import { Spotter } from '../gesture/spotter.js';
 import type { Command } from '../protocol/commands.js';
 import type { GestureStatus } from '../protocol/status.js';
+import type { StagedFrame } from './events.js';
 import type { Stage } from './stage.js';
 import type { Wardrobe } from './wardrobe.js';
-import { InputError } from '../errors.js';
 
-const refuse = (): never => {
-  throw new InputError({ cause: 'gestures are not supported yet' });
-};
+const ACTIONS = ['calibrate', 'record', 'freeze', 'mirror'] as const;
+const BECOME = 'character:';
 
+/** Spots gestures in the stream, runs what they are bound to, and learns new ones from it. */
 export class GestureDesk {
+  set: GestureSet = EMPTY_SET;
+  private file: string | undefined;
+  private spotters: Spotter[] = [];
+  private readonly bindings = new Map<string, { action: string; command: Command }>();
+  private lesson: { name: string; bodies: TimedBody[] } | undefined;
+
   constructor(
-    readonly stage: Stage,
-    readonly wardrobe: Wardrobe,
-    readonly run: (command: Command) => void,
-  ) {}
+    private readonly stage: Stage,
+    private readonly wardrobe: Wardrobe,
+    private readonly run: (command: Command) => void,
+  ) {
+    stage.on('frame', (frame) => this.watch(frame));
+  }
+
+  /** Takes the set in `file`, which is created if gestures are taught, and bindings written as GESTURE=ACTION. */
   async open(file: string | undefined, bindings: readonly string[]): Promise<void> {
-    if (file || bindings.length > 0) refuse();
+    this.file = file;
+    if (file !== undefined && existsSync(file)) this.set = await readGestureSet(await fileSource(file));
+    else if (file !== undefined)
+      this.stage.report('gestures', `${file} does not exist yet. Teaching a gesture creates it.`);
+    for (const binding of bindings) {
+      const [, name, action] = /^([^=]+)=(.+)$/.exec(binding) ?? [];
+      if (!action)
+        throw new InputError({
+          cause: `"${binding}" is not GESTURE=ACTION`,
+          remedy: 'Write, for one, t-pose=calibrate.',
+        });
+      const character = action.startsWith(BECOME) ? action.slice(BECOME.length) : undefined;
+      if (character !== undefined && !this.wardrobe.names.includes(character))
+        await this.wardrobe.add(basename(character), { character });
+      this.bind(name, character === undefined ? action : BECOME + basename(character));
+    }
   }
-  teach(_name: string, _seconds: number): void {
-    refuse();
+
+  bind(name: string, action: string | undefined): void {
+    const names = this.status().known.map((gesture) => gesture.name);
+    if (!names.includes(name))
+      throw new InputError({ cause: `there is no gesture "${name}"`, remedy: suggestName(name, names) });
+    if (action === undefined) return void this.bindings.delete(name);
+    const commands = new Map<string, Command>([
+      ...ACTIONS.map((type) => [type, { type }] as const),
+      ...this.wardrobe.names.map((character) => [BECOME + character, { type: 'character', name: character }] as const),
+    ]);
+    const command = commands.get(action);
+    if (!command)
+      throw new InputError({
+        cause: `there is no action "${action}"`,
+        remedy: suggestName(action, [...commands.keys()]),
+      });
+    this.bindings.set(name, { action, command });
   }
-  forget(_name: string): void {
-    refuse();
+
+  /** Records the first performer's next `seconds` as an example. */
+  async teach(name: string, seconds: number): Promise<void> {
+    if (this.lesson)
+      throw new InputError({ cause: `"${this.lesson.name}" is being taught`, remedy: 'Wait until that is done.' });
+    const lesson = (this.lesson = { name, bodies: [] });
+    this.stage.emit('status');
+    await new Promise((resolve) => setTimeout(resolve, seconds * 1000));
+    this.lesson = undefined;
+    await this.change(addExample(this.set, name, lesson.bodies));
   }
-  bind(_name: string, _action: string | undefined): void {
-    refuse();
+
+  async forget(name: string): Promise<void> {
+    this.bindings.delete(name);
+    await this.change(removeGesture(this.set, name));
   }
+
   status(): GestureStatus {
-    return { known: [] };
+    const taught = listGestures(this.set).map((gesture) => ({ ...gesture, builtIn: false }));
+    const builtIn = BUILT_IN_GESTURES.filter((name) => !taught.some((gesture) => gesture.name === name));
+    const known = [...taught, ...builtIn.map((name) => ({ name, examples: 0, builtIn: true }))];
+    return {
+      known: known.map((gesture) => ({ ...gesture, action: this.bindings.get(gesture.name)?.action })),
+      recording: this.lesson?.name,
+      file: this.file,
+    };
+  }
+
+  private async change(set: GestureSet): Promise<void> {
+    this.set = set;
+    this.spotters = [];
+    if (this.file === undefined) return;
+    const problem = await writeWholeFile(this.file, (sink) => sink.write(serializeGestureSet(set))).then(
+      () => undefined,
+      messageOf,
+    );
+    this.stage.report('gestures', problem);
+  }
+
+  private watch({ source, performances, stamp }: StagedFrame): void {
+    if (!source) return;
+    for (const { slot, id, tracking } of performances) {
+      const body = tracking === 'tracked' ? source.bodies.find((candidate) => candidate.id === id) : undefined;
+      if (!body) continue;
+      if (this.lesson) {
+        // What is being taught must not set anything off.
+        if (slot === 0) this.lesson.bodies.push({ time: source.time, body });
+        continue;
+      }
+      const found = (this.spotters[slot] ??= new Spotter(this.set)).push(body, source.time);
+      if (!found) continue;
+      // After the listeners to this frame, so that every output has sent its joint states first.
+      queueMicrotask(() => {
+        this.stage.emit('gesture', {
+          name: found.name,
+          start: found.start,
+          end: found.end,
+          slot,
+          performer: id,
+          stamp,
+        });
+        const binding = this.bindings.get(found.name);
+        if (binding) this.run(binding.command);
+      });
+    }
   }
 }

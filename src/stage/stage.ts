@@ -2,6 +2,7 @@ import { EventEmitter } from 'node:events';
 import type { Frame } from '../body/body.js';
 import { SECONDS_TO_REST } from '../body/easer.js';
 import type { SourceKind } from '../body/recording.js';
+import { clamp } from '../math/scalars.js';
 import type { Cast, StageEvents } from './events.js';
 import { clock, Meter } from './meter.js';
 import { Override } from './override.js';
@@ -14,8 +15,9 @@ export interface StageOptions extends PipelineOptions {
 
 /** Seconds between the frames that the stage makes by itself. */
 const TICK = 1 / 30;
-/** A live source that is silent for this many seconds has lost its performers. */
-const SILENCE = 1;
+/** A live source has lost its performers when it is silent for three of its own intervals, within these seconds. */
+const LEAST_SILENCE = 1;
+const MOST_SILENCE = 10;
 
 /** The running show: frames come in from one source, and go out to every listener as poses of the character. */
 export class Stage extends EventEmitter<StageEvents> {
@@ -35,6 +37,7 @@ export class Stage extends EventEmitter<StageEvents> {
   /** When the last live frame came, and for how many seconds no performer has been tracked. */
   private heardAt = Infinity;
   private restedFor = Infinity;
+  private silence = LEAST_SILENCE;
 
   constructor(
     public cast: Cast,
@@ -67,6 +70,7 @@ export class Stage extends EventEmitter<StageEvents> {
   /** Takes a frame from the present source. When a live one falls silent, the character eases to rest. */
   perform(frame: Frame, { live }: { live: boolean }): void {
     const arrival = clock();
+    this.silence = clamp(3 * (arrival - this.heardAt), LEAST_SILENCE, MOST_SILENCE);
     this.heardAt = live ? arrival : Infinity;
     if (this.pipeline.runsBackwards(frame.time)) this.glideIfGentle();
     this.pipeline.process(frame);
@@ -142,7 +146,7 @@ export class Stage extends EventEmitter<StageEvents> {
   private tick(): void {
     const now = clock();
     if (now - this.stamp < TICK * 0.9) return;
-    if (!this.options.raw && now - this.heardAt > SILENCE && this.restedFor < SECONDS_TO_REST + 2 * TICK) {
+    if (!this.options.raw && now - this.heardAt > this.silence && this.restedFor < SECONDS_TO_REST + 2 * TICK) {
       this.pipeline.idle(TICK);
       this.publish(this.time + TICK, undefined);
     } else if (this.manual || (!this.isFrozen && this.copies.some((copy) => copy.isGliding))) {

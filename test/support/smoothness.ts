@@ -24,5 +24,5 @@ export function smoothness(raw: Columns, smooth: Columns) {
   const misfits = Array.from({ length: 81 }, (_, milliseconds) =>
     total((joint, row) => (smooth[joint][row] - valueAt(times, raw[joint], times[row] - milliseconds / 1000)) ** 2),
   );
-  return { ratio: roughness(raw) / roughness(smooth), lag: misfits.indexOf(Math.min(...misfits)) / 1000, misfits };
+  return { ratio: roughness(raw) / roughness(smooth), lag: misfits.indexOf(Math.min(...misfits)) / 1000 };
 }

@@ -4,6 +4,7 @@ import { messageOf } from '../../src/errors.js';
 import { approachShare } from '../../src/math/scalars.js';
 import { isSoftware } from '../graphics.js';
 import { cast, followCharacter, reportTrouble, showSkeleton, stageView, type Cast } from '../state.js';
+import { cameraState } from '../webcam/webcam.js';
 import { Actor } from './actor.js';
 import { StageSet } from './set.js';
 
@@ -11,8 +12,9 @@ import { StageSet } from './set.js';
 const CAMERA_LAG = 0.5;
 /** From the character to its skeleton, in multiples of its size. */
 const GAP = 0.85;
-/** Without a GPU, drawing leaves this many milliseconds between frames to everything else. */
+/** Without a GPU, drawing leaves this many milliseconds between frames to everything else; more to a camera. */
 const SOFTWARE_PAUSE = 80;
+const SOFTWARE_PAUSE_WITH_CAMERA = 600;
 
 /** The 3D view. */
 export class Theatre {
@@ -42,7 +44,8 @@ export class Theatre {
     this.resetCamera();
     const frame = (): void => {
       this.draw(performance.now());
-      if (software) setTimeout(() => requestAnimationFrame(frame), SOFTWARE_PAUSE);
+      const pause = cameraState.peek() === 'off' ? SOFTWARE_PAUSE : SOFTWARE_PAUSE_WITH_CAMERA;
+      if (software) setTimeout(() => requestAnimationFrame(frame), pause);
       else requestAnimationFrame(frame);
     };
     frame();

@@ -5,6 +5,7 @@ import { bodyFromLandmarks } from '../../src/body/mediapipe.js';
 import { messageOf } from '../../src/errors.js';
 import { toSkeletonMessage } from '../../src/protocol/skeleton.js';
 import { isSoftware } from '../graphics.js';
+import { importAsPage } from './page-shim.js';
 
 export type ToTracker =
   { type: 'start'; models: string; socket: string } | { type: 'picture'; picture: ImageBitmap; time: number };
@@ -15,7 +16,7 @@ const INTERVAL = 33;
 
 const scope = self as unknown as {
   Pose: typeof Pose;
-  importScripts(url: string): void;
+
   postMessage(message: FromTracker): void;
 };
 
@@ -25,7 +26,7 @@ let socket: WebSocket | undefined;
 
 async function start(models: string, address: string): Promise<void> {
   socket = new WebSocket(address);
-  scope.importScripts(`${models}pose.js`);
+  importAsPage(`${models}pose.js`);
   tracker = new scope.Pose({ locateFile: (file) => models + file });
   const gl = new OffscreenCanvas(1, 1).getContext('webgl2');
   // The service does the smoothing. The package's types lack `useCpuInference`.

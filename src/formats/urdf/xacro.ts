@@ -65,6 +65,9 @@ export async function expandXacro(document: Document, file: string, resources: R
       const marker = owner.createElement('xacro:if');
       marker.setAttribute('value', `$(standin_step ${marked.push(element) - 1})`);
       parent.insertBefore(marker, element);
+      // A property is evaluated anew at each use, so a few that use each other twice would take for ever.
+      const value = element.tagName === 'xacro:property' ? element.getAttribute('value') : null;
+      if (value?.includes('${')) element.setAttribute('value', `${value}$(standin_step)`);
       if (element.tagName === 'xacro:macro') passThroughParameters(element, owner);
       prepare(element, owner);
     }
@@ -85,11 +88,11 @@ export async function expandXacro(document: Document, file: string, resources: R
     find: (name) => `package://${name}`,
     dirname: () => resources.folder,
     optenv: (_name, ...fallback) => fallback.join(' '),
-    standin_step(index) {
-      current = marked[Number(index)];
-      if (++steps <= LIMITS.xacroSteps) return '0';
+    standin_step(index?: string) {
+      if (index !== undefined) current = marked[Number(index)];
+      if (++steps <= LIMITS.xacroSteps) return index === undefined ? '' : '0';
       return refuse(
-        `the xacro expands past the limit of ${LIMITS.xacroSteps} elements`,
+        `the xacro expands past the limit of ${LIMITS.xacroSteps} steps`,
         'Look for a macro that calls itself.',
       );
     },

@@ -1,5 +1,6 @@
 import { vec3 } from 'gl-matrix';
 import type { Body } from '../../body/body.js';
+import { IDENTITY } from '../../math/rotations.js';
 import { approachShare, clamp, lerp, unwrapAngle } from '../../math/scalars.js';
 import { angleBetween, newVec3, rejectAxis } from '../../math/vectors.js';
 import type { Pose } from '../../rig/pose.js';
@@ -40,12 +41,13 @@ export class AngleRuleMapper implements Mapper {
   }
 
   private measure({ joints }: Body): number {
-    const { points, about } = this.rule;
-    vec3.subtract(first, joints[points[1]].position, joints[points[0]].position);
-    vec3.subtract(second, joints[points[3]].position, joints[points[2]].position);
-    if (!about) return angleBetween(first, second);
-    if (about.segment === WORLD) vec3.copy(axis, about.axis);
-    else vec3.transformQuat(axis, about.axis, joints[about.segment].rotation);
+    const { rule } = this;
+    const frame = rule.segment === WORLD ? IDENTITY : joints[rule.segment].rotation;
+    if (rule.from) vec3.transformQuat(first, rule.from, frame);
+    else vec3.subtract(first, joints[rule.first[1]].position, joints[rule.first[0]].position);
+    vec3.subtract(second, joints[rule.second[1]].position, joints[rule.second[0]].position);
+    if (!rule.about) return angleBetween(first, second);
+    vec3.transformQuat(axis, rule.about, frame);
     const size = angleBetween(rejectAxis(first, first, axis), rejectAxis(second, second, axis));
     return vec3.dot(vec3.cross(first, first, second), axis) < 0 ? -size : size;
   }

@@ -25,9 +25,13 @@ export interface Output {
 
 export interface AnglePlan {
   readonly kind: 'angle';
-  /** The Body's joints at the ends of the two vectors. */
-  readonly points: readonly [number, number, number, number];
-  readonly about?: { readonly axis: ReadonlyVec3; readonly segment: number };
+  /** The Body's joints at the ends of each vector. `from` takes the place of the first. */
+  readonly first: readonly number[];
+  readonly second: readonly number[];
+  /** In the frame of `segment`. */
+  readonly from?: ReadonlyVec3;
+  readonly about?: ReadonlyVec3;
+  readonly segment: number;
   readonly relative: boolean;
   readonly output: Output;
 }
@@ -78,16 +82,23 @@ export function planRules(
   };
 
   const planAngle = (rule: AngleRule, complain: Complain): AnglePlan => {
-    const [a, b, c, d] = rule.angle.map((name) => JOINT[name]);
-    const points = rule.angle.length === 3 ? ([a, b, b, c] as const) : ([a, b, c, d] as const);
-    if (points[0] === points[1] || points[2] === points[3]) {
+    const points = rule.angle.map((name) => JOINT[name]);
+    const [first, second] = [points.slice(0, 2), points.slice(-2)];
+    if (first[0] === first[1] || second[0] === second[1]) {
       complain(['angle'], 'a vector runs from a joint to itself', 'Name different joints.');
     }
-    if (rule.in && !rule.about) complain(['in'], '"in" has no use without "about"', 'Add the axis.');
+    if ((points.length === 2) !== (rule.from !== undefined)) {
+      complain(['angle'], 'an angle needs two directions', 'Give three or four joints, or two joints and "from".');
+    }
+    if (rule.in && !rule.about && !rule.from)
+      complain(['in'], '"in" has no use without "about" or "from"', 'Add the axis.');
     return {
       kind: 'angle',
-      points,
-      about: rule.about && { axis: AXES[rule.about], segment: segmentOf(rule.in ?? rule.angle[0]) },
+      first,
+      second,
+      from: rule.from && AXES[rule.from],
+      about: rule.about && AXES[rule.about],
+      segment: segmentOf(rule.in ?? (rule.from ? 'world' : rule.angle[0])),
       relative: rule.relative ?? false,
       output: outputFor(rule.joint, rule.scale ?? 1, rule.offset ?? 0, rule.range, within(complain, 'joint')),
     };
@@ -121,7 +132,8 @@ export function planRules(
 function describe(rule: AngleRule | RotationRule): Drive[] {
   if ('angle' in rule) {
     const [a, b, c, d] = rule.angle.map(spoken);
-    const measure = rule.angle.length === 3 ? `angle of ${a} → ${b} → ${c}` : `angle of ${a} → ${b} and ${c} → ${d}`;
+    const rest = rule.from ? `from ${rule.from}` : rule.angle.length === 3 ? `→ ${c}` : `and ${c} → ${d}`;
+    const measure = `angle of ${a} → ${b} ${rest}`;
     return [{ measure, bodyJoints: rule.angle, targets: [String(rule.joint)] }];
   }
   const [from, to] = rule.rotation.map(spoken);

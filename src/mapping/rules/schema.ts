@@ -24,13 +24,20 @@ const angleRule = z.strictObject({
   joint: characterJoint.describe("The character's hinge or slider."),
   angle: z
     .array(bodyJoint)
-    .min(3)
+    .min(2)
     .max(4)
-    .describe('[a, b, c]: the angle between a→b and b→c, 0 when straight. [a, b, c, d]: between a→b and c→d.'),
+    .describe(
+      '[a, b, c]: the angle between a→b and b→c, 0 when straight. [a, b, c, d]: between a→b and c→d. [a, b]: between the axis `from` and a→b.',
+    ),
+  from: axis.optional().describe('The axis that a single vector is measured from.'),
   about: axis
     .optional()
     .describe('Makes the angle signed: the turn from the first vector to the second about this axis.'),
-  in: segment.optional().describe('The segment whose axis `about` names. By default, the one that starts at a.'),
+  in: segment
+    .optional()
+    .describe(
+      'The segment whose axes `about` and `from` name. By default the one that starts at a, or with `from` the world.',
+    ),
   relative,
   scale: z.number().optional(),
   offset: z.number().optional().describe('Added after scaling.'),

@@ -1,0 +1,26 @@
+#!/usr/bin/env bash
+# Installs the packed package outside the checkout, and checks that it maps, serves and can be imported there.
+set -euo pipefail
+cd "$(dirname "$0")/.."
+place=$(mktemp -d)
+trap 'kill ${service:-} 2>/dev/null || true; rm -rf "$place"' EXIT
+
+package=$(npm pack --silent --pack-destination "$place" | tail -n 1)
+cd "$place"
+echo '{ "private": true }' >package.json
+npm install --silent --no-audit --no-fund --omit=optional "./$package"
+standin=node_modules/.bin/standin
+
+$standin map demo -o demo.mcap
+$standin map demo.mcap -o joints.csv
+grep -q desk_tilt joints.csv
+node --input-type=module -e "import { loadCast } from 'standin'; await loadCast({ character: 'mannequin' });"
+
+$standin serve --port 0 >address &
+service=$!
+for _ in $(seq 300); do [ -s address ] && break || sleep 0.1; done
+node --input-type=module -e "
+  for (const path of ['/', '/health', '/character/model.urdf', '/pose/pose.js']) {
+    if (!(await fetch(process.argv[1] + path)).ok) throw new Error(path + ' is not served');
+  }" "$(cat address)"
+echo 'The installed package maps, serves and can be imported.'
