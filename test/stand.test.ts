@@ -42,7 +42,7 @@ test('the stand has ten hinges with limits, of which three meet in one point', (
     rig,
     new Pipeline(cast, { kind: 'clip' }).performers[0].pose,
   );
-  expect(new Set(rig.joints.slice(0, 3).map(({ node }) => String(positions[node]))).size).toBe(1);
+  expect(new Set(rig.joints.slice(0, 3).map(({ node }) => [...positions[node]].join())).size).toBe(1);
 });
 
 test('at ease it stands level on all three feet, and it travels and turns with the performer', () => {

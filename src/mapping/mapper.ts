@@ -20,6 +20,8 @@ export interface Mapper {
 export interface MapperOptions {
   /** Leaves out speed limits. */
   readonly raw: boolean;
+  /** Whether the Bodies are a tracker's. It changes with the source, so read it in each frame. */
+  readonly tracked?: boolean;
 }
 
 /** One line of the dashboard's view of what drives what. */

@@ -50,7 +50,7 @@ export class Performer implements Performance {
   private neutral = poseFigure(AT_EASE);
   private readonly resting = createBody();
   private mirrored = false;
-  /** Seconds that have passed without an update. */
+  /** Seconds that have passed since the Body last changed. */
   private skipped = 0;
   private started = false;
 
@@ -77,13 +77,16 @@ export class Performer implements Performance {
   update(seen: Body | undefined, step: number): void {
     const { setting, body } = this;
     this.skipped += step;
-    if (!seen && this.started && (setting.raw || (this.tracking === 'tracked' && this.skipped <= DROPOUT))) return;
-    if (setting.mirror !== this.mirrored) this.changeMirror();
-    if (seen) this.follow(seen, this.skipped);
-    else this.lose();
-    if (!setting.raw) this.easer.ease(body, this.skipped);
-    this.puppet.move(body, this.started ? this.skipped : 0, setting.time);
-    this.skipped = 0;
+    const holding = !seen && this.started && (setting.raw || (this.tracking === 'tracked' && this.skipped <= DROPOUT));
+    if (!holding) {
+      if (setting.mirror !== this.mirrored) this.changeMirror();
+      if (seen) this.follow(seen, this.skipped);
+      else this.lose();
+      if (!setting.raw) this.easer.ease(body, this.skipped);
+      this.skipped = 0;
+    }
+    // In every frame, as speed limits count from one frame out to the next.
+    this.puppet.move(body, this.started ? step : 0, setting.time);
     this.started = true;
   }
 

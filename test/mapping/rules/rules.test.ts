@@ -59,7 +59,8 @@ describe('an angle rule', () => {
 
   test("moves no faster than the joint's limit, unless raw", async () => {
     const cast = await castOf(chainUrdf(['a', 'revolute', limit(0, 3, 1)]), `  - { joint: a, ${ELBOW} }`);
-    const frames = framesOf(2, 50, (time) => [bendingRightElbow(time < 0.5 ? 0 : 1)]);
+    // A frame is dropped on the way, which must not let the next one move twice as far.
+    const frames = framesOf(2, 50, (time) => (time === 0.8 ? [] : [bendingRightElbow(time < 0.5 ? 0 : 1)]));
     const { a } = perform(cast, frames, { kind: 'clip' }).columns;
     expect(largestStep(a)).toBeCloseTo(1 / 50, 9);
     expect(a.at(-1)).toBeCloseTo(1, 9);
