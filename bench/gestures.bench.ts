@@ -31,6 +31,25 @@ const msrTest = msrClips.filter(({ subject }) => subject % 2 === 0);
 const across = await areRight(await learn(msrTraining, MSR_FPS), msrTest, MSR_FPS);
 report(`MSR Action3D, ${across.length} clips of other subjects`, percent(across, Boolean), '%', { atLeast: 90 });
 
+// Without --closed. Many of the actions are alike, so this is a hard test of rejection.
+const isTaught = ({ label }: Clip) => Number(label.slice(1)) % 2 === 0;
+const half = await learn(msrTraining.filter(isTaught), MSR_FPS);
+const open = await classifyList(half, listOf(msrTest), { fps: MSR_FPS });
+const answer = (clip: Clip) => open[msrTest.indexOf(clip)].label;
+report(
+  '  with 10 actions taught, those named rightly',
+  percent(msrTest.filter(isTaught), (clip) => answer(clip) === clip.label),
+  '%',
+);
+report(
+  '  and the other 10 rejected',
+  percent(
+    msrTest.filter((clip) => !isTaught(clip)),
+    (clip) => answer(clip) === 'none',
+  ),
+  '%',
+);
+
 const oneShot: { right: boolean; subject: number }[] = [];
 for (const subject of new Set(msrClips.map((clip) => clip.subject))) {
   const own = msrClips.filter((clip) => clip.subject === subject);
@@ -124,8 +143,10 @@ report(
   '%',
 );
 
+// Three examples of each action, by three subjects.
+const byTake = msrTraining.filter(({ file }) => file.includes('_e02_'));
 const twenty = await learn(
-  [1, 5, 7].flatMap((subject) => firstTakes(msrClips.filter((clip) => clip.subject === subject))),
+  firstTakes(byTake).flatMap(({ label }) => byTake.filter((clip) => clip.label === label).slice(0, 3)),
   MSR_FPS,
 );
 const bvh = sharedOrSkip('data/motion/bvh');

@@ -2,8 +2,10 @@ import { clamp, median } from '../math/scalars.js';
 import { dot, factorise, solve } from './linear.js';
 import { countOf, type Movement } from './movement.js';
 import { ordinaryMovements } from './ordinary.js';
+import { excessOver } from './pose-detector.js';
 import { listGestures, NO_GESTURE, type Example } from './set.js';
 import { SIGNATURE_LENGTH, signatureOf, writeSignature } from './signature.js';
+import { isStill, meanPosture, poseOf } from './stillness.js';
 
 /** Movement that is no gesture. The larger its `ridge`, the less it counts. */
 export interface CounterExample {
@@ -40,9 +42,13 @@ const signature = new Float64Array(SIGNATURE_LENGTH);
 /** Tells gestures apart by ridge regression on their signatures: one linear solve, and no iteration. */
 export class Classifier {
   private readonly gestures: readonly Gesture[];
+  private readonly noneWeights: Float64Array | undefined;
   private readonly verdict: Verdict = { name: NO_GESTURE, score: 0, accepted: false };
 
-  constructor(examples: readonly Example[], counterExamples: readonly CounterExample[] = []) {
+  constructor(
+    private readonly examples: readonly Example[],
+    counterExamples: readonly CounterExample[] = [],
+  ) {
     const lessons = [
       ...examples.map(({ postures }) => ({ signature: signatureOf(postures), ridge: EXAMPLE_RIDGE })),
       ...ordinaryMovements().map((postures) => ({ signature: signatureOf(postures), ridge: ORDINARY_RIDGE })),
@@ -54,8 +60,8 @@ export class Classifier {
       ),
     );
     factorise(factor);
-    const names = listGestures({ examples }).filter(({ name }) => name !== NO_GESTURE);
-    this.gestures = names.map(({ name }) => {
+    const names = listGestures({ examples });
+    const classes = names.map(({ name }) => {
       const isOwn = (_lesson: unknown, index: number): boolean => examples.at(index)?.name === name;
       const shares = Float64Array.from(lessons, (lesson, index) => Number(isOwn(lesson, index)));
       solve(factor, shares);
@@ -66,12 +72,19 @@ export class Classifier {
       const signatures = lessons.filter(isOwn).map((lesson) => lesson.signature);
       return { name, signatures, weights, ...thresholdsOf(signatures, weights) };
     });
+    this.gestures = classes.filter(({ name }) => name !== NO_GESTURE);
+    this.noneWeights = classes.find(({ name }) => name === NO_GESTURE)?.weights;
   }
 
   /** The gesture that a clip shows, or `none`. With `closed`, the best fit however poor. */
-  classify({ postures }: Movement, closed = false): string {
-    const { name, accepted } = this.judge(postures, 0, countOf(postures) - 1);
-    return accepted || closed ? name : NO_GESTURE;
+  classify(clip: Movement, closed = false): string {
+    const { name, accepted } = this.judge(clip.postures, 0, countOf(clip.postures) - 1);
+    if (closed) return name;
+    // The signatures of still clips are all much alike, so a pose is checked bone by bone, as it is when spotted.
+    const own = this.examples.filter((example) => example.name === name);
+    const isPose = isStill(clip) && own.every(isStill);
+    const fits = isPose ? own.some((example) => excessOver(poseOf(example), meanPosture(clip)) <= 0) : accepted;
+    return fits ? name : NO_GESTURE;
   }
 
   /** Judges the postures from row `first` to row `last`. The verdict holds until the next call. */
@@ -87,7 +100,8 @@ export class Classifier {
     }
     if (!best) return verdict;
     verdict.name = best.name;
-    verdict.accepted = verdict.score >= best.leastScore && resemblesAnExample(best);
+    const rival = this.noneWeights ? dot(this.noneWeights, signature) : 0;
+    verdict.accepted = verdict.score >= Math.max(best.leastScore, rival) && resemblesAnExample(best);
     return verdict;
   }
 }

@@ -28,13 +28,29 @@ const STILL = 0.1;
 const AS_CALM = 0.02;
 const KEPT_TICKS = LONGEST_SPAN + PATIENCE + 1;
 
+/** Parts of examples that serve as counter-examples: from and to a share of the time, and the ridge. */
+type Parts = readonly (readonly [from: number, to: number, ridge: number])[];
+/** A gesture's opening must not fire before the rest has been seen, nor its close fire again. */
+const PARTS_OF_GESTURE: Parts = [
+  [0, 0.42, 0.7],
+  [0.6, 1, 3],
+];
+/** No stretch of what was taught as no gesture may fire. */
+const PARTS_OF_NONE: Parts = [
+  [0, 0.6, 0.1],
+  [0, 0.8, 0.1],
+  [0.2, 0.8, 0.1],
+  [0.3, 1, 0.1],
+];
+
 export function buildMovementModel(examples: readonly Example[]): MovementModel {
   const gestures = examples.filter(({ name }) => name !== NO_GESTURE);
-  // A gesture's opening must not fire before the rest has been seen, nor its close fire again.
-  const parts = gestures.flatMap(({ postures }) => [
-    { signature: signatureOf(postures, 0, 0.42), ridge: 0.7 },
-    { signature: signatureOf(postures, 0.6, 1), ridge: 3 },
-  ]);
+  const parts = examples.flatMap(({ name, postures }) =>
+    (name === NO_GESTURE ? PARTS_OF_NONE : PARTS_OF_GESTURE).map(([from, to, ridge]) => ({
+      signature: signatureOf(postures, from, to),
+      ridge,
+    })),
+  );
   const spans = new Map<string, [number, number]>();
   for (const { name, duration } of gestures) {
     const [fewest, most] = spans.get(name) ?? [Infinity, 0];
@@ -66,8 +82,10 @@ export class MovementDetector implements Detector {
 
   push(posture: Float64Array, time: number): GestureEvent | undefined {
     this.append(posture, time);
-    if (moves(this.postures, Math.max(0, this.now - 4), this.now) || this.speeds[this.now - 1] > STILL) this.search();
-    return this.now - this.match.last >= PATIENCE ? this.finish() : undefined;
+    const { now } = this;
+    const isMoving = now > 0 && (this.speeds[now - 1] > STILL || moves(this.postures, Math.max(0, now - 4), now));
+    if (isMoving) this.search();
+    return now - this.match.last >= PATIENCE ? this.finish() : undefined;
   }
 
   /** Fires the match that is waiting, if there is one. */

@@ -26,7 +26,7 @@ export function squaredGap(a: Readonly<Float64Array>, rowA: number, b: Readonly<
 }
 
 /** Whether any posture from row `first` to row `last` differs from the first by more than noise. */
-export function moves(postures: Float64Array, first = 0, last = countOf(postures) - 1): boolean {
+export function moves(postures: Float64Array, first: number, last: number): boolean {
   for (let row = first + 1; row <= last; row++) {
     if (squaredGap(postures, first, postures, row) > LEAST_CHANGE ** 2) return true;
   }

@@ -1,10 +1,11 @@
 // A movement's signature holds the second moments of its postures, their velocities and the time: which bones move
 // together, which way and when. Strong components are capped, so that a turn of the forearm counts beside the raising
 // of the whole arm. With the samples as the rows of X, it is Xᵀ (X·Xᵀ + noise·I)⁻¹ X.
-import { dot, factorise, solveLower } from './linear.js';
+import { dot, factorise, multiplyByTranspose } from './linear.js';
 import { resample, smooth, squaredGap } from './movement.js';
 import { PART, POSTURE_WIDTH as WIDTH } from './posture.js';
 
+/** This and `COLUMNS` must be multiples of 3. */
 const SAMPLES = 24;
 /** Cosines of the time, from a constant up. They give the order of a movement's parts, loosely. */
 const HARMONICS = 4;
@@ -26,20 +27,21 @@ const TIME_WEIGHT = 0.35;
 /** The trunk turns less than a limb, and says as much. */
 const WEIGHTS = Float64Array.from({ length: WIDTH }, (_, at) => (at === PART.rise ? 2.5 : at >= PART.spine ? 2 : 1));
 
-const matrix = (rows: number, columns: number): Float64Array[] =>
-  Array.from({ length: rows }, () => new Float64Array(columns));
 const calm = new Float64Array(LONGEST_SPAN * WIDTH);
 const places = new Float64Array(LONGEST_SPAN);
 const samples = new Float64Array(SAMPLES * WIDTH);
-const rows = matrix(SAMPLES, COLUMNS);
-const columns = matrix(COLUMNS, SAMPLES);
-const factor = matrix(SAMPLES, SAMPLES);
+/** X, a sample after another; then X·Xᵀ + noise·I and its Cholesky factor L; then L⁻¹·X, a column after another. */
+const rows = new Float64Array(SAMPLES * COLUMNS);
+const gram = new Float64Array((SAMPLES * (SAMPLES + 1)) / 2);
+const factor = Array.from({ length: SAMPLES }, (_, i) => gram.subarray((i * (i + 1)) / 2));
+const columns = new Float64Array(COLUMNS * SAMPLES);
 
-rows.forEach((row, index) => {
+for (let index = 0; index < SAMPLES; index++) {
   for (let harmonic = 0; harmonic < HARMONICS; harmonic++) {
-    row[2 * WIDTH + harmonic] = harmonic ? TIME_WEIGHT * Math.cos((harmonic * Math.PI * index) / (SAMPLES - 1)) : 1;
+    const cosine = Math.cos((harmonic * Math.PI * index) / (SAMPLES - 1));
+    rows[index * COLUMNS + 2 * WIDTH + harmonic] = harmonic > 0 ? TIME_WEIGHT * cosine : 1;
   }
-});
+}
 
 /**
  * Writes the unit vector that stands for the postures from row `first` to row `last`, whatever their speed.
@@ -48,19 +50,13 @@ rows.forEach((row, index) => {
 export function writeSignature(out: Float64Array, postures: Float64Array, first: number, last: number): Float64Array {
   sampleAlongPath(postures, first, last);
   fillRows();
-  for (let i = 0; i < SAMPLES; i++) {
-    for (let j = 0; j <= i; j++) factor[i][j] = dot(rows[i], rows[j]);
-    factor[i][i] += NOISE * SAMPLES;
-  }
+  multiplyByTranspose(gram, rows, SAMPLES, COLUMNS);
+  for (let i = 0; i < SAMPLES; i++) factor[i][i] += NOISE * SAMPLES;
   factorise(factor);
-  for (let i = 0, at = 0; i < COLUMNS; i++) {
-    const column = columns[i];
-    for (let index = 0; index < SAMPLES; index++) column[index] = rows[index][i];
-    solveLower(factor, column);
-    for (let j = 0; j < i; j++) out[at++] = dot(column, columns[j]);
-    // Only one triangle is kept, where each entry off the diagonal stands for two.
-    out[at++] = Math.SQRT1_2 * dot(column, column);
-  }
+  whiten();
+  multiplyByTranspose(out, columns, COLUMNS, SAMPLES);
+  // Only one triangle is kept, where each entry off the diagonal stands for two.
+  for (let i = 0; i < COLUMNS; i++) out[(i * (i + 3)) / 2] *= Math.SQRT1_2;
   const scale = 1 / Math.sqrt(dot(out, out));
   for (let at = 0; at < out.length; at++) out[at] *= scale;
   return out;
@@ -97,15 +93,37 @@ function fillRows(): void {
       const before = Math.max(0, index - 1);
       const after = Math.min(SAMPLES - 1, index + 1);
       const change = samples[after * WIDTH + at] - samples[before * WIDTH + at];
-      rows[index][at] = WEIGHTS[at] * (samples[index * WIDTH + at] - CENTRING * mean);
-      rows[index][WIDTH + at] = (WEIGHTS[at] * change) / (after - before);
+      rows[index * COLUMNS + at] = WEIGHTS[at] * (samples[index * WIDTH + at] - CENTRING * mean);
+      rows[index * COLUMNS + WIDTH + at] = (WEIGHTS[at] * change) / (after - before);
     }
   }
-  for (const row of rows) {
+  for (let start = WIDTH; start < rows.length; start += COLUMNS) {
     // The root of the speed is kept: its direction matters more than its size, and noise stays small.
     let squaredSpeed = 0.01;
-    for (let at = WIDTH; at < 2 * WIDTH; at++) squaredSpeed += row[at] * row[at];
+    for (let at = start; at < start + WIDTH; at++) squaredSpeed += rows[at] * rows[at];
     const scale = VELOCITY_WEIGHT / Math.sqrt(Math.sqrt(squaredSpeed));
-    for (let at = WIDTH; at < 2 * WIDTH; at++) row[at] *= scale;
+    for (let at = start; at < start + WIDTH; at++) rows[at] *= scale;
+  }
+}
+
+/** Forward substitution, three columns at a time for speed. */
+function whiten(): void {
+  for (let column = 0; column < COLUMNS; column += 3) {
+    const base = column * SAMPLES;
+    for (let i = 0, entry = 0; i < SAMPLES; i++) {
+      let first = rows[i * COLUMNS + column];
+      let second = rows[i * COLUMNS + column + 1];
+      let third = rows[i * COLUMNS + column + 2];
+      for (let at = base; at < base + i; at++) {
+        const share = gram[entry++];
+        first -= share * columns[at];
+        second -= share * columns[at + SAMPLES];
+        third -= share * columns[at + 2 * SAMPLES];
+      }
+      const scale = 1 / gram[entry++];
+      columns[base + i] = first * scale;
+      columns[base + i + SAMPLES] = second * scale;
+      columns[base + i + 2 * SAMPLES] = third * scale;
+    }
   }
 }

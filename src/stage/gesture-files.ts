@@ -8,10 +8,10 @@ import { openRecording } from '../formats/open-recording.js';
 import { Capture } from '../gesture/capture.js';
 import { Classifier } from '../gesture/classifier.js';
 import type { GestureEvent } from '../gesture/event.js';
-import { isIdle } from '../gesture/model.js';
 import type { Movement } from '../gesture/movement.js';
 import { MOST_EXAMPLES, NO_GESTURE, type Example, type GestureSet, type TimedBody } from '../gesture/set.js';
 import { Spotter } from '../gesture/spotter.js';
+import { isIdle } from '../gesture/stillness.js';
 import { Follower } from './follower.js';
 
 export interface GestureFileOptions extends RecordingOptions {

@@ -5,6 +5,7 @@ import type { ByteSource } from '../bytes.js';
 import { readText } from '../text.js';
 
 const MOST_BYTES = 16 << 20;
+const COLUMNS = ['file', 'label', 'start', 'end'];
 
 /** A row of CLIPS.csv. */
 export interface ListedClip {
@@ -35,6 +36,8 @@ export async function readClipList(source: ByteSource, { labelled }: { labelled:
     const remedy = 'Start the list with "file,label" or "file,label,start,end".';
     refuse(header.line, `the header has no column "${missing}"`, remedy);
   }
+  const twice = COLUMNS.find((name) => columns.indexOf(name) !== columns.lastIndexOf(name));
+  if (header && twice) refuse(header.line, `the header has two columns "${twice}"`, 'Rename or remove one.');
   if (rows.length === 0) {
     const remedy = 'Under the header "file,label", add a row for each clip.';
     throw new InputError({ file: source.name, cause: 'the list is empty: it names no clips', remedy });
@@ -63,10 +66,12 @@ export async function readClipList(source: ByteSource, { labelled }: { labelled:
 
 function parseRows(text: string, file: string): Row[] {
   const rows: Row[] = [];
-  // Spreadsheets write semicolons where the comma is the decimal mark.
-  const delimiter = /[,;\t]/.exec(text)?.[0] ?? ',';
+  // Spreadsheets put titles above the header, and write semicolons where the comma is the decimal mark.
+  const header = Math.max(0, text.search(/^(?:.*[,;\t])? *"?file"? *(?:[,;\t]|$)/im));
+  const above = text.slice(0, header).replace(/[^\n]/g, '');
+  const delimiter = /^.*?([,;\t])/.exec(text.slice(header))?.[1] ?? ',';
   try {
-    parse(text, {
+    parse(above + text.slice(header), {
       delimiter,
       trim: true,
       relax_column_count: true,
