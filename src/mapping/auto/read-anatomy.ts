@@ -4,10 +4,13 @@ import { newVec3 } from '../../math/vectors.js';
 import type { Character } from '../../rig/character.js';
 import type { Complain } from '../complain.js';
 import { legsOf, understand, type Anatomy } from './anatomy/anatomy.js';
+import { bonesOf } from './anatomy/bones.js';
 import type { FileAxis, SolverSection } from './section.js';
 
 /** A frame costs up to the cube of this. A bone counts as three. */
 const MOST_AXES = 400;
+/** The same with the fingers and all else that is not driven. */
+const MOST_AXES_IN_ALL = 2000;
 
 /** One of a file's own axes, in the world of its Rig at rest. */
 export function directionOf({ rig }: Character, axis: FileAxis): ReadonlyVec3 {
@@ -21,15 +24,17 @@ export function readAnatomy(character: Character, section: SolverSection, compla
   const { up, forward } = section;
   if (up && forward && up[1] === forward[1])
     complain(['forward'], '"up" and "forward" lie along one axis', 'Change one.');
+  const limit = (count: number, most: number): void => {
+    if (count <= most) return;
+    const cause = `the character has ${count} degrees of freedom, over the solver's limit of ${most}`;
+    complain([], cause, 'Drive it with rules, or fix some of its joints.');
+  };
+  limit(character.rig.joints.length + 3 * bonesOf(character).size, MOST_AXES_IN_ALL);
   const anatomy = understand(character, {
     up: up && directionOf(character, up),
     forward: forward && directionOf(character, forward),
   });
-  const count = anatomy.limbs.reduce((total, limb) => total + limb.variables.length, 0);
-  if (count > MOST_AXES) {
-    const cause = `the character's chains have ${count} degrees of freedom, over the solver's limit of ${MOST_AXES}`;
-    complain([], cause, 'Drive it with rules, or fix some of its joints.');
-  }
+  limit(anatomy.limbs.flatMap((limb) => limb.variables).length, MOST_AXES);
   if (section.base === 'free' && legsOf(anatomy).length === 0) {
     complain(['base'], 'the character has no legs to walk on', 'Use "wheeled" or "fixed", or correct "up".');
   }

@@ -1,6 +1,6 @@
 import { quat, vec3, type ReadonlyQuat, type ReadonlyVec3 } from 'gl-matrix';
 import { IDENTITY, newQuat } from '../../../math/rotations.js';
-import { anyPerpendicular, LEFT, newVec3, UP } from '../../../math/vectors.js';
+import { anyPerpendicular, FORWARD, LEFT, newVec3, UP } from '../../../math/vectors.js';
 import type { Character } from '../../../rig/character.js';
 import { axesBetween, BASE, commonAncestor, type Linkage, type Point } from '../ik/linkage.js';
 import type { Base } from '../section.js';
@@ -55,7 +55,8 @@ function findTurn(character: Character, { up: givenUp, forward }: Bearings): qua
   if (forward && Math.abs(vec3.dot(forward, up)) > 0.9) up = Math.abs(forward[2]) < 0.9 ? UP : cross(forward, LEFT);
   if (forward) return turnUpright(up, cross(up, forward));
   const upright = turnUpright(up, Math.abs(up[1]) < 0.9 ? LEFT : anyPerpendicular(newVec3(), up));
-  return quat.multiply(newQuat(), turnUpright(UP, findLeft(character.rig, treeOf(character, upright))), upright);
+  const left = findLeft(character.rig, treeOf(character, upright), vec3.transformQuat(newVec3(), FORWARD, upright));
+  return quat.multiply(newQuat(), turnUpright(UP, left), upright);
 }
 
 /** A mast that carries something at its top is two chains, as a spine and a head are. */

@@ -72,7 +72,8 @@ export function cutIntoBranches(axes: readonly Axis[], allBalls: readonly Ball[]
   const limbsOf = (frame: number): number[] => {
     const all = children[frame].filter((axis) => !isRunningGear(axis));
     const long = all.filter(isLong);
-    if (frame === BASE || all.length < 2 || long.length > 1) return all.filter(isDriven);
+    if (frame !== BASE && all.length < 2) return all;
+    if (frame === BASE || long.length > 1) return all.filter(isDriven);
     // Beside one long limb, only a head counts: something above it, at the top of a short trunk.
     const isHead = (axis: number): boolean =>
       long.length === 1 &&

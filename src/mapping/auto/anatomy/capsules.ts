@@ -79,14 +79,17 @@ function trunkCapsules(anatomy: Anatomy, arms: readonly Limb[], armRadius: numbe
         source === 'shape' && frames.has(own) && at[2] > low - breadth && at[2] < high + breadth,
     );
     const widest = most([0.55 * breadth, ...shapes.map((ball) => Math.abs(ball.at[1] - top[1]) + ball.radius)]);
-    const width = Math.min(widest, Math.max(0.4 * breadth, breadth - armRadius));
+    const room = Math.max(0.4 * breadth, breadth - armRadius);
+    const width = Math.min(widest, room);
     const spine = frame === chest || base !== 'free' ? top[0] : hips.at[0];
     const front = most([spine + 0.5 * breadth, ...shapes.map((ball) => ball.at[0] + ball.radius)]);
     const back = least([spine - 0.5 * breadth, ...shapes.map((ball) => ball.at[0] - ball.radius)]);
     const isBroad = width > 0.65 * (front - back);
-    const radius = isBroad ? (front - back) / 2 : width;
-    const x = Math.min(Math.max(front - radius, (front + back) / 2), spine + breadth - radius);
-    return (isBroad ? [radius - width, width - radius] : [0]).map((y) => ({
+    const inner = isBroad ? (front - back) / 2 : width;
+    // Halfway out to the corners of a box, where the arms leave room.
+    const radius = inner + (shapes.length > 0 ? Math.min(0.2 * inner, room - width) : 0);
+    const x = Math.min(Math.max(front - inner, (front + back) / 2), spine + breadth - radius);
+    return (isBroad ? [inner - width, width - inner] : [0]).map((y) => ({
       from: { frame, at: [x, top[1] + y, Math.min(high, top[2] - radius / 2)] },
       to: { frame, at: [x, top[1] + y, low] },
       radius,

@@ -25,7 +25,8 @@ export function findSole({ linkage, balls }: Anatomy, leg: Limb, { axis, ankle, 
   const foot = balls.filter((ball) => ball.frame >= frame && leg.axes.includes(ball.frame));
   const depth = (ball: Ball): number => ankle.at[2] - ball.at[2] + ball.radius;
   const lowest = Math.max(0, most(foot.filter((ball) => ball.source !== 'guess').map(depth)));
-  const isKnown = ankleAxes.length === 0 || lowest > 0.035 * reach;
+  const isKnown =
+    ankleAxes.length === 0 || foot.some((ball) => ball.source === 'shape' && depth(ball) > 0) || lowest > 0.035 * reach;
   const height = isKnown ? lowest : Math.max(0.05 * reach, most(foot.map(depth)));
   const ahead = foot.filter((ball) => depth(ball) > 0.7 * height).map((ball) => ball.at[0] - ankle.at[0]);
   const extent = ankleAxes.length > 0 ? reach : 0;

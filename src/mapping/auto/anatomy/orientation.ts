@@ -51,8 +51,8 @@ function nameHint(rig: Rig, tree: Tree, limb: Branch): number {
   return has(/left|(^|[^a-z])l([^a-z]|$)/i) - has(/right|(^|[^a-z])r([^a-z]|$)/i);
 }
 
-/** The character's left, for a tree that has z up. */
-export function findLeft(rig: Rig, tree: Tree): ReadonlyVec3 {
+/** The character's left, for a tree that has z up. `usual` is the way that its kind of file usually faces. */
+export function findLeft(rig: Rig, tree: Tree, usual: ReadonlyVec3): ReadonlyVec3 {
   const symmetry = findSymmetry(tree);
   const { across, twins } = symmetry;
   const { linkage } = tree;
@@ -76,9 +76,9 @@ export function findLeft(rig: Rig, tree: Tree): ReadonlyVec3 {
   const pointing = (limb: Branch): number => ahead(minus(limb.tip, limb.root)) / (limb.length + 1e-9);
   const evidence = [
     // The convention, which the shape must outweigh.
-    1.2 * ahead(FORWARD),
+    1.2 * ahead(usual),
     // A biped's knees point forward and its toes too; a four-legged robot's knees point back.
-    legs.length === 2 ? mean(legs.map(toes)) - mean(legs.map(folding)) : 0,
+    legs.length === 2 ? 1.5 * mean(legs.map(toes)) - mean(legs.map(folding)) : 0,
     legs.length > 3 && rig.joints.length > 0 ? 1.5 * mean(legs.map(folding)) : 0,
     mean(arms.map(folding)) + 2 * mean(arms.map(pointing)),
     // An odd leg leads, and a head is held higher than a tail.

@@ -33,7 +33,9 @@ export function shareMissed(anatomy: Anatomy, assignment: Assignment, samples: r
   solver.stiffness.set(restStiffness(anatomy));
   const [still, frames] = [new Frames(linkage, rest), new Frames(linkage)];
   let [asked, missed] = [0, 0];
-  for (const body of samples) {
+  // A very long chain is slow to solve, and can do almost anything.
+  const stride = Math.ceil(solver.variables.length / 24);
+  for (const body of samples.filter((_body, index) => index % stride === 0)) {
     scene.performer.update(body);
     aim.aim(still, 0, true);
     asked += Math.sqrt(solver.cost(still));

@@ -10,6 +10,8 @@ const [STILL, SWINGING] = [0.25, 0.8];
 const [LOW, RAISED] = [0.06, 0.16];
 /** A planted foot that wanders no further than this is taken to stay put. */
 const WANDER = 0.03;
+/** A foot this fast was misplaced. It is not planted for these seconds, while the character finds its pose again. */
+const [IMPOSSIBLE, RECOVERY] = [20, 0.3];
 /** The highest that a standing ankle can be. */
 const HIGHEST_ANKLE = 0.25;
 
@@ -31,6 +33,8 @@ export class Footfall {
   speed = 0.5;
   /** How far it went across the floor since the last frame, without a planted foot's wandering. */
   readonly travel = newVec3();
+  /** Seconds until it is trusted again. */
+  private doubt = 0.5;
   private readonly last = newVec3();
   private readonly held = newVec3();
   private readonly velocity = newVec3();
@@ -42,14 +46,20 @@ export class Footfall {
     vec3.copy(this.held, this.leg.end);
     vec3.zero(this.velocity);
     this.speed = 0;
+    this.doubt = 0;
+  }
+
+  isInDoubt(): boolean {
+    return this.doubt > 0;
   }
 
   update(ground: number, legLength: number, step: number): void {
     const { end } = this.leg;
     if (step > 0) {
       vec3.scale(moved, vec3.subtract(moved, end, this.last), 1 / (step * legLength));
-      // Bounded, so that one bad frame is soon forgotten.
-      vec3.scale(moved, moved, Math.min(1, 4 / Math.sqrt(vec3.squaredLength(moved) + 1e-12)));
+      const isGlitch = !(vec3.squaredLength(moved) < IMPOSSIBLE * IMPOSSIBLE);
+      this.doubt = isGlitch ? RECOVERY : this.doubt - step;
+      if (isGlitch) vec3.zero(moved);
       vec3.lerp(this.velocity, this.velocity, moved, approachShare(step, 0.04));
       // The average is not fooled by noise, and the latest step is quicker to show that a foot has landed.
       this.speed = Math.sqrt(Math.min(vec3.squaredLength(this.velocity), vec3.squaredLength(moved)));
@@ -59,6 +69,7 @@ export class Footfall {
     const height = Math.max(0, end[2] - ground);
     this.lift = height * smoothstep(0.01, 0.08, height / legLength);
     this.contact = (1 - smoothstep(STILL, SWINGING, this.speed)) * (1 - smoothstep(LOW, RAISED, height / legLength));
+    this.contact *= 1 - smoothstep(0, RECOVERY / 2, this.doubt);
     vec3.copy(moved, this.held);
     drag(this.held, end, WANDER * legLength * this.contact);
     vec3.subtract(this.travel, this.held, moved);

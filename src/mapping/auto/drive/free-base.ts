@@ -17,6 +17,8 @@ import { lengthOf } from './relative-limb.js';
 const TILT = 0.35;
 /** Planted feet carry a biped away from the performer's scaled path. This share of that is let stand at a time. */
 const DRIFT_KEPT = 0.85;
+/** In leg lengths. */
+const MOST_DRIFT = 0.25;
 
 const turn = newQuat();
 const change = newQuat();
@@ -125,8 +127,11 @@ export class FreeBase implements Aim {
   }
 
   settle(frames: Frames, step: number): void {
-    if (!this.legsLead) return;
+    const { left, right } = this.footfalls;
+    if (!this.legsLead || left.isInDoubt() || right.isInDoubt()) return;
     vec3.subtract(shift, frames.locate(hips, this.scene.anatomy.hips), this.path);
     vec3.lerp(this.drift, this.drift, shift, approachShare(step, 0.1));
+    const distance = Math.sqrt(vec3.squaredLength(this.drift)) / this.legLength;
+    if (distance > MOST_DRIFT) vec3.scale(this.drift, this.drift, MOST_DRIFT / distance);
   }
 }

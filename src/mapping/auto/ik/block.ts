@@ -5,8 +5,8 @@ import type { Term } from './term.js';
 
 /** A Term's Jacobian over one solver's unknowns: held axes are left out, and a mimic's column joins its leader's. */
 export class Block {
-  /** Whether its rows are in the equations. A barrier's go in only once it is touched. */
-  added = false;
+  /** How far it has got in this iteration. Most barriers are too far off to need more than measuring. */
+  stage: 'measured' | 'differentiated' | 'added' = 'measured';
   /** Ascending. */
   readonly unknowns: Int32Array;
   private readonly jacobian: Float64Array;
@@ -15,6 +15,7 @@ export class Block {
   private readonly multipliers: Float64Array;
   private readonly curved: Uint8Array;
   private lastMiss = Infinity;
+  private lasting = 0.5;
 
   constructor(
     readonly term: Term,
@@ -33,7 +34,8 @@ export class Block {
     this.lastMiss = Infinity;
   }
 
-  differentiate(frames: Frames): void {
+  private differentiate(frames: Frames): void {
+    this.stage = 'differentiated';
     const { places, multipliers, jacobian } = this;
     const source = this.term.jacobian;
     this.term.differentiate(frames);
@@ -44,32 +46,44 @@ export class Block {
     }
   }
 
-  addTo({ matrix, right, size }: NormalEquations): void {
-    const { unknowns, jacobian, term } = this;
-    const { weight, error } = term;
+  addTo(equations: NormalEquations, frames: Frames): void {
+    if (this.stage === 'measured') this.differentiate(frames);
     // Gauss–Newton ignores the curvature that an error brings, and so shakes about a target that is out of reach.
     // Damping by a bound on that curvature stills it. Only an error that lasts counts, so a moving target is not lagged.
-    const miss = term.miss();
-    const lasting = Math.min(miss, this.lastMiss);
+    const miss = this.term.miss();
+    this.lasting = Math.min(miss, this.lastMiss);
     this.lastMiss = miss;
+    this.accumulate(equations, 1);
+    this.stage = 'added';
+  }
+
+  removeFrom(equations: NormalEquations): void {
+    this.accumulate(equations, -1);
+    this.stage = 'differentiated';
+  }
+
+  /** How far a step would take this barrier's point beyond it. */
+  depthAfter(step: Float64Array, frames: Frames): number {
+    if (this.stage === 'measured') this.differentiate(frames);
+    let depth = this.term.error[0];
+    for (let a = 0; a < this.unknowns.length; a++) depth -= this.jacobian[a * 3] * step[this.unknowns[a]];
+    return depth;
+  }
+
+  private accumulate({ matrix, right, size }: NormalEquations, sign: number): void {
+    const { unknowns, jacobian, lasting } = this;
+    const { error } = this.term;
+    const weight = sign * this.term.weight;
     for (let a = 0; a < unknowns.length; a++) {
       const x = jacobian[a * 3] * weight;
       const y = jacobian[a * 3 + 1] * weight;
       const z = jacobian[a * 3 + 2] * weight;
       const row = unknowns[a] * size;
       right[unknowns[a]] += x * error[0] + y * error[1] + z * error[2];
-      matrix[row + unknowns[a]] += this.curved[a] * lasting * Math.sqrt(x * x + y * y + z * z);
+      matrix[row + unknowns[a]] += sign * this.curved[a] * lasting * Math.sqrt(x * x + y * y + z * z);
       for (let b = a; b < unknowns.length; b++) {
         matrix[row + unknowns[b]] += x * jacobian[b * 3] + y * jacobian[b * 3 + 1] + z * jacobian[b * 3 + 2];
       }
     }
-    this.added = true;
-  }
-
-  /** Whether a step would cross this barrier. */
-  isCrossedBy(step: Float64Array): boolean {
-    let depth = this.term.error[0];
-    for (let a = 0; a < this.unknowns.length; a++) depth -= this.jacobian[a * 3] * step[this.unknowns[a]];
-    return depth > 0;
   }
 }

@@ -10,9 +10,9 @@ import type { Term } from './term.js';
 const TRUSTED = 0.4;
 const CONVERGED = 0.02;
 const DAMPING = 1e-4;
-/** A barrier further off than this share of the character's size cannot be reached in one step. */
-const BARRIER_RANGE = 0.15;
-const BARRIER_ROUNDS = 4;
+/** How far a step can close a gap, in the character's sizes for each radian of its longest part. */
+const CLOSING = 3;
+const BARRIER_ROUNDS = 8;
 
 /** Damped Gauss–Newton over some of a Linkage's axes, within hard bounds. It allocates nothing once made. */
 export class Solver {
@@ -24,8 +24,7 @@ export class Solver {
   readonly anchors: Float64Array;
   readonly stiffness: Float64Array;
   private readonly blocks: readonly Block[];
-  private readonly near: Block[];
-  private nearCount = 0;
+  private readonly barriers: readonly Block[];
   private readonly moved: Int32Array;
   /** By unknown: 1 for a hinge, the character's size for a slider. */
   private readonly units: Float64Array;
@@ -40,7 +39,7 @@ export class Solver {
     this.anchors = Float64Array.from(rest);
     this.stiffness = new Float64Array(axes.length);
     this.blocks = terms.map((term) => new Block(term, linkage, this.variables)).filter((b) => b.unknowns.length > 0);
-    this.near = [...this.blocks];
+    this.barriers = this.blocks.filter(({ term }) => term.isBarrier);
     const used = new Set([...variables, ...terms.flatMap((term) => [...term.axes])]);
     const follows = (axis: number): boolean =>
       axesBetween(linkage, axis).some((above) => variables.includes(axes[above].leader));
@@ -53,14 +52,13 @@ export class Solver {
 
   /** Moves `frames` towards the least cost, stopping early once a step is shorter than `tolerance`. */
   solve(frames: Frames, iterations: number, tolerance = CONVERGED): void {
-    const { variables, units } = this;
+    const { variables } = this;
     const { step } = this.box;
     frames.update(this.moved);
     for (let iteration = 0; iteration < iterations; iteration++) {
       this.linearise(frames);
-      this.findStep();
-      let longest = 0;
-      for (let i = 0; i < variables.length; i++) longest = Math.max(longest, Math.abs(step[i]) / units[i]);
+      this.findStep(frames);
+      const longest = this.longestStep();
       const share = Math.min(1, TRUSTED / longest);
       for (let i = 0; i < variables.length; i++) {
         const axis = variables[i];
@@ -88,19 +86,23 @@ export class Solver {
     this.box.forget();
   }
 
+  private longestStep(): number {
+    const { step } = this.box;
+    let longest = 0;
+    for (let i = 0; i < step.length; i++) longest = Math.max(longest, Math.abs(step[i]) / this.units[i]);
+    return longest;
+  }
+
   private linearise(frames: Frames): void {
     const { equations, variables } = this;
     equations.clear();
-    this.nearCount = 0;
+
     for (const block of this.blocks) {
       const { term } = block;
       if (term.weight === 0) continue;
       term.measure(frames);
-      if (term.isBarrier && term.error[0] < -BARRIER_RANGE) continue;
-      block.differentiate(frames);
-      block.added = false;
-      if (term.isBarrier && term.error[0] <= 0) this.near[this.nearCount++] = block;
-      else block.addTo(equations);
+      block.stage = 'measured';
+      if (!term.isBarrier || term.error[0] > 0) block.addTo(equations, frames);
     }
     for (let i = 0; i < variables.length; i++) {
       const axis = variables[i];
@@ -113,18 +115,28 @@ export class Solver {
     }
   }
 
-  /** The best step within the bounds, with each barrier that it would cross added to the equations. */
-  private findStep(): void {
+  /** The best step within the bounds. Barriers come in, the deepest first, and go out once they would pull. */
+  private findStep(frames: Frames): void {
     const { equations, box } = this;
     for (let round = 0, changed = true; changed && round < BARRIER_ROUNDS; round++) {
       box.minimise();
       changed = false;
-      for (let index = 0; index < this.nearCount; index++) {
-        const block = this.near[index];
-        if (block.added || !block.isCrossedBy(box.step)) continue;
-        block.addTo(equations);
-        changed = true;
+      const reach = CLOSING * this.longestStep();
+      let deepest: Block | undefined;
+      let most = 0;
+      for (const barrier of this.barriers) {
+        if (barrier.stage !== 'added' && barrier.term.error[0] < -reach) continue;
+        const depth = barrier.depthAfter(box.step, frames);
+        if (barrier.stage !== 'added' && depth > most) {
+          deepest = barrier;
+          most = depth;
+        } else if (barrier.stage === 'added' && depth < -1e-9) {
+          barrier.removeFrom(equations);
+          changed = true;
+        }
       }
+      deepest?.addTo(equations, frames);
+      changed ||= deepest !== undefined;
     }
   }
 }
