@@ -5,7 +5,17 @@ import { fileSource } from '../formats/bytes.js';
 import { readGestureSet, serializeGestureSet } from '../formats/gestures/set-file.js';
 import { writeWholeFile } from '../formats/output-file.js';
 import { BUILT_IN_GESTURES } from '../gesture/built-in.js';
-import { addExample, EMPTY_SET, listGestures, removeGesture, type GestureSet, type TimedBody } from '../gesture/set.js';
+import {
+  addExample,
+  EMPTY_SET,
+  faultOfName,
+  listGestures,
+  NO_GESTURE,
+  removeGesture,
+  type GestureSet,
+  type TimedBody,
+} from '../gesture/set.js';
+import { isIdle } from '../gesture/model.js';
 import { Spotter } from '../gesture/spotter.js';
 import type { Command } from '../protocol/commands.js';
 import type { GestureStatus } from '../protocol/status.js';
@@ -35,7 +45,7 @@ export class GestureDesk {
   /** Takes the set in `file`, which is created if gestures are taught, and bindings written as GESTURE=ACTION. */
   async open(file: string | undefined, bindings: readonly string[]): Promise<void> {
     this.file = file;
-    if (file !== undefined && existsSync(file)) this.set = await readGestureSet(await fileSource(file));
+    if (file !== undefined && existsSync(file)) this.use(await readGestureSet(await fileSource(file)));
     else if (file !== undefined)
       this.stage.report('gestures', `${file} does not exist yet. Teaching a gesture creates it.`);
     for (const binding of bindings) {
@@ -74,11 +84,20 @@ export class GestureDesk {
   async teach(name: string, seconds: number): Promise<void> {
     if (this.lesson)
       throw new InputError({ cause: `"${this.lesson.name}" is being taught`, remedy: 'Wait until that is done.' });
+    const fault = faultOfName(name);
+    if (fault) throw new InputError(fault);
     const lesson = (this.lesson = { name, bodies: [] });
     this.stage.emit('status');
     await new Promise((resolve) => setTimeout(resolve, seconds * 1000));
     this.lesson = undefined;
-    await this.change(addExample(this.set, name, lesson.bodies));
+    const set = addExample(this.set, name, lesson.bodies);
+    if (name !== NO_GESTURE && isIdle(set.examples[set.examples.length - 1])) {
+      throw new InputError({
+        cause: `the performer only stood there, so "${name}" was not taught`,
+        remedy: 'Try again.',
+      });
+    }
+    await this.change(set);
   }
 
   async forget(name: string): Promise<void> {
@@ -97,9 +116,14 @@ export class GestureDesk {
     };
   }
 
-  private async change(set: GestureSet): Promise<void> {
+  /** The first spotter for a set is slow to make, so that is not left to the next frame. */
+  private use(set: GestureSet): void {
     this.set = set;
-    this.spotters = [];
+    this.spotters = [new Spotter(set)];
+  }
+
+  private async change(set: GestureSet): Promise<void> {
+    this.use(set);
     if (this.file === undefined) return;
     const problem = await writeWholeFile(this.file, (sink) => sink.write(serializeGestureSet(set))).then(
       () => undefined,
