@@ -15,8 +15,8 @@ import {
   type GestureSet,
   type TimedBody,
 } from '../gesture/set.js';
-import { isIdle } from '../gesture/model.js';
 import { Spotter } from '../gesture/spotter.js';
+import { isIdle } from '../gesture/stillness.js';
 import type { Command } from '../protocol/commands.js';
 import type { GestureStatus } from '../protocol/status.js';
 import type { StagedFrame } from './events.js';
@@ -137,26 +137,24 @@ export class GestureDesk {
     for (const { slot, id, tracking } of performances) {
       const body = tracking === 'tracked' ? source.bodies.find((candidate) => candidate.id === id) : undefined;
       if (!body) continue;
-      if (this.lesson) {
-        // What is being taught must not set anything off.
-        if (slot === 0) this.lesson.bodies.push({ time: source.time, body });
-        continue;
-      }
-      const found = (this.spotters[slot] ??= new Spotter(this.set)).push(body, source.time);
-      if (!found) continue;
-      // After the listeners to this frame, so that every output has sent its joint states first.
-      queueMicrotask(() => {
-        this.stage.emit('gesture', {
-          name: found.name,
-          start: found.start,
-          end: found.end,
-          slot,
-          performer: id,
-          stamp,
-        });
-        const binding = this.bindings.get(found.name);
-        if (binding) this.run(binding.command);
-      });
+      // What is being taught must not set anything off. Spotting waits until every output has sent this frame.
+      if (!this.lesson) queueMicrotask(() => this.spot(slot, { time: source.time, body }, stamp));
+      else if (slot === 0) this.lesson.bodies.push({ time: source.time, body });
     }
+  }
+
+  private spot(slot: number, { time, body }: TimedBody, stamp: number): void {
+    const found = (this.spotters[slot] ??= new Spotter(this.set)).push(body, time);
+    if (!found) return;
+    this.stage.emit('gesture', {
+      name: found.name,
+      start: found.start,
+      end: found.end,
+      slot,
+      performer: body.id,
+      stamp,
+    });
+    const binding = this.bindings.get(found.name);
+    if (binding) this.run(binding.command);
   }
 }
