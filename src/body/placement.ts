@@ -4,7 +4,7 @@ import { approachShare } from '../math/scalars.js';
 import { newVec3, UP } from '../math/vectors.js';
 import type { Body } from './body.js';
 import { ANKLE_HEIGHT } from './figure.js';
-import { JOINT } from './joints.js';
+import { JOINT, MAIN_JOINT_COUNT } from './joints.js';
 
 /** Seconds over which a new calibration takes hold. */
 const SETTLING = 0.35;
@@ -14,7 +14,9 @@ const point = newVec3();
 
 /** Turns a Body about the origin, and then shifts it. */
 export function moveBody({ joints }: Body, turn: ReadonlyQuat, shift: ReadonlyVec3): void {
-  for (const { position, rotation } of joints) {
+  for (let index = 0; index < joints.length; index++) {
+    const { position, rotation, confidence } = joints[index];
+    if (index >= MAIN_JOINT_COUNT && confidence === 0) continue;
     vec3.add(position, vec3.transformQuat(position, position, turn), shift);
     quat.multiply(rotation, turn, rotation);
   }

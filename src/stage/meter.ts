@@ -4,8 +4,10 @@ const KEPT = 64;
 /** Frames older than this many seconds do not count. */
 const WINDOW = 2;
 
+const ORIGIN = performance.timeOrigin;
+
 /** Seconds since 1970, on a clock that never falls. */
-export const clock = (): number => (performance.timeOrigin + performance.now()) / 1000;
+export const clock = (): number => (ORIGIN + performance.now()) / 1000;
 
 /** The rate of the latest frames, and how long each took. Times are by `clock`. */
 export class Meter {

@@ -3,7 +3,7 @@ import type { Body } from '../../body/body.js';
 import { JOINT } from '../../body/joints.js';
 import { unrotate } from '../../math/rotations.js';
 import { smoothstep, unwrapAngle } from '../../math/scalars.js';
-import { newVec3, UP } from '../../math/vectors.js';
+import { FORWARD, LEFT, newVec3, UP } from '../../math/vectors.js';
 import type { Character, Shape } from '../../rig/character.js';
 import { createWorldPose, forwardKinematics, type WorldPose } from '../../rig/kinematics.js';
 import type { Pose } from '../../rig/pose.js';
@@ -50,6 +50,8 @@ function reachAlong({ geometry }: Shape, direction: ReadonlyVec3): number {
 /** Moves and turns the character with the performer's pelvis, and rests its lowest point on the floor. */
 export class RootRuleMapper implements Mapper {
   private readonly world: WorldPose;
+  /** Each link's shapes, with a bound on how far they reach from it, so that most need no closer look. */
+  private readonly links: readonly { node: number; reach: number; shapes: readonly Shape[] }[];
   private heading = 0;
 
   constructor(
@@ -57,6 +59,14 @@ export class RootRuleMapper implements Mapper {
     private readonly plan: RootPlan,
   ) {
     this.world = createWorldPose(rig);
+    this.links = [...new Set(plan.shapes.map(({ node }) => node))].map((node) => {
+      const shapes = plan.shapes.filter((shape) => shape.node === node);
+      const reaches = shapes.map(
+        (shape) =>
+          vec3.length(shape.position) + Math.hypot(...[FORWARD, LEFT, UP].map((axis) => reachAlong(shape, axis))),
+      );
+      return { node, reach: Math.max(...reaches), shapes };
+    });
   }
 
   map(out: Pose, body: Body): void {
@@ -82,9 +92,12 @@ export class RootRuleMapper implements Mapper {
     const { positions, rotations } = forwardKinematics(this.world, this.rig, pose);
     let lowest = Infinity;
     for (const position of positions) lowest = Math.min(lowest, position[2]);
-    for (const shape of this.plan.shapes) {
-      const centre = positions[shape.node][2] + vec3.dot(shape.position, unrotate(up, UP, rotations[shape.node]));
-      lowest = Math.min(lowest, centre - reachAlong(shape, unrotate(up, up, shape.rotation)));
+    for (const { node, reach, shapes } of this.links) {
+      if (positions[node][2] - reach >= lowest) continue;
+      for (const shape of shapes) {
+        const centre = positions[node][2] + vec3.dot(shape.position, unrotate(up, UP, rotations[node]));
+        lowest = Math.min(lowest, centre - reachAlong(shape, unrotate(up, up, shape.rotation)));
+      }
     }
     return lowest;
   }
