@@ -20,6 +20,7 @@ export interface Limb extends Branch {
   readonly variables: readonly number[];
   /** 1 on the left, −1 on the right, 0 in the middle. */
   readonly side: number;
+  readonly hasTwin: boolean;
   readonly isLeg: boolean;
   readonly elbow?: Elbow;
 }
@@ -104,10 +105,12 @@ export function understand(character: Character, bearings: Bearings = {}): Anato
     .flatMap((branch) => (base === 'fixed' || legs.includes(branch) ? [branch] : splitMast(tree.linkage, branch)))
     .map((branch): Limb => {
       const variables = branch.axes.filter((axis) => axes[axis].leader === axis);
-      // A tail or a neck of bones curls evenly, and folds nowhere in particular.
-      const curls = axes[branch.axes[0]].joint < 0 && sideOf(branch) === 0;
+      const [side, isLeg, hasTwin] = [sideOf(branch), legs.includes(branch), symmetry.twins.flat().includes(branch)];
+      // A neck or a tail curls evenly, and folds nowhere in particular.
+      const isNeck = !isLeg && branch.axes.length < 5 && tree.branches.length > 1;
+      const curls = side === 0 && (isNeck || axes[branch.axes[0]].joint < 0);
       const elbow = curls ? undefined : findElbow(tree.linkage, branch);
-      const limb = { ...branch, variables, side: sideOf(branch), isLeg: legs.includes(branch), elbow };
+      const limb = { ...branch, variables, side, hasTwin, isLeg, elbow };
       return elbow ? { ...limb, elbow: { ...elbow, folds: foldSign(tree.linkage, limb, legs.length) } } : limb;
     })
     .filter((limb) => limb.variables.length > 0);

@@ -78,7 +78,7 @@ export function cutIntoBranches(axes: readonly Axis[], allBalls: readonly Ball[]
     const isHead = (axis: number): boolean =>
       long.length === 1 &&
       axes[axes[frame].parent].parent <= BASE &&
-      axes[axis].origin[2] > Math.max(axes[long[0]].origin[2], axes[frame].origin[2]) + 0.05 * size;
+      axes[axis].origin[2] > Math.max(axes[long[0]].origin[2] + 0.05 * size, axes[frame].origin[2] - 0.05 * size);
     return all.filter((axis) => (isLong(axis) || isHead(axis)) && isDriven(axis));
   };
   const subtree = (axis: number): number[] => [axis, ...children[axis].flatMap(subtree)];
@@ -90,7 +90,12 @@ export function cutIntoBranches(axes: readonly Axis[], allBalls: readonly Ball[]
     const joints = carried.map((frame): Ball => ({ frame, at: axes[frame].origin, radius: 0, source: 'link' }));
     const rolling = joints.filter((ball) => wheels.includes(ball.frame));
     const end = farEnd(rolling.length > 0 ? rolling : [...joints, ...carried.flatMap((frame) => own[frame])], origin);
-    if (joint >= 0 || vec3.distance(end, origin) > 0) return end;
+    const extent = vec3.distance(end, origin);
+    // After five joints comes a hand or a foot, so an end far away is a careless centre of mass.
+    const furthest = run.length < 5 ? Infinity : 0.6 * most(run.map((axis) => vec3.distance(axes[axis].origin, origin)));
+    const isCareless = joint >= 0 && extent > furthest && furthest > 0.15 * size;
+    if (isCareless) return plus(origin, minus(end, origin), (0.3 * furthest) / extent);
+    if (joint >= 0 || extent > 0) return end;
     // A last bone has no end of its own, so it carries on from the one before.
     const before = axes[Math.max(BASE, axes[last - 2].parent)].origin;
     return plus(origin, minus(origin, before), run.length > 6 ? 0.5 : 1);

@@ -1,11 +1,12 @@
 import { vec3, type ReadonlyVec3 } from 'gl-matrix';
+import { unwrapAngle } from '../../../math/scalars.js';
 import { newVec3, rejectAxis } from '../../../math/vectors.js';
 import { pivotOf, type Linkage, type Point } from '../ik/linkage.js';
 import type { Branch } from './branches.js';
 import { best, cross, minus, most, scaled, unit } from './geometry.js';
 
-/** A limb with less bend than this has no room to stretch, and shows no way of folding. Radians. */
-export const NEARLY_STRAIGHT = 0.25;
+/** A limb with less bend than this shows no way of folding. Radians. */
+const NEARLY_STRAIGHT = 0.25;
 
 /** The joint at which a limb folds in the middle, and the ends of the two segments that meet there. */
 export interface Elbow {
@@ -57,7 +58,8 @@ export function findElbow(linkage: Linkage, branch: Branch): Elbow | undefined {
   const wrist = pointAt(below.at(-1));
   const ankle = pointAt(below.find((other) => swings(other, origin)));
 
-  const straight = turnAbout(direction, minus(ankle.at, origin), minus(origin, axes[shoulder].origin));
+  const bend = turnAbout(direction, minus(ankle.at, origin), minus(origin, axes[shoulder].origin));
+  const straight = unwrapAngle(bend, upper - lower < 2 * Math.PI ? (lower + upper) / 2 : 0);
   const room = Math.min(upper - straight, Math.PI) - Math.min(straight - lower, Math.PI);
   const byLimits = joint >= 0 && Math.abs(room) > 0.5 ? Math.sign(room) : 0;
   const folds = Math.abs(straight) > NEARLY_STRAIGHT && lower <= 0 && upper >= 0 ? -Math.sign(straight) : byLimits;

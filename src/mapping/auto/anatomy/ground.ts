@@ -1,5 +1,6 @@
 // Where a character meets the floor.
 import { vec3 } from 'gl-matrix';
+import { clamp } from '../../../math/scalars.js';
 import { newVec3 } from '../../../math/vectors.js';
 import { Frames } from '../ik/frames.js';
 import type { Point } from '../ik/linkage.js';
@@ -27,7 +28,7 @@ export function findSole({ linkage, balls }: Anatomy, leg: Limb, { axis, ankle, 
   const lowest = Math.max(0, most(foot.filter((ball) => ball.source !== 'guess').map(depth)));
   const isKnown =
     ankleAxes.length === 0 || foot.some((ball) => ball.source === 'shape' && depth(ball) > 0) || lowest > 0.035 * reach;
-  const height = isKnown ? lowest : Math.max(0.05 * reach, most(foot.map(depth)));
+  const height = isKnown ? lowest : clamp(most(foot.map(depth)), 0.05 * reach, 0.14 * reach);
   const ahead = foot.filter((ball) => depth(ball) > 0.7 * height).map((ball) => ball.at[0] - ankle.at[0]);
   const extent = ankleAxes.length > 0 ? reach : 0;
   const corner = (x: number): Point => ({ frame, at: [ankle.at[0] + x, ankle.at[1], ankle.at[2] - height] });

@@ -1,14 +1,16 @@
 import { vec3, type ReadonlyVec3 } from 'gl-matrix';
 import { clamp } from '../../../math/scalars.js';
-import { FORWARD, UP } from '../../../math/vectors.js';
+import { FORWARD, newVec3, UP } from '../../../math/vectors.js';
 import { Frames } from '../ik/frames.js';
-import { BASE, type Axis, type Linkage } from '../ik/linkage.js';
+import { BASE, pivotOf, type Axis, type Linkage } from '../ik/linkage.js';
 import { Solver } from '../ik/solver.js';
 import { PointTask } from '../ik/tasks.js';
 import type { Limb } from './anatomy.js';
-import { foldDirection, NEARLY_STRAIGHT } from './elbow.js';
-import { level, minus, plus, scaled, unit } from './geometry.js';
+import { foldDirection, type Elbow } from './elbow.js';
+import { best, level, minus, plus, scaled, unit } from './geometry.js';
 
+/** A leg with less bend than this has no room to stretch. Radians. */
+const BENT = 0.4;
 /** How far an elbow may go past straight. */
 const OVERSTRETCH = 0.06;
 /** How far a joint with no limits of its own may turn either way, so that it cannot wind up. */
@@ -19,7 +21,7 @@ export function foldSign(linkage: Linkage, { elbow, isLeg, side, axes }: Limb, l
   if (!elbow || elbow.folds !== 0) return elbow?.folds ?? 0;
   const fold = foldDirection(linkage, elbow);
   if (isLeg && legCount === 2) return fold[0] < 0 ? 1 : -1;
-  if (!isLeg && axes.indexOf(elbow.axis) < 3 && Math.abs(fold[1]) + (side === 0 ? 0 : Math.abs(fold[2])) > 0.85)
+  if (!isLeg && axes.length < 5 && axes.indexOf(elbow.axis) < 3 && Math.abs(fold[1]) + (side === 0 ? 0 : Math.abs(fold[2])) > 0.85)
     return 0;
   return fold[0] - fold[2] > 0 ? 1 : -1;
 }
@@ -42,12 +44,33 @@ export function narrowRanges({ axes }: Linkage, limbs: readonly Limb[]): Axis[] 
 }
 
 /** Where a limb's tip should rest, from its root and as a share of its length. */
-function restingReach(limb: Limb): ReadonlyVec3 {
+function restingReach(limb: Limb, elbow: ReadonlyVec3): ReadonlyVec3 {
   const direction = unit(minus(limb.tip, limb.root));
   const outward = vec3.length(level(direction)) > 0.3 ? unit(level(direction)) : FORWARD;
   if (limb.isLeg && direction[2] > -0.75) return plus(scaled(outward, 0.58), UP, -0.56);
-  if (limb.isLeg || direction[2] < -0.5) return scaled(direction, 0.78);
+  const hangs = direction[2] < -0.5 && elbow[2] < limb.root[2];
+  if (limb.isLeg || hangs) return scaled(direction, 0.78);
   return plus(scaled(outward, 0.5), UP, 0.12);
+}
+
+/** Folds a limb and puts its tip where it should rest. An arm is also tried turned about, and keeps its elbow up. */
+function bend(frames: Frames, limb: Limb, elbow: Elbow): void {
+  const { linkage } = frames;
+  const { variables, root, tip, isLeg } = limb;
+  const task = new PointTask(linkage, { frame: limb.axes[limb.axes.length - 1], at: tip }, elbow.reach, 1, limb.parent);
+  vec3.scaleAndAdd(task.target, root, restingReach(limb, linkage.axes[elbow.axis].origin), elbow.reach);
+  const tries = (isLeg ? [0] : [0, Math.PI, -Math.PI]).map((turn) => {
+    const start = frames.values.slice();
+    start[variables[0]] += turn;
+    if (variables.includes(elbow.axis)) start[elbow.axis] = elbow.straight + 1.3 * (elbow.folds || 1);
+    for (const axis of variables) start[axis] = clamp(start[axis], linkage.axes[axis].lower, linkage.axes[axis].upper);
+    const [trial, solver] = [new Frames(linkage, start), new Solver(linkage, variables, [task], start)];
+    for (const axis of variables) solver.stiffness[axis] = axis > elbow.axis ? 0.1 : 0.002;
+    solver.solve(trial, 50, 1e-6);
+    const height = trial.locate(newVec3(), pivotOf(linkage, elbow.axis))[2] / elbow.reach;
+    return { values: trial.values, cost: 10 * solver.cost(trial) - height + (turn === 0 ? 0 : 0.15) };
+  });
+  frames.values.set((best(tries, ({ cost }) => -cost) ?? tries[0]).values);
 }
 
 /**
@@ -62,24 +85,16 @@ export function findRest(linkage: Linkage, limbs: readonly Limb[], legCount: num
   );
   for (const limb of limbs) {
     const { elbow, root, tip, variables } = limb;
-    const isHuman = limb.isLeg ? legCount === 2 : limb.side !== 0;
+    const isHuman = limb.isLeg ? legCount === 2 : limb.hasTwin;
     if (isHuman || axes[limb.axes[0]].joint < 0) continue;
     const room = (axis: number): number => Math.min(-axes[axis].lower, axes[axis].upper);
     const cramped = variables.filter((axis) => room(axis) < (elbow ? 0.1 : axes[axis].slides ? 1e-3 : 0));
     for (const axis of cramped) frames.values[axis] = (axes[axis].lower + axes[axis].upper) / 2;
     if (!elbow) continue;
     const isStalk = variables.length < 4 && tip[2] - root[2] > 0.9 * limb.length;
-    const isAtEase = limb.isLeg ? Math.abs(elbow.straight) > NEARLY_STRAIGHT : isStalk;
+    const isAtEase = limb.isLeg ? Math.abs(elbow.straight) > BENT : isStalk;
     if (isAtEase && !cramped.includes(elbow.axis)) continue;
-
-    const { lower, upper, leader } = axes[elbow.axis];
-    if (leader === elbow.axis) frames.values[leader] = clamp(elbow.straight + 1.3 * (elbow.folds || 1), lower, upper);
-    const end = { frame: limb.axes[limb.axes.length - 1], at: tip };
-    const task = new PointTask(linkage, end, elbow.reach, 1, limb.parent);
-    vec3.scaleAndAdd(task.target, root, restingReach(limb), elbow.reach);
-    const solver = new Solver(linkage, variables, [task], frames.values);
-    for (const axis of variables) solver.stiffness[axis] = axis > elbow.axis ? 0.1 : 0.002;
-    solver.solve(frames, 50, 1e-6);
+    bend(frames, limb, elbow);
   }
   return frames.values;
 }
