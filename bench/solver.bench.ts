@@ -21,11 +21,12 @@ const recording = await openRecording(sharedOrSkip('data/motion/bvh/cmu_mb_05_20
 const character = await openCharacter(urdf);
 const { rig } = character;
 
-const started = performance.now();
+const started = process.cpuUsage();
 const plan = planMapping(character, { version: 1 }, (_path, cause) => {
   throw new Error(cause);
 });
-report('working out the mapping, cold', (performance.now() - started) / 1000, 's', { atMost: 1 });
+const { user, system } = process.cpuUsage(started);
+report('working out the mapping, cold', (user + system) / 1e6, 's of CPU', { atMost: 1 });
 
 const bodies: Body[] = [];
 for await (const frame of recording.frames(0.3)) {

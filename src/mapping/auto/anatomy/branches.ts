@@ -92,7 +92,8 @@ export function cutIntoBranches(axes: readonly Axis[], allBalls: readonly Ball[]
     const end = farEnd(rolling.length > 0 ? rolling : [...joints, ...carried.flatMap((frame) => own[frame])], origin);
     const extent = vec3.distance(end, origin);
     // After five joints comes a hand or a foot, so an end far away is a careless centre of mass.
-    const furthest = run.length < 5 ? Infinity : 0.6 * most(run.map((axis) => vec3.distance(axes[axis].origin, origin)));
+    const furthest =
+      run.length < 5 ? Infinity : 0.6 * most(run.map((axis) => vec3.distance(axes[axis].origin, origin)));
     const isCareless = joint >= 0 && extent > furthest && furthest > 0.15 * size;
     if (isCareless) return plus(origin, minus(end, origin), (0.3 * furthest) / extent);
     if (joint >= 0 || extent > 0) return end;

@@ -21,7 +21,12 @@ export function foldSign(linkage: Linkage, { elbow, isLeg, side, axes }: Limb, l
   if (!elbow || elbow.folds !== 0) return elbow?.folds ?? 0;
   const fold = foldDirection(linkage, elbow);
   if (isLeg && legCount === 2) return fold[0] < 0 ? 1 : -1;
-  if (!isLeg && axes.length < 5 && axes.indexOf(elbow.axis) < 3 && Math.abs(fold[1]) + (side === 0 ? 0 : Math.abs(fold[2])) > 0.85)
+  if (
+    !isLeg &&
+    axes.length < 5 &&
+    axes.indexOf(elbow.axis) < 3 &&
+    Math.abs(fold[1]) + (side === 0 ? 0 : Math.abs(fold[2])) > 0.85
+  )
     return 0;
   return fold[0] - fold[2] > 0 ? 1 : -1;
 }
