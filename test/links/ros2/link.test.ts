@@ -91,6 +91,9 @@ test("the launch file's robot_state_publisher gives the transforms of our kinema
   await launcher.until(() => launcher.lines.some((line) => line.includes('http://')));
   await peer.play('/tf', TF, await messagesIn(bag), 2);
   await peer.until(() => peer.on('/joint_states').length >= columns.time.length);
+  // The peer hears its own playing on /tf too, and so is behind on that topic.
+  const roots = () => peer.transformsOn('/tf').filter(({ header }) => header.frame_id === 'world');
+  await peer.until(() => roots().length >= columns.time.length);
   const states = peer.on<JointState>('/joint_states');
   expectSameAsMap(states, columns);
   const compared = await expectSameKinematics(

@@ -12,7 +12,7 @@ const node = new ros.Node('peer');
 const print = (topic, message) => console.log(JSON.stringify([topic, message]));
 const optionsFor = (topic) => ({
   enableTypedArray: false,
-  qos: new ros.QoS(1, 5000, 1, /static|description/.test(topic) ? 1 : 2),
+  qos: new ros.QoS(1, 50_000, 1, /static|description/.test(topic) ? 1 : 2),
 });
 for (const [topic, type] of process.argv.slice(2).map((argument) => argument.split('=')))
   node.createSubscription(type, topic, optionsFor(topic), (message) => print(topic, message));
