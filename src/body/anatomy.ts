@@ -21,14 +21,17 @@ const LIMB_BONES: readonly Span[] = (
   SIDES.map((side): Span => [`${side} ${name}`, `${side}_${from}`, `${side}_${to}`, shortest, longest]),
 );
 
+const TRUNK: Span = ['trunk', 'hips', 'shoulders', 0.28, 0.7];
+const HIPS_TO_HEAD: Span = ['way from the hips to the head', 'hips', 'head', 0.45, 1];
+
 const SPANS: readonly Span[] = [
   ...LIMB_BONES,
   ['span of the shoulders', 'left_shoulder', 'right_shoulder', 0.24, 0.48],
   ['span of the hips', 'left_hip', 'right_hip', 0.12, 0.38],
-  ['trunk', 'hips', 'shoulders', 0.28, 0.7],
-  ['way from the shoulders to the head', 'shoulders', 'head', 0.1, 0.42],
-  ['way from the hips to the head', 'hips', 'head', 0.45, 1],
-  ['way from the shoulders to the neck', 'shoulders', 'neck', 0, 0.22],
+  TRUNK,
+  ['way from the shoulders to the head', 'shoulders', 'head', 0.1, 0.48],
+  HIPS_TO_HEAD,
+  ['way from the shoulders to the neck', 'shoulders', 'neck', 0, 0.3],
   ['way from the shoulders to the chest', 'shoulders', 'chest', 0, 0.3],
   ['way from the shoulders to the mid-spine', 'shoulders', 'torso', 0.1, 0.5],
   ['way from the hips to the mid-spine', 'hips', 'torso', 0.05, 0.42],
@@ -120,6 +123,8 @@ export function judgeAnatomy(layout: TrackerLayout, sample: readonly Points[]): 
     blame(unlike, () => `the ${name} is unlike the other side's`);
   });
   blame(2 * crossedShare(layout, sample), () => 'the hips face away from the shoulders');
+  const [trunk, toHead] = [TRUNK, HIPS_TO_HEAD].map((span) => measured[SPANS.indexOf(span)]?.length);
+  if (trunk && toHead && toHead < trunk) blame(1, () => 'the head is below the shoulders');
   // A few spans fit by chance more easily than many.
   return { misfit: (sum + 0.03 * Math.max(0, 12 - count)) / count, size, fault: describe() };
 }

@@ -3,6 +3,7 @@ import { vec3 } from 'gl-matrix';
 import { rotationFromUpAndLeft } from '../math/rotations.js';
 import { newVec3 } from '../math/vectors.js';
 import { createBody, type Body } from './body.js';
+import { keepFootDown } from './ground.js';
 import { indexOfLabel } from './joint-labels.js';
 import { JOINT, SIDES, type Side } from './joints.js';
 import { MEDIAPIPE, type TrackerLayout } from './layouts.js';
@@ -115,7 +116,7 @@ let finish: ReturnType<typeof landmarkFinisher> | undefined;
 
 /**
  * A Body from the world landmarks of an unmirrored picture. With the picture's own landmarks the performer also
- * travels; without them the hips stay at the origin.
+ * travels; without them they stay on the spot.
  *
  * @example
  * const body = bodyFromLandmarks(results.poseWorldLandmarks, { image: results.poseLandmarks, aspect: 640 / 480 });
@@ -139,5 +140,6 @@ export function bodyFromLandmarks(
     body.joints[JOINT[name]].confidence = confidence;
   });
   (finish ??= landmarkFinisher(MEDIAPIPE))(body, points);
+  if (!image) keepFootDown(body);
   return body;
 }

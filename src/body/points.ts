@@ -59,3 +59,18 @@ export function spread<Item>(items: readonly Item[], count: number): readonly It
   if (items.length <= count) return items;
   return Array.from({ length: count }, (_, index) => items[Math.floor(((index + 0.5) * items.length) / count)]);
 }
+
+/** One coordinate of each joint that was seen. */
+export function coordinatesOf(points: Points, axis: number): number[] {
+  const values: number[] = [];
+  for (let at = 0; at < points.length; at += 4) if (points[at + 3] > 0) values.push(points[at + axis]);
+  return values;
+}
+
+/** Along how many axes a person has hardly any extent. */
+export function flatAxes(points: Points): number {
+  const extents = [0, 1, 2]
+    .map((axis) => coordinatesOf(points, axis))
+    .map((values) => Math.max(...values) - Math.min(...values));
+  return extents.filter((extent) => extent < 0.02 * Math.max(...extents)).length;
+}

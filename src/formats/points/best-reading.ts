@@ -1,10 +1,13 @@
 // Chooses among the ways in which a file's numbers could be a skeleton.
+import { vec3 } from 'gl-matrix';
 import { judgeAnatomy, type Anatomy } from '../../body/anatomy.js';
+import { nearestAxis } from '../../body/file-axes.js';
 import type { TrackerLayout } from '../../body/layouts.js';
-import { isAnySeen, pointsAt, type Points } from '../../body/points.js';
+import { coordinatesOf, flatAxes, isAnySeen, locatorOf, pointsAt, type Points } from '../../body/points.js';
 import { InputError } from '../../errors.js';
 import { LAYOUT_NAMES } from './layout-choice.js';
 import { pictureStretch, stretched } from './picture.js';
+import { lengthUnitFor } from './units.js';
 
 export interface Reading {
   readonly layout: TrackerLayout;
@@ -19,8 +22,10 @@ export interface Reading {
 }
 
 /** The misfit up to which a guess is believed, and that up to which joints that the file or the user names are. */
-const GUESS_LIMIT = 0.12;
+const GUESS_LIMIT = 0.14;
 const NAMED_LIMIT = 0.3;
+/** Added to the misfit of a figure whose size is no human's in any usual unit. */
+const NO_UNIT = 0.09;
 const FINALISTS = 6;
 const LIMB_JOINTS = [
   'left_shoulder',
@@ -45,13 +50,21 @@ export function isHuman(layout: TrackerLayout, sample: readonly Points[]): boole
 
 /** Read one column off, a confidence or a time stands in for an axis, and the flat figure can pass for a human. */
 function hasFalseAxis(points: Points): boolean {
+  if (flatAxes(points) > 0) return true;
   return [0, 1, 2].some((axis) => {
-    const values: number[] = [];
-    for (let at = 0; at < points.length; at += 4) if (points[at + 3] > 0) values.push(points[at + axis]);
-    if (values.every((value) => value === values[0])) return true;
+    const values = coordinatesOf(points, axis);
     const couldBeConfidence = values.every((value) => (value >= 0 && value <= 1) || value === 2 || value === 3);
     return couldBeConfidence && values.filter((value) => value >= 0.9).length > values.length / 2;
   });
+}
+
+/** Few files have x up, but any with y up seems to when it is read one column late. */
+function liesAlongX(layout: TrackerLayout, points: Points): boolean {
+  const locate = locatorOf(layout);
+  const [hips, shoulders] = [locate(points, 'hips'), locate(points, 'shoulders')];
+  return (
+    hips !== undefined && shoulders !== undefined && nearestAxis(vec3.subtract(hips, shoulders, hips)).endsWith('x')
+  );
 }
 
 /** Readings are accepted by their misfit, and ranked by their cost. */
@@ -59,8 +72,12 @@ function judge(reading: Reading, count: number): Anatomy & { cost: number } {
   const sample = reading.sample(count).filter(isAnySeen);
   const stretch = pictureStretch(reading.layout, sample);
   const anatomy = judgeAnatomy(reading.layout, stretch ? sample.map((points) => stretched(points, stretch)) : sample);
-  const isSuspect = anatomy.misfit < NAMED_LIMIT && hasFalseAxis(sample[0]);
-  return { ...anatomy, cost: anatomy.misfit + (reading.oddness ?? 0) + (isSuspect ? GUESS_LIMIT : 0) };
+  if (anatomy.misfit > NAMED_LIMIT) return { ...anatomy, cost: anatomy.misfit };
+  if (flatAxes(sample[0]) > 1) return { ...anatomy, misfit: 1, cost: 1, fault: 'its joints lie on one line' };
+  // Read at the wrong stride, depths land on every axis and make a giant whose bones are all alike.
+  const misfit = anatomy.misfit + (stretch || lengthUnitFor(anatomy.size) ? 0 : NO_UNIT);
+  const suspicion = hasFalseAxis(sample[0]) ? GUESS_LIMIT : liesAlongX(reading.layout, sample[0]) ? GUESS_LIMIT / 2 : 0;
+  return { ...anatomy, misfit, cost: misfit + (reading.oddness ?? 0) + suspicion };
 }
 
 function limbSources(reading: Reading): string {

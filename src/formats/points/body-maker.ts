@@ -2,10 +2,11 @@ import { vec3 } from 'gl-matrix';
 import { judgeAnatomy } from '../../body/anatomy.js';
 import { createBody, type Body } from '../../body/body.js';
 import { axisVector, completeAxes, findAxes, observeStance } from '../../body/file-axes.js';
+import { keepFootDown } from '../../body/ground.js';
 import { JOINT, OPPOSITE_JOINTS } from '../../body/joints.js';
 import { MEDIAPIPE, type TrackerLayout } from '../../body/layouts.js';
 import { landmarkFinisher } from '../../body/mediapipe.js';
-import { createPoints, type Points } from '../../body/points.js';
+import { createPoints, flatAxes, locatorOf, type Points } from '../../body/points.js';
 import { LIMITS } from '../../limits.js';
 import { newVec3 } from '../../math/vectors.js';
 import type { Context } from './context.js';
@@ -20,14 +21,13 @@ export interface BodyMaker {
 
 const point = newVec3();
 
-/** Whether one coordinate hardly varies, as when a file holds pixels and a confidence. */
-function isFlat(sample: readonly Points[], size: number): boolean {
-  return [0, 1, 2].some((axis) =>
-    sample.every((points) => {
-      const values = points.filter((_, at) => at % 4 === axis && points[at - axis + 3] > 0);
-      return Math.max(...values) - Math.min(...values) < 0.02 * size;
-    }),
-  );
+/** Whether positions are given from the hips, as MediaPipe's world landmarks are. */
+function isCentred(layout: TrackerLayout, sample: readonly Points[], size: number): boolean {
+  const locate = locatorOf(layout);
+  return sample.every((points) => {
+    const hips = locate(points, 'hips');
+    return hips !== undefined && vec3.length(hips) < 0.02 * size;
+  });
 }
 
 /** Settles units, axes and sides from a sample of people. */
@@ -42,7 +42,8 @@ export function createBodyMaker(
   const unit = stretch ? undefined : (choice.units?.length ?? lengthUnitFor(size));
   if (stretch) warn('it holds image landmarks, whose depth is rough; world landmarks give better motion');
   else if (!unit) warn("its lengths are in no usual unit, so the performer was given an adult's size");
-  if (isFlat(sample, size)) warn('its joints all lie in one plane, so it may hold 2D positions');
+  if (sample.every((points) => flatAxes(points) > 0))
+    warn('its joints all lie in one plane, so it may hold 2D positions');
   const scale = unit ? LENGTH_UNITS[unit] : 1 / size;
 
   const { up, forward, mirrored } = findAxes(layout, observeStance(layout, sample, size));
@@ -58,6 +59,7 @@ export function createBodyMaker(
     !joint ? -1 : swapped ? OPPOSITE_JOINTS[JOINT[joint]] : JOINT[joint],
   );
   const finish = layout.name === MEDIAPIPE.name ? landmarkFinisher(layout, swapped) : undefined;
+  const centred = isCentred(layout, sample, size);
   const world = createPoints(layout);
   const otherUnit = stretch ? 'image coordinates' : 'unknown';
   return {
@@ -65,6 +67,7 @@ export function createBodyMaker(
       units: unit ? UNIT_WORDS[unit] : `${otherUnit}, scaled to an adult`,
       axes: describeAxes(axes),
       sides: swapped ? 'swapped' : 'as named',
+      ...(centred && { travel: 'none in the file, so the lower foot is kept on the floor' }),
     },
     unusedJoints: layout.joints.filter(([, joint]) => !joint).map(([label]) => label),
     make(id, points) {
@@ -81,6 +84,7 @@ export function createBodyMaker(
         joint.confidence = world[at + 3];
       }
       finish?.(body, world);
+      if (centred) keepFootDown(body);
       return body;
     },
   };

@@ -17,23 +17,26 @@ export interface Confidences {
 
 export function findConfidences(
   table: Table,
-  { layout, joints, stride = 3, opening }: TableReading,
+  { layout, joints, stride = 3, opening, gathering }: TableReading,
 ): Confidences | undefined {
-  const rows = spread(opening, 12);
-  const beside = (offset: number): number[] => joints.map(({ position }) => position[0] + offset);
-  const candidates = [
-    joints.map(({ confidence }) => confidence),
-    // A quaternion's w also lies between 0 and 1, so with room for one the confidence is not simply the next column.
-    ...(stride === 7 ? [] : stride > 3 ? [beside(3), beside(-1), beside(stride - 1)] : []),
-  ];
-  for (const columns of candidates) {
-    const values = rows.flatMap(({ cells }) =>
-      columns.map((column) => stateIn(cells[column ?? -1] ?? '', table.dialect.decimalComma)),
-    );
-    const scale = confidenceScale(layout, values);
-    const isGuess = columns !== candidates[0];
-    const hasFractions = values.some((value) => value % 1 > 0);
-    if (scale && !(isGuess && stride > 7 && hasFractions)) return { columns, scale };
+  const rows = spread(opening, 16);
+  const valuesIn = (columns: Confidences['columns']): number[][] =>
+    rows.map(({ cells }) => columns.map((column) => stateIn(cells[column ?? -1] ?? '', table.dialect.decimalComma)));
+  const named = joints.map(({ confidence }) => confidence);
+  const stated = confidenceScale(layout, valuesIn(named).flat());
+  if (stated) return { columns: named, scale: stated };
+
+  const following = gathering ? table.width - (joints[0].position[0] % table.width) : stride;
+  const offsets =
+    stride > 3 ? [3, -1, following - 1, 7].filter((offset) => offset < following && (offset < 0 || offset > 2)) : [];
+  for (const offset of offsets) {
+    const columns = joints.map(({ position }) => position[0] + offset);
+    const values = valuesIn(columns);
+    // A part of a quaternion also lies between 0 and 1, and a frame's label can look like a state.
+    const mayBeRotation = following >= 7 && values.flat().some((value) => value % 1 > 0);
+    const mayBeLabel = gathering && values.every((row) => new Set(row.filter(Number.isFinite)).size <= 1);
+    const scale = mayBeRotation || mayBeLabel ? undefined : confidenceScale(layout, values.flat());
+    if (scale) return { columns, scale };
   }
   return undefined;
 }

@@ -139,6 +139,14 @@ describe('MediaPipe', () => {
     expect(warnings).toEqual([]);
   });
 
+  it('keeps a foot on the floor where the landmarks hold the hips still', async () => {
+    const { all } = await readJson(JSON.stringify(world));
+    const lowest = all.map(({ bodies: [{ joints }] }) =>
+      Math.min(joints[JOINT.left_ankle].position[2], joints[JOINT.right_ankle].position[2]),
+    );
+    expect(Math.max(...lowest) - Math.min(...lowest)).toBeLessThan(1e-9);
+  });
+
   it('takes a stated rate, and frames without landmarks as lost', async () => {
     const frames = [null, [], { landmarks: null }, ...world.map((landmarks) => ({ landmarks }))];
     const { all } = await readJson(JSON.stringify({ fps: 5, frames }));

@@ -101,6 +101,14 @@ describe('a table without a header', () => {
     expect(warnings).toEqual([expect.stringContaining('one plane')]);
   });
 
+  it('may be in no usual unit, with a warning', async () => {
+    const { all, warnings } = await readTable(
+      lines(tracked(bodies, KINECT_V1, SENSORS.kinect, 5).map((points) => points.flat())),
+    );
+    expectPoses(all, bodies, 0.06);
+    expect(warnings).toEqual([expect.stringContaining('no usual unit')]);
+  });
+
   it('may have all the x, then all the y, then all the z', async () => {
     const rows = v1.map((points) => [0, 1, 2].flatMap((axis) => points.map((point) => point[axis])));
     expectPoses((await readTable(lines(rows))).all, bodies);
@@ -228,6 +236,11 @@ describe('a row for each joint', () => {
     expect(all.map((frame) => frame.bodies[0].joints[JOINT.pelvis].confidence)).toEqual(
       bodies.map((__, frame) => Number(frame % 4 !== 1)),
     );
+  });
+
+  it('may end in a label that looks like a tracking state', async () => {
+    const { all } = await readTable(lines(v1.flatMap((points, frame) => points.map((point) => [...point, frame % 3]))));
+    expect(all.map((frame) => frame.bodies[0].joints[JOINT.head].confidence)).toEqual(bodies.map(() => 1));
   });
 
   it('may have a line with the frame number above each frame', async () => {
