@@ -63,7 +63,9 @@ function bend(frames: Frames, limb: Limb, elbow: Elbow): void {
   const { linkage } = frames;
   const { variables, root, tip, isLeg } = limb;
   const task = new PointTask(linkage, { frame: limb.axes[limb.axes.length - 1], at: tip }, elbow.reach, 1, limb.parent);
-  vec3.scaleAndAdd(task.target, root, restingReach(limb, linkage.axes[elbow.axis].origin), elbow.reach);
+  const pivot = pivotOf(linkage, elbow.axis);
+  frames.update();
+  vec3.scaleAndAdd(task.target, root, restingReach(limb, frames.locate(newVec3(), pivot)), elbow.reach);
   const tries = (isLeg ? [0] : [0, Math.PI, -Math.PI]).map((turn) => {
     const start = frames.values.slice();
     start[variables[0]] += turn;
@@ -72,7 +74,7 @@ function bend(frames: Frames, limb: Limb, elbow: Elbow): void {
     const [trial, solver] = [new Frames(linkage, start), new Solver(linkage, variables, [task], start)];
     for (const axis of variables) solver.stiffness[axis] = axis > elbow.axis ? 0.1 : 0.002;
     solver.solve(trial, 50, 1e-6);
-    const height = trial.locate(newVec3(), pivotOf(linkage, elbow.axis))[2] / elbow.reach;
+    const height = trial.locate(newVec3(), pivot)[2] / elbow.reach;
     return { values: trial.values, cost: 10 * solver.cost(trial) - height + (turn === 0 ? 0 : 0.15) };
   });
   frames.values.set((best(tries, ({ cost }) => -cost) ?? tries[0]).values);

@@ -54,7 +54,7 @@ function placeOf(anatomy: Anatomy, limb: Limb): number {
     const [first, last] = [least(limbs.map(measure)), most(limbs.map(measure))];
     return last - first > 0.02 * anatomy.linkage.size ? (measure(limb) - first) / (last - first) : 0.5;
   };
-  if (limb.isLeg) return legs.length > 2 ? 0.7 * among(legs, (leg) => leg.root[0] + leg.tip[0]) ** 2 : 0;
+  if (limb.isLeg) return among(legs, (leg) => leg.root[0] + leg.tip[0]) > 0.75 && legs.length > 2 ? 0.7 : 0;
   if (limb.isInner) return PARTS.trunk.place;
   if (limb.side !== 0) return PARTS.left_arm.place;
   return 0.3 + 0.7 * among(anatomy.limbs, ({ root, tip }) => root[2] + (legs.length > 3 ? tip[0] : 0));
@@ -77,7 +77,7 @@ export function fitOf(anatomy: Anatomy, index: number, part: BodyPart, samples: 
     direction: style === 'copy' ? 0 : 0.4 + (isAlone ? 0 : 0.2 * (1 - rises * own.rises)),
     side: limb.side === own.side ? 0 : limb.side * own.side < 0 ? 1.5 : isLimb ? 0.25 : 0.8,
     place: misplaced + (limb.isInner && part !== 'trunk' ? 1 : 0),
-    freedom: 0.08 * Math.abs(Math.min(limb.variables.length, 7) - own.joints) + (limb.elbow && !isLimb ? 1 : 0),
+    freedom: 0.08 * Math.abs(Math.min(limb.variables.length, 7) - own.joints) + (limb.elbow && !isLimb ? 1.5 : 0),
     // Showing next to nothing is much worse than showing a little.
     motion: missed + smoothstep(0.9, 1, missed),
   };

@@ -37,6 +37,7 @@ export class Rescue {
   steering = 0;
   private readonly solver: Solver;
   private readonly seeds: readonly (readonly number[])[];
+  private readonly margin: number;
   private nextSeed = 0;
   private waited = 0;
 
@@ -50,6 +51,8 @@ export class Rescue {
     this.solver = new Solver(anatomy.linkage, limb.variables, terms, anatomy.rest);
     this.solver.stiffness.set(stiffness);
     this.seeds = seedsOf(anatomy, limb);
+    // A limb with too few joints is always somewhat off, and must not keep flipping between its compromises.
+    this.margin = limb.variables.length < 4 ? 0.3 : GOOD_ENOUGH / 4;
   }
 
   /** Puts the limb in the best pose that any seed leads to. */
@@ -91,7 +94,7 @@ export class Rescue {
     // Every other look starts from rest, which is the likeliest.
     const seed = this.nextSeed % 2 === 0 ? 0 : 1 + ((this.nextSeed >> 1) % (this.seeds.length - 1));
     this.nextSeed++;
-    if (this.descend(frames, this.seeds[seed], 14) < 0.5 * local - GOOD_ENOUGH / 4) this.steering = PATIENCE;
+    if (this.descend(frames, this.seeds[seed], 14) < 0.5 * local - this.margin) this.steering = PATIENCE;
   }
 
   private descend(frames: Frames, seed: readonly number[] | undefined, iterations: number): number {

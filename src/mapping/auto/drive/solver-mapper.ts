@@ -22,6 +22,8 @@ const ITERATIONS = 5;
 const TOP_SPEED = 15;
 /** Resists joint speed. It is the lag, in seconds, behind a task of weight 1, and it calms poses near a singularity. */
 const VISCOSITY = 0.001;
+/** Trackers see hands worst. */
+const WRIST_VISCOSITY = 0.0025;
 /** The pull on a limb that is being steered out of a bad pose, against 1 for a task. */
 const STEERING = 5;
 const BASE_ORIGIN: Point = { frame: BASE, at: newVec3() };
@@ -44,6 +46,7 @@ export class SolverMapper implements Mapper {
   private readonly lower: Float64Array;
   private readonly upper: Float64Array;
   private readonly speeds: Float64Array;
+  private readonly viscosities: Float64Array;
   private readonly writer: PoseWriter;
   private isFirst = true;
 
@@ -70,6 +73,10 @@ export class SolverMapper implements Mapper {
     this.speeds = Float64Array.from(linkage.axes, ({ speed, slides }) =>
       Math.min(speed, TOP_SPEED * (slides ? linkage.size : 1)),
     );
+    this.viscosities = new Float64Array(linkage.axes.length).fill(VISCOSITY);
+    for (const { axes, elbow, isLeg } of limbs) {
+      for (const axis of axes) if (elbow && !isLeg && axis > elbow.axis) this.viscosities[axis] = WRIST_VISCOSITY;
+    }
     this.frames = new Frames(linkage, rest);
     this.previous = new Frames(linkage, rest);
     this.writer = new PoseWriter(rig, anatomy, bones);
@@ -135,11 +142,12 @@ export class SolverMapper implements Mapper {
   private restrain(step: number): void {
     const { solver, stiffness } = this;
     const { rest } = this.anatomy;
-    const viscosity = VISCOSITY / Math.max(step, 1e-4);
+
     for (const axis of solver.variables) {
       if (axis <= BASE) continue;
 
       const value = this.frames.values[axis];
+      const viscosity = this.viscosities[axis] / Math.max(step, 1e-4);
       const furthest = step * this.speeds[axis];
       solver.lower[axis] = Math.max(this.lower[axis], value - furthest);
       solver.upper[axis] = Math.min(this.upper[axis], value + furthest);
