@@ -11,14 +11,16 @@ const { fileSource } = await import('../dist/formats/bytes.js');
 const { openBvhClip } = await import('../dist/formats/bvh/clip.js');
 const { openRecording } = await import('../dist/formats/open-recording.js');
 
-/** The least time of each piece of work, run in turns so that they meet the same load. */
+/** The least processor time of each piece of work. Each runs in a block, so that none pays for another's garbage. */
 async function race(...works: (() => unknown)[]) {
   const least = works.map(() => Infinity);
-  for (let run = 0; run < 15; run++) {
-    for (const [index, work] of works.entries()) {
-      const start = performance.now();
+  for (const [index, work] of works.entries()) {
+    globalThis.gc?.();
+    for (let run = 0; run < 25; run++) {
+      const start = process.cpuUsage();
       await work();
-      least[index] = Math.min(least[index], performance.now() - start);
+      const { user, system } = process.cpuUsage(start);
+      least[index] = Math.min(least[index], (user + system) / 1000);
     }
   }
   return least;
@@ -39,14 +41,14 @@ for (const path of paths) {
   );
   report(`${basename(path)}, BVHLoader`, three, 'ms');
   report('  to local rotations, as BVHLoader does', three / poses, 'times as fast', { atLeast: 3 });
-  report('  on to recognised Bodies', three / bodies, 'times as fast');
+  report('  on to recognised Bodies', three / bodies, 'times as fast', { atLeast: 3 });
 }
 
 const folder = mkdtempSync(join(tmpdir(), 'standin-'));
 const [hierarchy, rows] = readFileSync(paths[0], 'utf8').split(/(?<=Frame Time.*\r?\n)/);
 const command = fileURLToPath(new URL('../dist/cli/main.js', import.meta.url));
 const meter = 'data:text/javascript,process.on("exit",()=>console.log(JSON.stringify(process.resourceUsage())))';
-const [short, long] = [10, 100].map((repeats) => {
+const [short, long] = [5, 50].map((repeats) => {
   const input = join(folder, 'long.bvh');
   writeFileSync(
     input,

@@ -123,6 +123,9 @@ export function limbsByShape(tree: Tree): Limbs | undefined {
     twins.flatMap(({ fork, branches }) => fitPair(tree, fork, branches, kind) ?? []),
   );
   const bodies = arms.flatMap((arm) => legs.filter((leg) => makeBody(tree, arm, leg)).map((leg) => ({ arm, leg })));
-  const body = best(bodies, ({ arm, leg }) => arm.score + leg.score);
+  // Long hair and antlers come in pairs too, but further up the spine than the arms.
+  const isOnHead = ({ fork, length }: Candidate): boolean =>
+    bodies.some(({ arm }) => tree.isBelow(fork, arm.fork) && arm.length > 0.55 * length);
+  const body = best(bodies, ({ arm, leg }) => (isOnHead(arm) ? -Infinity : arm.score + leg.score));
   return body && sortSides(tree, body.arm.pair, body.leg.pair);
 }

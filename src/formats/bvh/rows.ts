@@ -1,66 +1,83 @@
-const [TAB, SPACE, PLUS, COMMA, MINUS, POINT, ZERO, SEMICOLON] = Array.from('\t +,-.0;', (sign) => sign.charCodeAt(0));
+import { textOf } from './lines.js';
+
+const SPACE = 32;
+const PLUS = 43;
+const COMMA = 44;
+const MINUS = 45;
+const POINT = 46;
+const ZERO = 48;
+const SEMICOLON = 59;
 const POWERS_OF_TEN = Float64Array.from({ length: 23 }, (_, power) => 10 ** power);
 /** How C, Python and Visual C++ print a value that a tracker did not have. */
 const NOT_A_NUMBER = /^[-+]?(nan(\(\w*\))?|inf(inity)?|1\.#\w+)$/i;
+
+/** Whether a line holds more than spaces, control characters and separators. */
+export function isRow(line: Uint8Array): boolean {
+  for (let at = 0; at < line.length; at++) {
+    if (line[at] > SPACE && line[at] !== SEMICOLON && line[at] !== COMMA) return true;
+  }
+  return false;
+}
 
 /** Reads the numbers of a row of motion, much faster than splitting it would. */
 export class RowScanner {
   readonly values: Float64Array;
   /** The word at which the last scan gave up, if it did. */
   badWord: string | undefined;
-  private readonly point: number;
+  /** Besides white space and semicolons. */
   private readonly separator: number;
 
-  /** `example` is a row of the file. Its commas are decimal ones if it has no points and something else parts it. */
-  constructor(width: number, example: string) {
+  /** `example` is a row of the file. Commas are decimal ones, unless they part the numbers there. */
+  constructor(width: number, example: Uint8Array = new Uint8Array()) {
     this.values = new Float64Array(width);
-    const decimalCommas = !example.includes('.') && /\d[\s;]+[-+\d]/.test(example) && /\d,\d/.test(example);
-    this.point = decimalCommas || (!example.includes(',') && !example.includes('.')) ? COMMA : POINT;
-    this.separator = this.point === COMMA ? SEMICOLON : COMMA;
+    this.separator = /,\s|\.\d*,|,[-+\d]*[.,]/.test(textOf(example)) ? COMMA : SEMICOLON;
   }
 
   /** Fills `values` from index `count` on. Returns the new count, which may be more than fit. */
-  scan(row: string, count = 0): number {
-    const { values, point } = this;
+  scan(row: Uint8Array, count = 0): number {
+    const { values, separator } = this;
     const end = row.length;
     this.badWord = undefined;
     for (let at = 0; at < end; at++) {
-      let code = row.charCodeAt(at);
-      if (this.separates(code)) continue;
+      let code = row[at];
+      if (code <= SPACE || code === SEMICOLON || code === separator) continue;
       const start = at;
       const sign = code === MINUS ? -1 : 1;
       if (code === MINUS || code === PLUS) at++;
-      let digits = 0;
+      const first = at;
       let whole = 0;
-      let pointAt = -1;
-      for (; at < end; at++) {
-        code = row.charCodeAt(at);
-        if (code >= ZERO && code <= ZERO + 9) {
-          whole = whole * 10 + (code - ZERO);
-          digits++;
-        } else if ((code === POINT || code === point) && pointAt < 0) pointAt = digits;
-        else break;
+      while (at < end && (code = row[at] - ZERO) >= 0 && code <= 9) {
+        whole = whole * 10 + code;
+        at++;
       }
-      let value = (sign * whole) / POWERS_OF_TEN[pointAt < 0 || digits > 22 ? 0 : digits - pointAt];
-      if (digits === 0 || digits > 22 || (at < end && !this.separates(code))) {
-        while (at < end && !this.separates(row.charCodeAt(at))) at++;
-        value = this.readUnusual(row.slice(start, at));
-        if (this.badWord !== undefined) return count;
+      let digits = at - first;
+      let decimals = 0;
+      if (at < end && (row[at] === POINT || (row[at] === COMMA && separator !== COMMA))) {
+        while (++at < end && (code = row[at] - ZERO) >= 0 && code <= 9) {
+          whole = whole * 10 + code;
+          decimals++;
+        }
+        digits += decimals;
       }
+      const plainEnd = at;
+      while (at < end && (code = row[at]) > SPACE && code !== SEMICOLON && code !== separator) at++;
+      const isPlain = at === plainEnd && digits > 0 && digits < POWERS_OF_TEN.length;
+      const value = isPlain ? (sign * whole) / POWERS_OF_TEN[decimals] : this.readUnusual(row, start, at);
+      if (!isPlain && this.badWord !== undefined) return count;
       if (count < values.length) values[count] = value;
       count++;
     }
     return count;
   }
 
-  private separates(code: number): boolean {
-    return code === SPACE || code === TAB || code === SEMICOLON || code === this.separator;
-  }
-
-  private readUnusual(word: string): number {
-    const value = Number(word.replace(',', '.'));
+  /** An exponent, a great many digits, or no number at all. */
+  private readUnusual(row: Uint8Array, start: number, end: number): number {
+    let word = '';
+    for (let at = start; at < end && at < start + 400; at++)
+      word += String.fromCharCode(row[at] === COMMA ? POINT : row[at]);
+    const value = Number(word);
     if (Number.isFinite(value)) return value;
-    if (!NOT_A_NUMBER.test(word)) this.badWord = word;
+    if (!NOT_A_NUMBER.test(word)) this.badWord = textOf(row.subarray(start, end)).slice(0, 40);
     return NaN;
   }
 }

@@ -1,9 +1,9 @@
 import { InputError } from '../../errors.js';
 import { SAMPLE_COUNT } from '../../humanoid/clip-recording.js';
 import type { ByteSource } from '../bytes.js';
-import { streamLines } from '../text.js';
 import { HierarchyParser, readNumber, type BvhNode } from './hierarchy.js';
-import { RowScanner } from './rows.js';
+import { streamByteLines, textOf } from './lines.js';
+import { isRow, RowScanner } from './rows.js';
 
 /** What one pass through a BVH file finds. */
 export interface BvhFile {
@@ -21,29 +21,25 @@ export interface BvhFile {
   readonly frameCount: number;
   /** Whether part of a frame follows them. */
   readonly isCut: boolean;
-  /** The text of the first two frames, and of others from all through the file. */
-  readonly samples: readonly string[];
+  /** The rows of the first two frames, and of others from all through the file. */
+  readonly samples: readonly Uint8Array[];
 }
 
-/** A row holds something other than spaces, separators and an end-of-file mark. */
-export function isRow(line: string): boolean {
-  // oxlint-disable-next-line no-control-regex
-  return /[^\s;,\0\x1a]/.test(line);
-}
+const SPACE = Uint8Array.of(32);
 
 /** Counts frames, and keeps a bounded, evenly spread choice of them. It reads the numbers of only the first and last. */
 class FrameCounter {
   linesPerFrame = 0;
   count = 0;
-  samples: { index: number; text: string }[] = [];
+  samples: { index: number; row: Uint8Array }[] = [];
   private stride = 1;
-  private pending: string[] = [];
+  private pending: Uint8Array[] = [];
   private numbersInFirst = 0;
-  private last = '';
+  private last: Uint8Array = new Uint8Array();
 
   constructor(private readonly scanner: RowScanner) {}
 
-  add(row: string): void {
+  add(row: Uint8Array): void {
     this.pending.push(row);
     if (this.linesPerFrame === 0) {
       this.numbersInFirst = this.scanner.scan(row, this.numbersInFirst);
@@ -55,9 +51,10 @@ class FrameCounter {
       return rows.forEach((each) => this.add(each));
     }
     if (this.pending.length < this.linesPerFrame) return;
-    this.last = this.pending.splice(0).join(' ');
-    // Cloned, because a slice of a string keeps the whole piece of the file alive.
-    if (this.isKept(this.count)) this.samples.push({ index: this.count, text: structuredClone(this.last) });
+    this.last = this.linesPerFrame === 1 ? row : Buffer.concat(this.pending.flatMap((line) => [line, SPACE]));
+    this.pending.length = 0;
+    // Copied, because a view keeps the whole piece of the file alive.
+    if (this.isKept(this.count)) this.samples.push({ index: this.count, row: Uint8Array.from(this.last) });
     this.count++;
     if (this.samples.length < 1.5 * SAMPLE_COUNT) return;
     this.stride *= 2;
@@ -84,22 +81,26 @@ export async function scanBvh(source: ByteSource): Promise<BvhFile> {
   let counter: FrameCounter | undefined;
   let inMotion = false;
   let line = 0;
-  for await (const lines of streamLines(source)) {
-    for (const text of lines) {
+  for await (const lines of streamByteLines(source)) {
+    for (const row of lines) {
       line++;
-      if (!isRow(text)) continue;
-      if (counter) counter.add(text);
-      else if (!inMotion) {
+      if (!isRow(row)) continue;
+      if (counter) {
+        counter.add(row);
+        continue;
+      }
+      const text = textOf(row);
+      if (!inMotion) {
         inMotion = parser.isComplete && /^\s*MOTION\b/i.test(text);
         if (!inMotion) parser.read(text, line);
       } else {
-        const [, key, value] = /^\s*(frames|frame\s*time)[\s:;]*([^\s;]*)/i.exec(text) ?? [];
+        const [, key, value] = /^\s*(frames|frame[\s;]*time)[\s:;]*([^\s;]*)/i.exec(text) ?? [];
         if (key) header[/time/i.test(key) ? 'frameTime' : 'statedFrames'] = readNumber(value);
         else {
           header.firstLine = line;
           header.width = parser.nodes.reduce((sum, node) => sum + node.channels.length, 0);
-          counter = new FrameCounter(new RowScanner(header.width, text));
-          counter.add(text);
+          counter = new FrameCounter(new RowScanner(header.width, row));
+          counter.add(row);
         }
       }
     }
@@ -115,6 +116,6 @@ export async function scanBvh(source: ByteSource): Promise<BvhFile> {
     linesPerFrame: counter?.linesPerFrame ?? 1,
     frameCount: counter?.count ?? 0,
     isCut,
-    samples: counter?.samples.map(({ text }) => text) ?? [],
+    samples: counter?.samples.map(({ row }) => row) ?? [],
   };
 }

@@ -68,7 +68,7 @@ export async function openBvhWriter(sink: ByteSink, motion: Motion): Promise<Mot
       if (furthestOff <= 2 * frameTime) return;
       const off = furthestOff.toFixed(2);
       motion.warn(
-        `${motion.file}: BVH has one frame rate and the recording does not, so frames play up to ${off} s off their times.`,
+        `${motion.file}: BVH has one frame rate and the recording does not, so frames play up to ${off} s off their times. Use --resample to even them.`,
       );
     },
   };

@@ -91,7 +91,7 @@ export function planBones(tree: Tree, humanoid: Humanoid, resting: ReadonlySet<H
   const driven = [...sources].filter(([node]) => rig.kinds[node] === NodeKind.free).sort(([a], [b]) => a - b);
   const order = driven.map(([node]) => node);
   const inTPose = (node: number): quat => relativeRotation(newQuat(), humanoid.stance, rotations[node]);
-  return driven.map(([node, source]) => {
+  return driven.map(([node, { from, to, share, twist }]) => {
     const parent = rig.parents[node];
     const above = tree.path(-1, parent).findLast((step) => order.includes(step));
     // The nodes in between keep their rest rotations.
@@ -100,6 +100,15 @@ export function planBones(tree: Tree, humanoid: Humanoid, resting: ReadonlySet<H
       quat.multiply(frame, inTPose(above), relativeRotation(frame, rest.rotations[above], frame));
     const before = quat.normalize(frame, quat.conjugate(frame, frame));
     const after = inTPose(node);
-    return { ...source, node, parent: order.indexOf(above ?? -1), before, after: quat.normalize(after, after) };
+    return {
+      node,
+      from,
+      to,
+      share,
+      twist,
+      parent: order.indexOf(above ?? -1),
+      before,
+      after: quat.normalize(after, after),
+    };
   });
 }

@@ -13,7 +13,11 @@ export const HIPS = [JOINT.left_hip, JOINT.right_hip];
 /** Seconds over which the height of the floor, and the length of the legs, are averaged. */
 const FLOOR_MEMORY = 0.25;
 const LENGTH_MEMORY = 2;
-/** Metres. A clip's foot that stands this near zero shows where its floor is. */
+/** Seconds. Nobody stays in the air for this long. */
+const LONGEST_FLIGHT = 1;
+/** Metres. Shorter legs than this are a source's fault. */
+const SHORTEST_LEG = 0.01;
+/** Metres. A foot that stands this near zero shows where the floor is. */
 const FLOOR_ERROR = 0.12;
 /** Metres a second. No foot is faster: the source has jumped. */
 const FASTEST = 25;
@@ -57,7 +61,7 @@ export class Footing {
     this.measureLegs(body, step);
     const { feet } = this;
     const size = this.legLength / ADULT_LEG;
-    this.isFresh = this.frames === 1;
+    this.isFresh = this.frames <= 1;
     for (let side = 0; side < 2; side++) {
       const foot = feet[side];
       const { position, rotation } = body.joints[HIPS[side] + 2];
@@ -91,8 +95,9 @@ export class Footing {
         length += Math.sqrt(vec3.sqrDist(joints[joint].position, joints[joint + 1].position)) / 2;
       }
     }
-    const share = Math.max(1 / ++this.frames, step / (step + LENGTH_MEMORY));
-    this.legLength = Math.max(0.01, lerp(this.legLength, length, share));
+    this.frames = length < SHORTEST_LEG ? 0 : this.frames + 1;
+    if (this.frames === 0) return;
+    this.legLength = lerp(this.legLength, length, Math.max(1 / this.frames, step / (step + LENGTH_MEMORY)));
   }
 
   private measureSpeed(foot: Foot, size: number, step: number): void {
@@ -115,14 +120,16 @@ export class Footing {
 
   private findFloor({ joints }: Body, size: number, step: number): void {
     const lower = this.feet[0].sole < this.feet[1].sole ? this.feet[0] : this.feet[1];
-    // A clip may climb stairs. Feet that a tracker shows still and in the air are on a floor that it has wrong.
-    const isOnFloor = this.tuning.isNoisy || lower.sole < FLOOR_ERROR * size;
+    const isOnFloor = lower.sole < Math.max(0, this.tuning.isNoisy ? this.ground : 0) + FLOOR_ERROR * size;
     const unseen = joints[JOINT.left_ankle].confidence === 0 && joints[JOINT.right_ankle].confidence === 0;
     // Many clips open with one frame of T-pose, at no particular height.
     if (unseen || this.isFresh || this.frames === 2) this.ground = unseen || isOnFloor ? lower.sole : 0;
     else if (isOnFloor) {
       const share = approachShare(step * lerp(0.1, 1, lower.stillness), FLOOR_MEMORY);
       this.ground = lerp(this.ground, lower.sole, Math.max(share, 1 / this.frames));
+    } else if (this.tuning.isNoisy) {
+      // A clip may climb stairs. Feet that a tracker keeps in the air are on a floor that it has wrong.
+      this.ground = lerp(this.ground, lower.sole, approachShare(step * lower.stillness, LONGEST_FLIGHT));
     }
     this.floor = Math.min(this.ground, lower.sole);
     if (!this.tuning.isNoisy) return;

@@ -13,6 +13,8 @@ import { legSpan } from './reach.js';
 // Lengths and speeds are an adult's, in metres and seconds.
 /** How far a leg may be pulled from the performer's pose before its foot gives way. */
 const MOST_PULL = 0.12;
+/** A foot that is further than this from its height goes there, even if that is seen. */
+const MOST_LAG = 0.04;
 /** The time in which a lifted foot returns to the performer's pose. */
 const RELEASE = 0.08;
 /** The floor matters less and less to a foot as it rises to this. */
@@ -100,7 +102,8 @@ export class HeldLeg {
     // A foot that stays may stop short of the performer's rise or fall, but hardly go beyond it: that would be a slip.
     const followed = this.height + foot.step[2] * scale;
     const rise = clamp(foot.velocity[2] * step, -Math.abs(foot.step[2]), Math.abs(foot.step[2])) * scale;
-    const pace = size * step * (tuning.settling + Math.max(0, foot.speed - STEPPING));
+    const urgency = Math.max(0, Math.abs(this.lag) / size - MOST_LAG) / RELEASE;
+    const pace = size * step * (tuning.settling + Math.max(0, foot.speed - STEPPING) + urgency);
     const paced = clamp(eased, followed - pace - Math.max(0, rise), followed + pace - Math.min(0, rise));
     this.height = isFresh ? wanted : lerp(eased, paced, foot.stillness);
     this.lag = this.height - wanted;

@@ -1,7 +1,7 @@
 import { quat, vec3, type ReadonlyQuat } from 'gl-matrix';
 import type { Body } from '../../body/body.js';
 import { JOINT, MAIN_JOINT_COUNT } from '../../body/joints.js';
-import { readQuat, writeQuat, writeVec3 } from '../../math/flat.js';
+import { writeQuat, writeVec3 } from '../../math/flat.js';
 import { IDENTITY, newQuat, relativeRotation } from '../../math/rotations.js';
 import { newVec3 } from '../../math/vectors.js';
 import type { Pose } from '../../rig/pose.js';
@@ -62,6 +62,7 @@ class HumanoidMapper implements Mapper {
   private turnBones({ rotations }: Pose, { joints }: Body): void {
     const { jointTurns, boneTurns } = this;
     const { driven } = this.plan;
+    const { restRotations } = this.rig;
     for (let index = 0; index < driven.length; index++) {
       const { node, parent, from, to, share, twist, before, after } = driven[index];
       const above: ReadonlyQuat = parent < 0 ? IDENTITY : boneTurns[parent];
@@ -70,7 +71,7 @@ class HumanoidMapper implements Mapper {
         const isSeen = joints[from].confidence > 0;
         quat.copy(turn, isSeen ? joints[from].rotation : above);
         if (!isSeen) {
-          writeQuat(rotations, node, readQuat(local, this.rig.restRotations, node));
+          for (let at = node * 4; at < node * 4 + 4; at++) rotations[at] = restRotations[at];
           continue;
         }
       } else if (twist !== undefined) this.twists.share(turn, jointTurns[from], from, twist);

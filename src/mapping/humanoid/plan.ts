@@ -50,6 +50,29 @@ function findFreeHumanoid(tree: Tree, declared: HumanBones): Humanoid | string {
   return moving.every((node) => tree.rig.kinds[node] === NodeKind.free) ? found : 'its joints do not turn freely';
 }
 
+/** Refuses a joint that the section names for a bone, if it is not where that bone must be. */
+function checkPlaces(
+  tree: Tree,
+  { bones, spine, chest }: Humanoid,
+  section: HumanoidSection,
+  complain: Complain,
+): void {
+  for (const bone of HUMAN_BONES) {
+    const [name, node] = [section.bones?.[bone], bones[bone]];
+    if (typeof name !== 'string' || node === undefined) continue;
+    const side = bone.startsWith('left') ? 'left' : 'right';
+    const below = (above: number | undefined): boolean => above !== undefined && tree.isBelow(node, above);
+    const [place, fits]: [string, boolean] = /^(spine|chest|upperChest|neck)$/.test(bone)
+      ? ['between the hips and the head', spine.includes(node)]
+      : bone.endsWith('Shoulder')
+        ? ['between the chest and the upper arm', tree.path(chest, bones[`${side}UpperArm`] ?? chest).includes(node)]
+        : bone.endsWith('Toes')
+          ? ['below the foot', below(bones[`${side}Foot`])]
+          : ['below the hand', !/Metacarpal|Proximal|Intermediate|Distal/.test(bone) || below(bones[`${side}Hand`])];
+    if (!fits) complain(['bones', bone], `"${name}" cannot be the ${bone}`, `Name a joint ${place}.`);
+  }
+}
+
 function describe(rig: Rig, driven: readonly BonePlan[]): Drive[] {
   const parts = new Map<string, { bodyJoints: Set<string>; targets: string[] }>();
   for (const { node, from, to, share } of driven) {
@@ -80,6 +103,7 @@ export function planHumanoid(
   }
   if (section?.bones?.hips === null)
     complain(['bones', 'hips'], 'the hips cannot be left at rest', 'Use "travel: false".');
+  if (section) checkPlaces(tree, humanoid, section, complain);
   const resting = new Set(HUMAN_BONES.filter((bone) => section?.bones?.[bone] === null));
   const driven = planBones(tree, humanoid, resting);
   return {
