@@ -105,18 +105,15 @@ test('where every bone rests along one axis, the T-pose is recovered from the mo
     const swing = Math.sin((frame / 20) * Math.PI);
     const [left, right] = [Math.max(0, swing), Math.max(0, -swing)];
     return poseOf(rig, {
-      ...{
-        LeftArm: turn('x', -70),
-        RightArm: turn('x', 70),
-        LeftForeArm: turn('z', -60 * right),
-        RightForeArm: turn('z', 60 * left),
-      },
-      ...{
-        LeftUpLeg: turn('y', -50 * left),
-        LeftLeg: turn('y', 80 * left),
-        RightUpLeg: turn('y', -50 * right),
-        RightLeg: turn('y', 80 * right),
-      },
+      LeftArm: turn('x', -70),
+      RightArm: turn('x', 70),
+      LeftForeArm: turn('z', -60 * right),
+      RightForeArm: turn('z', 60 * left),
+
+      LeftUpLeg: turn('y', -50 * left),
+      LeftLeg: turn('y', 80 * left),
+      RightUpLeg: turn('y', -50 * right),
+      RightLeg: turn('y', 80 * right),
     });
   });
   const [plain, odd] = [await read(rig, poses), await read(...alongX(rig, poses))];

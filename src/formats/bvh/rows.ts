@@ -7,9 +7,14 @@ const MINUS = 45;
 const POINT = 46;
 const ZERO = 48;
 const SEMICOLON = 59;
-const POWERS_OF_TEN = Float64Array.from({ length: 23 }, (_, power) => 10 ** power);
+const E = 101;
+const LOWER_CASE = 32;
+const MOST_DIGITS = 23;
+const POWERS_OF_TEN = Float64Array.from({ length: 64 }, (_, power) => Number(`1e${power}`));
 /** How C, Python and Visual C++ print a value that a tracker did not have. */
 const NOT_A_NUMBER = /^[-+]?(nan(\(\w*\))?|inf(inity)?|1\.#\w+)$/i;
+
+const isDigit = (code: number): boolean => code >= ZERO && code <= ZERO + 9;
 
 /** Whether a line holds more than spaces, control characters and separators. */
 export function isRow(line: Uint8Array): boolean {
@@ -59,9 +64,14 @@ export class RowScanner {
         }
         digits += decimals;
       }
+      if (at + 2 < end && (row[at] | LOWER_CASE) === E && row[at + 1] === MINUS && isDigit(row[at + 2])) {
+        let exponent = 0;
+        for (at += 2; at < end && isDigit(row[at]); at++) exponent = exponent * 10 + row[at] - ZERO;
+        decimals += exponent;
+      }
       const plainEnd = at;
       while (at < end && (code = row[at]) > SPACE && code !== SEMICOLON && code !== separator) at++;
-      const isPlain = at === plainEnd && digits > 0 && digits < POWERS_OF_TEN.length;
+      const isPlain = at === plainEnd && digits > 0 && digits < MOST_DIGITS && decimals < POWERS_OF_TEN.length;
       const value = isPlain ? (sign * whole) / POWERS_OF_TEN[decimals] : this.readUnusual(row, start, at);
       if (!isPlain && this.badWord !== undefined) return count;
       if (count < values.length) values[count] = value;
@@ -70,7 +80,7 @@ export class RowScanner {
     return count;
   }
 
-  /** An exponent, a great many digits, or no number at all. */
+  /** A positive exponent, a great many digits, or no number at all. */
   private readUnusual(row: Uint8Array, start: number, end: number): number {
     let word = '';
     for (let at = start; at < end && at < start + 400; at++)

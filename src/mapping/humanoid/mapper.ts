@@ -12,11 +12,6 @@ import type { HumanoidPlan } from './plan.js';
 import { Stride } from './stride.js';
 import { FOR_CLIPS, FOR_TRACKERS } from './tuning.js';
 
-interface HumanoidOptions extends MapperOptions {
-  /** Whether the Bodies are a tracker's, and so noisy. It may change between frames. */
-  readonly tracked?: boolean;
-}
-
 const local = newQuat();
 const place = newVec3();
 
@@ -31,7 +26,7 @@ class HumanoidMapper implements Mapper {
   constructor(
     private readonly rig: Rig,
     private readonly plan: HumanoidPlan,
-    private readonly options: HumanoidOptions,
+    private readonly options: MapperOptions,
   ) {
     this.boneTurns = plan.driven.map(() => newQuat());
     this.twists = new LimbTwists([
@@ -90,6 +85,6 @@ class HumanoidMapper implements Mapper {
   }
 }
 
-export function createHumanoidMapper(rig: Rig, plan: HumanoidPlan, options: HumanoidOptions): Mapper {
+export function createHumanoidMapper(rig: Rig, plan: HumanoidPlan, options: MapperOptions): Mapper {
   return new HumanoidMapper(rig, plan, options);
 }

@@ -11,8 +11,12 @@ export function bvhText(rig, poses, { orderOf = (_node) => 'ZXY', positions = 'r
   const moves = (node) => node === 0 || positions !== 'root';
   const block = (node) => {
     columns.push(node);
-    const channels = [...(moves(node) ? 'XYZ' : '')].map((axis) => `${axis}position`);
-    channels.push(...[...orderOf(node)].map((axis) => `${axis}rotation`));
+    const channels = (moves(node) ? ['X', 'Y', 'Z'] : []).map((axis) => `${axis}position`);
+    channels.push(
+      ...orderOf(node)
+        .split('')
+        .map((axis) => `${axis}rotation`),
+    );
     return [
       `${node === 0 ? 'ROOT' : 'JOINT'} ${rig.names[node]}`,
       '{',
@@ -34,7 +38,10 @@ export function bvhText(rig, poses, { orderOf = (_node) => 'ZXY', positions = 'r
         const place = inFile(pose.translations, node).map(
           (value, axis) => value - (positions === 'add' ? rest[axis] : 0),
         );
-        const angles = [...orderOf(node).toLowerCase()].map((axis) => (euler[axis] * 180) / Math.PI);
+        const angles = orderOf(node)
+          .toLowerCase()
+          .split('')
+          .map((axis) => (euler[axis] * 180) / Math.PI);
         return [...(moves(node) ? place : []), ...angles].map((value) => value.toFixed(6));
       })
       .join(' '),
