@@ -74,7 +74,8 @@ export class SolverMapper implements Mapper {
       Math.min(speed, TOP_SPEED * (slides ? linkage.size : 1)),
     );
     this.viscosities = new Float64Array(linkage.axes.length).fill(VISCOSITY);
-    for (const { axes, elbow, isLeg } of limbs) {
+    for (const { limb } of assignments.filter(({ style }) => style === 'copy')) {
+      const { axes, elbow, isLeg } = limbs[limb];
       for (const axis of axes) if (elbow && !isLeg && axis > elbow.axis) this.viscosities[axis] = WRIST_VISCOSITY;
     }
     this.frames = new Frames(linkage, rest);
