@@ -17,6 +17,7 @@ export class Track {
   /** The newest frame's. */
   readonly target: Pose;
   tracking: JointStateMessage['tracking'];
+  stamp = 0;
   /** Called after each frame has become the `target`, with its stamp in seconds. */
   onFrame: ((stamp: number) => void) | undefined;
   private readonly start: Pose;
@@ -45,7 +46,8 @@ export class Track {
     this.time = message.time;
     this.arrival = now;
     this.tracking = message.tracking;
-    this.onFrame?.(message.stamp ?? now / 1000);
+    this.stamp = message.stamp ?? now / 1000;
+    this.onFrame?.(this.stamp);
   }
 
   takeBody(joints: number[]): void {

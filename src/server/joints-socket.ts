@@ -18,7 +18,6 @@ const ONE_WAY = encode({
 export function addJointsSocket(app: FastifyInstance, show: Show): void {
   const { stage } = show;
   const viewers = new Set<Viewer>();
-  let latest: StagedFrame | undefined;
 
   const jointStateOf = ({ time, stamp }: StagedFrame, { id, slot, tracking, pose }: Performance): Buffer => {
     const message = toJointState(time, stage.cast.character.rig, stage.cast.plan.channels, pose);
@@ -47,7 +46,6 @@ export function addJointsSocket(app: FastifyInstance, show: Show): void {
 
   // Before the take and the gestures, which can wait.
   stage.prependListener('frame', (frame) => {
-    latest = frame;
     if (viewers.size > 0) sendFrame(frame, viewers);
   });
   stage.on('gesture', (gesture) => {
@@ -67,6 +65,6 @@ export function addJointsSocket(app: FastifyInstance, show: Show): void {
     socket.on('close', () => viewers.delete(viewer));
     socket.on('message', () => viewer.send('error', ONE_WAY));
     sendStatus([viewer]);
-    if (latest && viewer.wants.status) sendFrame(latest, [viewer]);
+    if (viewer.wants.status) sendFrame(stage.latest, [viewer]);
   });
 }

@@ -22,9 +22,10 @@ export class Override implements Performance {
   constructor(
     private readonly cast: Cast,
     private readonly performer: Performance,
+    first = performer.pose,
   ) {
     const { character, plan } = cast;
-    this.pose = copyPose(createPose(character.rig), performer.pose);
+    this.pose = copyPose(createPose(character.rig), first);
     this.controls = new Map(controlsOf(character.rig, plan.channels).map((control) => [control.name, control]));
     this.floor = plan.root && new RootRuleMapper(character.rig, plan.root);
   }

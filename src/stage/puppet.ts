@@ -1,4 +1,5 @@
 import type { Body } from '../body/body.js';
+import { AT_EASE, poseFigure } from '../body/figure.js';
 import { createMapper } from '../mapping/create-mapper.js';
 import type { Mapper, MapperOptions } from '../mapping/mapper.js';
 import { createPath, type Path } from '../mapping/path/index.js';
@@ -25,4 +26,11 @@ export class Puppet {
     this.mapper.map(this.mapped, body, step);
     this.path?.carry(copyPose(this.pose, this.mapped), time);
   }
+}
+
+/** The character's pose for someone who stands at ease. */
+export function restingPose(cast: Cast): Pose {
+  const puppet = new Puppet(cast, { raw: true });
+  puppet.move(poseFigure(AT_EASE), 0, 0);
+  return puppet.pose;
 }

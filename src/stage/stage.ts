@@ -3,10 +3,11 @@ import type { Frame } from '../body/body.js';
 import { SECONDS_TO_REST } from '../body/easer.js';
 import type { SourceKind } from '../body/recording.js';
 import { clamp } from '../math/scalars.js';
-import type { Cast, StageEvents } from './events.js';
+import type { Cast, StagedFrame, StageEvents } from './events.js';
 import { clock, Meter } from './meter.js';
 import { Override } from './override.js';
 import { Pipeline, type PipelineOptions } from './pipeline.js';
+import { restingPose } from './puppet.js';
 
 export interface StageOptions extends PipelineOptions {
   /** Keeps to the joints' speed limits through seeks, loops and changes of source too, as hardware needs. */
@@ -46,7 +47,13 @@ export class Stage extends EventEmitter<StageEvents> {
     super();
     this.sourceKind = options.kind;
     this.pipeline = new Pipeline(cast, options);
-    this.copies = this.pipeline.performers.map((performer) => new Override(cast, performer));
+    const resting = restingPose(cast);
+    this.copies = this.pipeline.performers.map((performer) => new Override(cast, performer, resting));
+  }
+
+  /** What the character shows now. Before the first frame, it stands at ease. */
+  get latest(): StagedFrame {
+    return { time: this.time, stamp: this.stamp || clock(), source: undefined, performances: this.copies };
   }
 
   /** The kind of the present source. */
@@ -100,7 +107,7 @@ export class Stage extends EventEmitter<StageEvents> {
     shown.forEach((pose, slot) => this.copies[slot].handOver(pose));
     this.emit('cast', cast);
     this.emit('status');
-    if (this.stamp > 0) this.publish(this.time, undefined);
+    this.publish(this.time, undefined);
   }
 
   recalibrate(): void {

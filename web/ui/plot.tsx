@@ -58,7 +58,7 @@ export function Plot({ controls, track }: { controls: readonly (Control | undefi
       holder.current,
     );
     let fresh = false;
-    track.onFrame = (stamp) => {
+    const add = (stamp: number): void => {
       const last = times.at(-1) ?? stamp;
       const stale = stamp < last ? times.length : times.findLastIndex((time) => time < stamp - SECONDS) + 1;
       for (const series of [times, ...values]) series.splice(0, stale);
@@ -66,6 +66,8 @@ export function Plot({ controls, track }: { controls: readonly (Control | undefi
       controls.forEach((control, index) => values[index].push(control ? shownValue(control, track.target) : null));
       fresh = true;
     };
+    add(track.stamp);
+    track.onFrame = add;
     const timer = setInterval(() => {
       if (fresh) plot.setData([times.slice(), ...values.map((series) => series.slice())]);
       fresh = false;

@@ -23,27 +23,41 @@ export function standInShapes(rig: Rig, masses: RobotLooks['masses'], nodes: rea
 
   return nodes.flatMap((node) => {
     const inertial = inertials.get(node);
-    const carried = children[node].filter(
-      (child) => drawn.has(child) || children[child].length > 0 || children[node].length === 1,
-    );
-    const ends = carried.map((child) => readVec3(newVec3(), rig.restTranslations, child));
-    if (ends.every((end) => vec3.length(end) < 1e-6))
-      ends.push(vec3.scale(newVec3(), inertial?.centre ?? [0, 0, 0], 1.6));
-    const length = ends.reduce((sum, end) => sum + vec3.length(end), 0);
     const volume = (inertial?.mass ?? 0) / DENSITY;
+    const centre = inertial?.centre ?? [0, 0, 0];
+    const ends = children[node]
+      .filter((child) => drawn.has(child) || children[child].length > 0 || children[node].length === 1)
+      .map((child) => readVec3(newVec3(), rig.restTranslations, child))
+      .filter((end) => vec3.length(end) > 1e-6);
+    // A tip, such as a hand or a foot, reaches past its centre of mass. One that lies far out, such as a head, is a ball there.
+    const bulk = clamp(0.9 * Math.cbrt(volume), 0.008 * reach, 0.1 * reach);
+    const isBall = ends.length === 0 && vec3.length(centre) > 3.5 * bulk;
+    if (ends.length === 0 && vec3.length(centre) > 1e-6) ends.push(vec3.scale(newVec3(), centre, isBall ? 1 : 1.7));
+
+    const length = ends.reduce((sum, end) => sum + vec3.length(end), 0);
     const thickness = Math.min(Math.sqrt(volume / (Math.PI * length + 1e-9)), 0.55 * Math.cbrt(volume));
     const radius = clamp(thickness || 0.025 * reach, 0.008 * reach, 0.07 * reach);
-
-    const rods = ends
-      .filter((end) => vec3.length(end) > 1e-6)
-      .map((end): Shape => {
-        const [x, y, z, w] = rotationBetween(newQuat(), UP, vec3.normalize(newVec3(), end));
-        const geometry = { kind: 'capsule', radius, length: vec3.length(end) } as const;
-        const position = [end[0] / 2, end[1] / 2, end[2] / 2] as const;
-        return { node, position, rotation: [x, y, z, w], geometry, color: LIMB_COLOR, standIn: true };
-      });
-    const color = rig.kinds[node] === NodeKind.fixed ? LIMB_COLOR : JOINT_COLOR;
-    const geometry = { kind: 'sphere', radius: radius * 1.12 } as const;
-    return [...rods, { node, position: [0, 0, 0], rotation: [0, 0, 0, 1], geometry, color, standIn: true } as const];
+    return [
+      ...ends.map((end) => rod(node, end, radius)),
+      ball(node, [0, 0, 0], radius * 1.12, rig.kinds[node] === NodeKind.fixed ? LIMB_COLOR : JOINT_COLOR),
+      ...(isBall ? [ball(node, centre, bulk, LIMB_COLOR)] : []),
+    ];
   });
+}
+
+function rod(node: number, end: vec3, radius: number): Shape {
+  const [x, y, z, w] = rotationBetween(newQuat(), UP, vec3.normalize(newVec3(), end));
+  const geometry = { kind: 'capsule', radius, length: vec3.length(end) } as const;
+  return {
+    node,
+    position: [end[0] / 2, end[1] / 2, end[2] / 2],
+    rotation: [x, y, z, w],
+    geometry,
+    color: LIMB_COLOR,
+    standIn: true,
+  };
+}
+
+function ball(node: number, position: Shape['position'], radius: number, color: Shape['color']): Shape {
+  return { node, position, rotation: [0, 0, 0, 1], geometry: { kind: 'sphere', radius }, color, standIn: true };
 }
