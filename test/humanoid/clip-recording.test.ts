@@ -32,7 +32,7 @@ function alongX(rig, poses) {
   const { positions } = worldOf(rig);
   const frames = childrenOf(rig).map(([child], node) => {
     const bone = child === undefined ? [1, 0, 0] : vec3.subtract([0, 0, 0], positions[child], positions[node]);
-    const along = /Hand$/.test(rig.names[node]) ? [0, Math.sign(bone[1]), 0] : vec3.normalize(bone, bone);
+    const along = rig.names[node].endsWith('Hand') ? [0, Math.sign(bone[1]), 0] : vec3.normalize(bone, bone);
     return quat.multiply(newQuat(), rotationBetween(newQuat(), [1, 0, 0], along), turn('x', 90 * node));
   });
   const framed = reshape(rig, undefined, (node) => frames[node]);

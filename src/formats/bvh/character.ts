@@ -1,5 +1,6 @@
 import { parse } from 'node:path';
 import { vec3 } from 'gl-matrix';
+import { InputError } from '../../errors.js';
 import { soleHeight } from '../../humanoid/sole.js';
 import { legLengthOf } from '../../humanoid/stance.js';
 import { surveyMotion } from '../../humanoid/survey.js';
@@ -18,11 +19,15 @@ import { openBvhClip, type BvhClip } from './clip.js';
 const CENTIMETRE = 0.01;
 
 /** The Rig upright, in metres and over the origin. Where its rest pose is no human pose, its T-pose takes that place. */
-function standingRig({ rig, samples }: BvhClip): Rig {
+function standingRig({ rig, samples }: BvhClip, file: string): Rig {
   const tree = new Tree(rig);
   const survey = surveyMotion(tree, samples);
   if (typeof survey === 'string') return { ...rig, basis: { ...rig.basis, scale: CENTIMETRE } };
   const { humanoid } = survey;
+  if (!humanoid.standsAtRest && samples.length === 0) {
+    const cause = 'its rest pose is no human pose, and it has no motion that shows one';
+    throw new InputError({ file, cause, remedy: 'Use a file of this skeleton that has some frames, such as a walk.' });
+  }
   const upright = uprightRig({
     ...rig,
     restRotations: humanoid.standsAtRest ? rig.restRotations : humanoid.tPose.rotations,
@@ -44,6 +49,6 @@ function standingRig({ rig, samples }: BvhClip): Rig {
 
 /** A BVH file's skeleton as a character. It needs no motion, unless its rest pose is no human pose. */
 export async function readBvhCharacter(source: ByteSource): Promise<Character> {
-  const rig = standingRig(await openBvhClip(source));
+  const rig = standingRig(await openBvhClip(source), source.name);
   return { name: parse(source.name).name, format: 'BVH', rig, looks: { kind: 'skeleton' }, warnings: [] };
 }

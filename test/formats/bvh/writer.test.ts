@@ -121,6 +121,11 @@ test('a BVH character needs no motion, stands on the floor, and keeps its offset
   expect(offsets((await write(character, [createPose(character.rig)])).text)).toEqual(offsets(source));
 });
 
+test('a BVH character whose bones all lie along one axis is refused if it has no motion', async () => {
+  const source = bvhText(plainRig(), []).replace(/OFFSET.*/g, 'OFFSET 20 0 0');
+  await expect(readBvhCharacter(memorySource('line.bvh', source))).rejects.toThrow('rest pose is no human pose');
+});
+
 test('angles run on past 180°, and uneven times give a warning', async () => {
   const rig = plainRig();
   const poses = [160, 170, 180, 190, 200].map((degrees) => poseOf(rig, { Hips: turn('z', degrees) }));
