@@ -4,7 +4,7 @@ import { ANKLE_HEIGHT } from '../../body/figure.js';
 import { JOINT } from '../../body/joints.js';
 import { ADULT_LEG } from '../../humanoid/units.js';
 import { newQuat } from '../../math/rotations.js';
-import { approachShare, lerp } from '../../math/scalars.js';
+import { approachShare, DEGREE, lerp, smoothstep } from '../../math/scalars.js';
 import { newVec3 } from '../../math/vectors.js';
 import { Footing, HIPS } from './footing.js';
 import { HeldLeg } from './held-leg.js';
@@ -17,6 +17,9 @@ import type { Tuning } from './tuning.js';
 const WEIGHT_SHIFT = 0.06;
 /** The distance walked over which the hips return to the performer's own track. */
 const RETURN = 3;
+/** As the height by which a foot must be raised goes through this range, its knee may bend by up to this much. */
+const SINKING = [0.005, 0.04];
+const RESCUE_BEND = 35 * DEGREE;
 
 const hips = newVec3();
 const moved = newVec3();
@@ -125,7 +128,9 @@ export class Stride {
       const shin = turns[HIPS[side] + 1];
       vec3.subtract(wantedSpan, vec3.add(wantedSpan, ankle, pull), vec3.transformQuat(scratch, build.hip, pelvis));
       if (vec3.sqrDist(wantedSpan, span) > 1e-12) {
-        reach(thigh, shin, build, wantedSpan, mostBend);
+        // Better a knee that is bent too far than a foot that lands well below the floor.
+        const sinking = smoothstep(SINKING[0], SINKING[1], (pull[2] * ADULT_LEG) / this.plan.build.legLength);
+        reach(thigh, shin, build, wantedSpan, Math.max(mostBend, sinking * RESCUE_BEND));
       }
       vec3.subtract(miss, legSpan(miss, build, thigh, shin), wantedSpan);
     }

@@ -154,7 +154,7 @@ test('damage anywhere gives finite motion or a clear error', async () => {
   await fc.assert(
     fc.asyncProperty(fc.nat(TEXT.length), fc.nat(60), filler, async (at, length, text) => {
       const result = await readBvh(TEXT.slice(0, at) + text + TEXT.slice(at + length)).catch((error) => error);
-      if (result instanceof Error) return expect(result).toBeInstanceOf(InputError);
+      if (result instanceof Error) return result instanceof InputError;
       const joints = result.frames.flatMap(({ bodies }) => bodies.flatMap((body) => body.joints));
       expect(joints.flatMap(({ position, rotation }) => [...position, ...rotation]).every(Number.isFinite)).toBe(true);
     }),
