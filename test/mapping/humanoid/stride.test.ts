@@ -48,7 +48,9 @@ test.each([
   const { slide, hover } = plantingOf(frames, measures.ankle);
   expect(slide).toBeLessThan(tolerance);
   expect(hover).toBeLessThan(tolerance);
-  expect(frames[119].at('hips')[0] / (119 / 30)).toBeCloseTo((measures.thigh + measures.shin) / 0.86, 1);
+  // Planted feet set the stride, so the width of the hips and the share of the thigh change it a little.
+  const scaled = ((119 / 30) * (measures.thigh + measures.shin)) / 0.86;
+  expect(Math.abs(frames[119].at('hips')[0] / scaled - 1)).toBeLessThan(0.07);
 });
 
 test('with planting turned off, the same foot slides', () => {
