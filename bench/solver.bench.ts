@@ -15,7 +15,7 @@ import { closedChainIk } from './solver/closed-chain-ik.js';
 import { goalsFor, limbError, type Places } from './solver/targets.js';
 
 const RATE = 30;
-const RUNS = 2;
+const ROUNDS = 5;
 const urdf = sharedOrSkip('data/characters/urdf/unitree/g1_29dof_rev_1_0.urdf');
 const recording = await openRecording(sharedOrSkip('data/motion/bvh/cmu_mb_05_20_dance.bvh'));
 const character = await openCharacter(urdf);
@@ -54,15 +54,13 @@ function timeFrames(solve: (frame: number) => void, places: () => Places) {
 
 const mapper = createMapper(rig, plan, { raw: false });
 function runStandin() {
-  const pose = createPose(rig);
+  const [pose, world] = [createPose(rig), createWorldPose(rig)];
   mapper.reset();
   mapper.map(pose, bodies[0], 0);
   return timeFrames(
     (frame) => mapper.map(pose, bodies[frame], 1 / RATE),
     () =>
-      Object.fromEntries(
-        forwardKinematics(createWorldPose(rig), rig, pose).positions.map((at, node) => [rig.names[node], at]),
-      ),
+      Object.fromEntries(forwardKinematics(world, rig, pose).positions.map((at, node) => [rig.names[node], [...at]])),
   );
 }
 
@@ -83,21 +81,37 @@ function runPink(): ReturnType<typeof timeFrames> {
   return JSON.parse(execFileSync(python, ['-B', script], { input, env, encoding: 'utf8' }));
 }
 
-function measure(name: string, run: () => ReturnType<typeof timeFrames>) {
-  const runs = Array.from({ length: RUNS }, run);
+function summarise(name: string, runs: readonly ReturnType<typeof timeFrames>[]) {
   const [time, error] = [timeOf(runs.map(({ seconds }) => seconds)), limbError(bodies, runs[0].places)];
   report(`${name}, a frame`, time, 'µs');
   report(`${name}, limb error`, error, '°');
   return { time, error };
 }
 
+const hasPink = existsSync(python) && spawnSync(python, ['-c', 'import pink, quadprog']).status === 0;
 for (let warming = 0; warming < 20; warming++) runStandin();
-const ours = measure('Standin', runStandin);
-const peer = measure('closed-chain-ik', runClosedChainIk);
+// They take turns, so that all meet the same load on the machine.
+const rounds = Array.from({ length: ROUNDS }, () => ({
+  ours: runStandin(),
+  pink: hasPink ? [runPink()] : [],
+  peer: runClosedChainIk(),
+}));
+const ours = summarise(
+  'Standin',
+  rounds.map((round) => round.ours),
+);
+const peer = summarise(
+  'closed-chain-ik',
+  rounds.map((round) => round.peer),
+);
 report("share of closed-chain-ik's time", ours.time / peer.time, '', { atMost: 1 / 3 });
 report("share of closed-chain-ik's error", ours.error / peer.error, '', { atMost: 1 });
-if (existsSync(python) && spawnSync(python, ['-c', 'import pink, quadprog']).status === 0) {
-  report('share of one step of Pink', ours.time / measure('Pink', runPink).time, '', { atMost: 0.1 });
+if (hasPink) {
+  const pink = summarise(
+    'Pink',
+    rounds.flatMap((round) => round.pink),
+  );
+  report('share of one step of Pink', ours.time / pink.time, '', { atMost: 0.1 });
 } else {
   console.log('  Pink skipped: needs pink and quadprog from conda-forge, in .tools');
 }

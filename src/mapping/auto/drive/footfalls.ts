@@ -19,7 +19,9 @@ const moved = newVec3();
 
 /** Draws `held` across the floor towards `free`, just enough to be within `slack` of it. */
 export function drag(held: vec3, free: vec3, slack: number): void {
-  const distance = Math.sqrt((free[0] - held[0]) ** 2 + (free[1] - held[1]) ** 2);
+  const x = free[0] - held[0];
+  const y = free[1] - held[1];
+  const distance = Math.sqrt(x * x + y * y);
   if (distance <= slack) return;
   for (let k = 0; k < 2; k++) held[k] += (free[k] - held[k]) * (1 - slack / distance);
 }

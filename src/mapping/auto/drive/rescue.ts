@@ -8,6 +8,8 @@ import type { Term } from '../ik/term.js';
 const [INTERVAL, PATIENCE] = [0.05, 1.5];
 /** A cost that is not worth improving. It is that of a segment 12° off. */
 const GOOD_ENOUGH = 0.045;
+/** Below this cost the looks are fewer. */
+const URGENT = 0.2;
 /** The cost of a joint's being a radian from rest, which makes the less contorted of two solutions win. */
 const CONTORTION = 0.006;
 /** Steering ends once every joint is this near. Radians. */
@@ -76,7 +78,7 @@ export class Rescue {
     const { goal, solver } = this;
     if (this.steering > 0) {
       goal.follow(frames, this.limb.variables);
-      solver.solve(goal, 3);
+      solver.solve(goal, 3, 0.03);
       let furthest = 0;
       for (const axis of this.limb.variables) {
         furthest = Math.max(furthest, Math.abs(goal.values[axis] - frames.values[axis]));
@@ -87,7 +89,9 @@ export class Rescue {
     this.waited += step;
     if (this.waited < INTERVAL - 1e-6) return;
     this.waited = 0;
-    if (this.costOf(frames) < GOOD_ENOUGH) return;
+    const cost = this.costOf(frames);
+    if (cost < GOOD_ENOUGH) return;
+    if (cost < URGENT) this.waited = -3 * INTERVAL;
     // The limb may only be lagging, or held off by a barrier. So the rival is where it would get to by itself.
     const local = this.descend(frames, undefined, 8);
     if (local < GOOD_ENOUGH) return;

@@ -17,7 +17,9 @@ import { PoseWriter } from './pose-writer.js';
 import type { Rescue } from './rescue.js';
 import { RollingBase } from './rolling-base.js';
 
-const ITERATIONS = 5;
+const [ITERATIONS, RAW_ITERATIONS] = [3, 20];
+/** A step slower than this, in radians a second, leaves an error too small to need another in the same frame. */
+const SETTLED = 2;
 /** Radians a second that no joint exceeds, whatever its file allows. */
 const TOP_SPEED = 15;
 /** Resists joint speed. It is the lag, in seconds, behind a task of weight 1, and it calms poses near a singularity. */
@@ -119,7 +121,7 @@ export class SolverMapper implements Mapper {
     frames.update();
     for (const rescue of this.rescues) rescue.start(frames);
     solver.forget();
-    solver.solve(frames, 30);
+    solver.solve(frames, 30, 0.01);
     // Some aims depend on the pose.
     for (const aim of this.aims) aim.aim(frames, 0, true);
     solver.solve(frames, 100, 1e-4);
@@ -136,7 +138,8 @@ export class SolverMapper implements Mapper {
         solver.stiffness[axis] = STEERING;
       }
     }
-    solver.solve(frames, this.options.raw ? 4 * ITERATIONS : ITERATIONS);
+    if (this.options.raw) solver.solve(frames, RAW_ITERATIONS, 0.01);
+    else solver.solve(frames, ITERATIONS, SETTLED * Math.min(step, 1 / 30));
   }
 
   /** Bounds each joint by its range and by how far it can go in `step`, and sets its pull to rest and against speed. */

@@ -9,6 +9,7 @@ export class Block {
   stage: 'measured' | 'differentiated' | 'added' = 'measured';
   /** Ascending. */
   readonly unknowns: Int32Array;
+  /** The Term's own, where that already has the columns in this order. */
   private readonly jacobian: Float64Array;
   /** For each of the Term's axes, its place in `unknowns` or −1, and its multiplier. */
   private readonly places: Int32Array;
@@ -27,7 +28,10 @@ export class Block {
     this.places = Int32Array.from(own, (unknown) => this.unknowns.indexOf(unknown));
     this.multipliers = Float64Array.from(term.axes, (axis) => axes[axis].multiplier);
     this.curved = Uint8Array.from(this.unknowns, (unknown) => Number(!axes[variables[unknown]].slides));
-    this.jacobian = new Float64Array(this.unknowns.length * 3);
+    const isInOrder = this.places.every((place, index) =>
+      place < 0 ? index >= this.unknowns.length : place === index && this.multipliers[index] === 1,
+    );
+    this.jacobian = isInOrder ? term.jacobian : new Float64Array(this.unknowns.length * 3);
   }
 
   forget(): void {
@@ -39,6 +43,7 @@ export class Block {
     const { places, multipliers, jacobian } = this;
     const source = this.term.jacobian;
     this.term.differentiate(frames);
+    if (jacobian === source) return;
     for (let at = 0; at < jacobian.length; at++) jacobian[at] = 0;
     for (let index = 0; index < places.length; index++) {
       const at = places[index] * 3;
@@ -74,15 +79,16 @@ export class Block {
     const { unknowns, jacobian, lasting } = this;
     const { error } = this.term;
     const weight = sign * this.term.weight;
-    for (let a = 0; a < unknowns.length; a++) {
+    const count = unknowns.length;
+    for (let a = 0; a < count; a++) {
       const x = jacobian[a * 3] * weight;
       const y = jacobian[a * 3 + 1] * weight;
       const z = jacobian[a * 3 + 2] * weight;
       const row = unknowns[a] * size;
       right[unknowns[a]] += x * error[0] + y * error[1] + z * error[2];
       matrix[row + unknowns[a]] += sign * this.curved[a] * lasting * Math.sqrt(x * x + y * y + z * z);
-      for (let b = a; b < unknowns.length; b++) {
-        matrix[row + unknowns[b]] += x * jacobian[b * 3] + y * jacobian[b * 3 + 1] + z * jacobian[b * 3 + 2];
+      for (let b = a, at = a * 3; b < count; b++, at += 3) {
+        matrix[row + unknowns[b]] += x * jacobian[at] + y * jacobian[at + 1] + z * jacobian[at + 2];
       }
     }
   }

@@ -11,6 +11,7 @@ export class NormalEquations {
   readonly held: Uint8Array;
   private readonly work: Float64Array;
   private readonly reduced: Float64Array;
+  private readonly inverses: Float64Array;
   /** For each row, the later columns that are not zero, and how many they are. */
   private readonly columns: Int32Array;
   private readonly counts: Int32Array;
@@ -22,6 +23,7 @@ export class NormalEquations {
     this.counts = new Int32Array(size);
     this.right = new Float64Array(size);
     this.reduced = new Float64Array(size);
+    this.inverses = new Float64Array(size);
     this.solution = new Float64Array(size);
     this.held = new Uint8Array(size);
   }
@@ -40,7 +42,7 @@ export class NormalEquations {
   }
 
   solve(): void {
-    const { size, work, reduced, solution, held, columns, counts } = this;
+    const { size, work, reduced, solution, held, columns, counts, inverses } = this;
     work.set(this.matrix);
     reduced.set(this.right);
     for (let i = 0; i < size; i++) {
@@ -51,23 +53,39 @@ export class NormalEquations {
       if (held[i] === 1) continue;
       const row = i * size;
       let end = row;
-      for (let j = i + 1; j < size; j++) if (work[row + j] !== 0 && held[j] === 0) columns[end++] = j;
-      counts[i] = end - row;
       const inverse = 1 / work[row + i];
-      for (let a = row; a < end; a++) {
-        const j = columns[a];
-        const factor = work[row + j] * inverse;
-        const below = j * size;
-        reduced[j] -= factor * reduced[i];
-        for (let b = a; b < end; b++) work[below + columns[b]] -= factor * work[row + columns[b]];
+      // The row is packed to its own start, which nothing reads any more.
+      for (let j = i + 1; j < size; j++) {
+        const value = work[row + j];
+        if (value === 0 || held[j] === 1) continue;
+        work[end] = value;
+        columns[end++] = j;
+      }
+      inverses[i] = inverse;
+      counts[i] = end - row;
+      // Two rows at a time, which halves the reads. What lands below the diagonal is never used.
+      for (let a = row; a < end; a += 2) {
+        const next = Math.min(a + 1, end - 1);
+        const first = work[a] * inverse;
+        const second = next === a ? 0 : work[next] * inverse;
+        const firstRow = columns[a] * size;
+        const secondRow = columns[next] * size;
+        reduced[columns[a]] -= first * reduced[i];
+        reduced[columns[next]] -= second * reduced[i];
+        for (let b = a; b < end; b++) {
+          const column = columns[b];
+          const value = work[b];
+          work[firstRow + column] -= first * value;
+          work[secondRow + column] -= second * value;
+        }
       }
     }
     for (let i = size - 1; i >= 0; i--) {
       if (held[i] === 1) continue;
       const row = i * size;
       let sum = reduced[i];
-      for (let a = row; a < row + counts[i]; a++) sum -= work[row + columns[a]] * solution[columns[a]];
-      solution[i] = sum / work[row + i];
+      for (let a = row; a < row + counts[i]; a++) sum -= work[a] * solution[columns[a]];
+      solution[i] = sum * inverses[i];
     }
   }
 }

@@ -6,12 +6,12 @@ import { axesBetween, BASE, type Linkage } from './linkage.js';
 import { NormalEquations } from './normal-equations.js';
 import type { Term } from './term.js';
 
-/** The longest step that the linear model is trusted for, and a step too short to need another. Radians. */
+/** The longest step that the linear model is trusted for. Radians. */
 const TRUSTED = 0.4;
-const CONVERGED = 0.02;
+
 const DAMPING = 1e-4;
 /** How far a step can close a gap, in the character's sizes for each radian of its longest part. */
-const CLOSING = 3;
+const CLOSING = 2;
 const BARRIER_ROUNDS = 8;
 
 /** Damped Gauss–Newton over some of a Linkage's axes, within hard bounds. It allocates nothing once made. */
@@ -51,7 +51,7 @@ export class Solver {
   }
 
   /** Moves `frames` towards the least cost, stopping early once a step is shorter than `tolerance`. */
-  solve(frames: Frames, iterations: number, tolerance = CONVERGED): void {
+  solve(frames: Frames, iterations: number, tolerance: number): void {
     const { variables } = this;
     const { step } = this.box;
     frames.update(this.moved);

@@ -7,7 +7,6 @@ import { axesBetween, WORLD, type Linkage, type Point } from './linkage.js';
 import { Term } from './term.js';
 
 const wanted = newVec3();
-const other = new Float64Array(3);
 const actualTurn = newQuat();
 const wantedTurn = newQuat();
 const turnVector = newVec3();
@@ -84,16 +83,25 @@ export class DirectionTask extends Term {
 
   differentiate(frames: Frames): void {
     const { axes, jacobian, unit } = this;
+    const { state } = frames;
+    const x = unit[0];
+    const y = unit[1];
+    const z = unit[2];
     for (let index = 0; index < axes.length; index++) {
       const at = index * 3;
-      frames.velocity(jacobian, at, axes[index], this.end, 1 / this.length);
       if (axes[index] <= this.from.frame) {
-        frames.velocity(other, 0, axes[index], this.start, 1 / this.length);
-        for (let k = 0; k < 3; k++) jacobian[at + k] -= other[k];
-      } else {
-        const along = jacobian[at] * unit[0] + jacobian[at + 1] * unit[1] + jacobian[at + 2] * unit[2];
-        for (let k = 0; k < 3; k++) jacobian[at + k] -= along * unit[k];
+        // It carries both points, and so turns the line as a whole.
+        const d = axes[index] * STRIDE + DIRECTION;
+        jacobian[at] = state[d + 1] * z - state[d + 2] * y;
+        jacobian[at + 1] = state[d + 2] * x - state[d] * z;
+        jacobian[at + 2] = state[d] * y - state[d + 1] * x;
+        continue;
       }
+      frames.velocity(jacobian, at, axes[index], this.end, 1 / this.length);
+      const along = jacobian[at] * x + jacobian[at + 1] * y + jacobian[at + 2] * z;
+      jacobian[at] -= along * x;
+      jacobian[at + 1] -= along * y;
+      jacobian[at + 2] -= along * z;
     }
   }
 }
