@@ -1,6 +1,6 @@
 import { quat, vec3, type ReadonlyQuat, type ReadonlyVec3 } from 'gl-matrix';
 import { newQuat, rotationFromUpAndLeft } from '../math/rotations.js';
-import { approachShare } from '../math/scalars.js';
+import { approachShare, lerp } from '../math/scalars.js';
 import { newVec3, UP } from '../math/vectors.js';
 import type { Body } from './body.js';
 import { ANKLE_HEIGHT } from './figure.js';
@@ -8,6 +8,9 @@ import { JOINT, MAIN_JOINT_COUNT } from './joints.js';
 
 /** Seconds over which a new calibration takes hold. */
 const SETTLING = 0.35;
+/** Seconds over which an uncalibrated floor follows the feet. It rises slowly, so that a jump stays a jump. */
+const FLOOR_SINKING = 0.2;
+const FLOOR_RISING = 4;
 
 const axis = newVec3();
 const point = newVec3();
@@ -47,15 +50,28 @@ export class Placement {
   private readonly wantedTurn = newQuat();
   private readonly wantedOrigin = newVec3();
   private placed = false;
+  private calibrated = false;
+  /** The height of the floor under the lowest Body since the last `advance`. */
+  private lowest = Infinity;
 
-  /** Moves a complete Body onto the stage. The first Body sets the floor and the origin until `calibrate` does. */
+  /** Moves a complete Body onto the stage. Until `calibrate`, the first Body sets the origin, and the feet the floor. */
   apply(body: Body): void {
     if (!this.placed) vec3.copy(this.origin, footprintOf(this.wantedOrigin, body, UP));
     this.placed = true;
+    if (!this.calibrated) this.lowest = Math.min(this.lowest, footprintOf(point, body, UP)[2]);
     moveBody(body, this.turn, vec3.transformQuat(point, vec3.negate(point, this.origin), this.turn));
   }
 
   advance(step: number): void {
+    if (!this.calibrated && this.lowest < Infinity) {
+      const floor = this.wantedOrigin[2];
+      this.wantedOrigin[2] = lerp(
+        floor,
+        this.lowest,
+        approachShare(step, this.lowest < floor ? FLOOR_SINKING : FLOOR_RISING),
+      );
+    }
+    this.lowest = Infinity;
     const share = approachShare(step, SETTLING);
     quat.normalize(this.turn, quat.slerp(this.turn, this.turn, this.wantedTurn, share));
     vec3.lerp(this.origin, this.origin, this.wantedOrigin, share);
@@ -63,6 +79,7 @@ export class Placement {
 
   /** Takes a Body that stands straight, in the tracker's frame. Returns the tracker's tilt, in radians. */
   calibrate(standing: Body): number {
+    this.calibrated = true;
     const up = uprightOf(axis, standing);
     standingFrame(this.wantedTurn, this.wantedOrigin, standing);
     return Math.acos(Math.min(1, up[2]));

@@ -3,11 +3,18 @@ import { demoRecording } from '../body/demo.js';
 import type { Recording, SourceKind } from '../body/recording.js';
 import { InputError, messageOf, suggestName } from '../errors.js';
 import { DEMO } from '../formats/open-recording.js';
+import { clock } from './meter.js';
 import { Player } from './player.js';
 import type { Stage } from './stage.js';
 
 export const WEBSOCKET = 'ws';
 export const WEBCAM = 'webcam';
+
+/** A sender of this many frames keeps the stage until it has been silent for this many seconds. */
+const STREAM_FRAMES = 10;
+const STREAM_SILENCE = 0.5;
+/** Seconds, on the sender's clock. */
+const LONGEST_RECONNECTION = 10;
 
 /** Someone who sends frames to `/ws/skeleton`. */
 export interface Sender {
@@ -25,7 +32,8 @@ export class Sources {
   current = WEBSOCKET;
   player: Player | undefined;
   private readonly recordings = new Map<string, Recording>([[DEMO, demoRecording()]]);
-  private sender: Sender | undefined;
+  /** The present sender, with its last frame's time, when that came by our clock, and how many it has sent. */
+  private feed: { sender: Sender; time: number; heardAt: number; frames: number } | undefined;
   /** Senders from whom a person has taken the stage. They do not take it back by themselves. */
   private readonly ousted = new WeakSet<Sender>();
 
@@ -55,7 +63,7 @@ export class Sources {
     const recording = this.recordings.get(name);
     this.stop();
     this.current = name;
-    this.sender = undefined;
+    this.feed = undefined;
     stage.linked = name === this.link?.name;
     stage.report('source', undefined);
     stage.report('recording', recording?.warnings.join('\n') || undefined);
@@ -80,14 +88,21 @@ export class Sources {
       if (this.ousted.has(sender)) return;
       this.choose(WEBSOCKET);
     }
-    // Whoever follows a sender that has left has another camera, for all we know.
-    if (kind !== this.stage.kind || this.sender?.open === false) this.stage.changeSource(kind);
-    this.sender = sender;
+    const { feed } = this;
+    const now = clock();
+    const continues = feed !== undefined && frame.time >= feed.time && frame.time - feed.time < LONGEST_RECONNECTION;
+    const isNew = feed !== undefined && feed.sender !== sender;
+    if (isNew && feed.sender.open && feed.frames >= STREAM_FRAMES && now - feed.heardAt < STREAM_SILENCE) {
+      throw new InputError({ cause: 'another sender has the stage', remedy: 'Stop that one first.' });
+    }
+    // A new connection on the same clock is the same camera, which keeps its calibration.
+    if (kind !== this.stage.kind || (isNew && !continues)) this.stage.changeSource(kind);
+    this.feed = { sender, time: frame.time, heardAt: now, frames: feed?.sender === sender ? feed.frames + 1 : 1 };
     this.stage.perform(frame, { live: true });
   }
 
   stop(): void {
-    if (this.sender) this.ousted.add(this.sender);
+    if (this.feed) this.ousted.add(this.feed.sender);
     this.player?.stop();
     this.player = undefined;
   }

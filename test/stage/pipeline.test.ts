@@ -156,6 +156,13 @@ describe('calibration', () => {
     expect(largestStep(columns.mast_lean)).toBeLessThan(0.05);
   });
 
+  test('is not needed for the floor to recover from a first frame with the feet in the air', () => {
+    const frames = framesOf(3, 30, (time) => [person({}, '1', [0.5 * time, 0])]);
+    moveBody(frames[0].bodies[0], newQuat(), [0, 0, 0.8]);
+    const [{ body }] = perform(stand, frames).pipeline.performers;
+    expect(body.joints[JOINT.left_ankle].position[2]).toBeCloseTo(0.08, 2);
+  });
+
   test('never shifts an angle rule', async () => {
     for (const value of perform(
       await elbowsCast(),
