@@ -82,7 +82,7 @@ export function demoBody(time: number): Body {
   const onLeft = 0.5 + 0.42 * Math.tanh(9 * (feet.right.ankle[2] - feet.left.ankle[2]));
   const pelvis = vec3.lerp(newVec3(), feet.right.ankle, feet.left.ankle, onLeft);
   const stride = vec3.distance(feet.left.ankle, feet.right.ankle);
-  pelvis[2] = ANKLE_HEIGHT + (THIGH + SHIN) * 0.992 - stance.crouch - 0.13 * Math.max(0, stride - 0.24) ** 1.5;
+  pelvis[2] = ANKLE_HEIGHT + (THIGH + SHIN) * 0.9995 - stance.crouch - 0.13 * Math.max(0, stride - 0.24) ** 1.5;
   const hips = yawPitchRoll((feet.left.yaw + feet.right.yaw) / 2, stance.lean * 0.5, 0);
   pelvis[0] -= 0.003 * stance.lean;
 
