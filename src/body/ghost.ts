@@ -5,7 +5,7 @@ import { JOINT } from './joints.js';
 
 const HALVINGS = 4;
 /** A real torso never keeps exactly still for this many seconds. This catches a ghost that was there before we were. */
-const LONGEST_STILLNESS = 2;
+const LONGEST_STILLNESS = 1;
 /** Metres in one frame that show that someone is back. */
 const ALIVE = 5e-4;
 

@@ -18,6 +18,7 @@ const ONE_WAY = encode({
 export function addJointsSocket(app: FastifyInstance, show: Show): void {
   const { stage } = show;
   const viewers = new Set<Viewer>();
+  const announced = new Set<number>();
 
   const jointStateOf = ({ time, stamp }: StagedFrame, { id, slot, tracking, pose }: Performance): Buffer => {
     const message = toJointState(time, stage.cast.character.rig, stage.cast.plan.channels, pose);
@@ -30,7 +31,9 @@ export function addJointsSocket(app: FastifyInstance, show: Show): void {
   const sendFrame = (frame: StagedFrame, audience: Iterable<Viewer>): void => {
     for (const performance of frame.performances) {
       const { slot, tracking, body } = performance;
-      if (slot > 0 && tracking === 'waiting') continue;
+      // A spare copy is announced only once it has had a performer, and then once more when it has none.
+      if (tracking !== 'waiting') announced.add(slot);
+      else if (slot > 0 && !announced.delete(slot)) continue;
       const [kind, state] = [`state ${slot}`, jointStateOf(frame, performance)];
       let skeleton: Buffer | undefined;
       for (const viewer of audience) {

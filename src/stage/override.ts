@@ -22,10 +22,11 @@ export class Override implements Performance {
   constructor(
     private readonly cast: Cast,
     private readonly performer: Performance,
-    first = performer.pose,
+    /** Shown until there is a performer. */
+    private readonly resting: Pose,
   ) {
     const { character, plan } = cast;
-    this.pose = copyPose(createPose(character.rig), first);
+    this.pose = copyPose(createPose(character.rig), this.performed);
     this.controls = new Map(controlsOf(character.rig, plan.channels).map((control) => [control.name, control]));
     this.floor = plan.root && new RootRuleMapper(character.rig, plan.root);
   }
@@ -44,6 +45,10 @@ export class Override implements Performance {
 
   get body(): Performance['body'] {
     return this.performer.body;
+  }
+
+  private get performed(): Pose {
+    return this.tracking === 'waiting' ? this.resting : this.performer.pose;
   }
 
   get isManual(): boolean {
@@ -82,7 +87,7 @@ export class Override implements Performance {
   update(step: number, frozen: boolean): void {
     if (frozen && !this.manual) return;
     const { rig } = this.cast.character;
-    const target = this.manual ?? this.performer.pose;
+    const target = this.manual ?? this.performed;
     let share = 1;
     if (this.glide !== undefined) {
       if (this.glide > step) share = step / this.glide;

@@ -98,6 +98,18 @@ export class Performer implements Performance {
     this.started = false;
   }
 
+  /** Forgets the performer, for a new source. */
+  startOver(cast: Cast): void {
+    this.id = '';
+    this.tracking = 'waiting';
+    this.skipped = 0;
+    this.neutral = poseFigure(AT_EASE);
+    copyBody(this.body, this.neutral);
+    this.comeToRest();
+    this.puppet = new Puppet(cast, this.setting);
+    this.shareNeutral();
+  }
+
   recalibrate(): void {
     this.calibrated = false;
     this.calibrator.reset();

@@ -114,10 +114,13 @@ export class Pipeline implements MotionPipeline {
   }
 
   /** For a new source: its frames share nothing with the last one's. */
-  changeSource(kind: SourceKind): void {
+  changeSource(kind: SourceKind, cast: Cast): void {
     this.setting.tracked = kind === 'tracker';
     this.setting.placement = new Placement();
     this.firstTime = Infinity;
+    this.idled = false;
+    this.follower.forget();
+    for (const performer of this.performers) performer.startOver(cast);
     this.restart();
     this.recalibrate();
   }

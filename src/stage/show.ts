@@ -121,7 +121,8 @@ export class Show {
 
   private play(source: string): void {
     this.sources.choose(source);
-    this.sources.player?.control({ playing: true });
+    if (this.sources.player) this.sources.player.control({ playing: true });
+    else this.stage.glide();
   }
 
   private slowly(what: string, work: () => Promise<void>): Promise<void> {

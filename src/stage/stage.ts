@@ -47,8 +47,7 @@ export class Stage extends EventEmitter<StageEvents> {
     super();
     this.sourceKind = options.kind;
     this.pipeline = new Pipeline(cast, options);
-    const resting = restingPose(cast);
-    this.copies = this.pipeline.performers.map((performer) => new Override(cast, performer, resting));
+    this.copies = this.makeCopies();
   }
 
   /** What the character shows now. Before the first frame, it stands at ease. */
@@ -93,17 +92,22 @@ export class Stage extends EventEmitter<StageEvents> {
 
   changeSource(kind: SourceKind): void {
     this.sourceKind = kind;
-    this.pipeline.changeSource(kind);
+    this.pipeline.changeSource(kind, this.cast);
     this.heardAt = Infinity;
     this.glideIfGentle();
     this.emit('status');
+  }
+
+  /** Glides from the pose that is shown to whatever comes next, if only to rest. */
+  glide(): void {
+    if (this.stamp > 0) for (const copy of this.copies) copy.handOver();
   }
 
   recast(cast: Cast): void {
     const shown = cast.character === this.cast.character ? this.copies.map((copy) => copy.pose) : [];
     this.cast = cast;
     this.pipeline.recast(cast);
-    this.copies = this.pipeline.performers.map((performer) => new Override(cast, performer));
+    this.copies = this.makeCopies();
     shown.forEach((pose, slot) => this.copies[slot].handOver(pose));
     this.emit('cast', cast);
     this.emit('status');
@@ -146,8 +150,13 @@ export class Stage extends EventEmitter<StageEvents> {
     clearInterval(this.ticker);
   }
 
+  private makeCopies(): Override[] {
+    const resting = restingPose(this.cast);
+    return this.pipeline.performers.map((performer) => new Override(this.cast, performer, resting));
+  }
+
   private glideIfGentle(): void {
-    if (this.options.gentle && this.stamp > 0) for (const copy of this.copies) copy.handOver();
+    if (this.options.gentle) this.glide();
   }
 
   private tick(): void {

@@ -70,6 +70,17 @@ test('when the tracker falls silent the character eases to rest and the status s
   });
 });
 
+test('after a change to a silent source the character goes to rest, and nothing of the last performer stays', async (context) => {
+  const service = await serve([needBag(context)]);
+  const viewer = await service.socket('/ws/joints');
+  await eventually(async () => expect((await service.status()).performers[0].calibration.state).toBe('done'));
+  await service.command({ type: 'source', name: 'ws' });
+  const atRest = Array.from({ length: 10 }, () => expect.closeTo(0, 5));
+  await eventually(() => expect(viewer.messages.at(-1)).toMatchObject({ tracking: 'waiting', position: atRest }));
+  (await service.socket('/ws/skeleton')).sendBodies(0, person());
+  await eventually(() => expect(viewer.messages.at(-1)).toMatchObject({ tracking: 'tracked', position: atRest }));
+});
+
 test('joints set by hand drive the output within their limits, until they are given back', async () => {
   const { service, viewer, sender } = await liveService('--raw');
   sender.sendBodies(0, bendingRightElbow(1));

@@ -99,7 +99,11 @@ export class Theatre {
     }
     current?.tracks.forEach((track, slot) => {
       track.advance(now);
-      if (!this.actors.has(slot) && (slot === 0 || track.tracking !== undefined)) {
+      const wanted = slot === 0 || track.tracking === 'tracked' || track.tracking === 'lost';
+      if (!wanted && this.actors.get(slot)) {
+        this.actors.get(slot)?.release();
+        this.actors.delete(slot);
+      } else if (wanted && !this.actors.has(slot)) {
         this.bringOn(current, slot).catch((error: unknown) =>
           reportTrouble('character', `The character cannot be drawn: ${messageOf(error)}`),
         );
