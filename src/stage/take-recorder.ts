@@ -1,3 +1,4 @@
+import { extname } from 'node:path';
 import { InputError, messageOf } from '../errors.js';
 import { TakeEncoder } from '../formats/ros2bag/take-encoder.js';
 import { TakeFile } from '../formats/ros2bag/take-file.js';
@@ -24,6 +25,10 @@ const PROBLEM = 'take';
  * await take.stop();
  */
 export async function startTake(stage: Stage, path: string): Promise<Take> {
+  if (!['.mcap', ''].includes(extname(path).toLowerCase())) {
+    const remedy = 'Name a .mcap file. `standin map` turns it into other formats.';
+    throw new InputError({ file: path, cause: 'a take is written only as MCAP', remedy });
+  }
   const encoder = await TakeEncoder.create();
   const file = await TakeFile.create(path, encoder.file.flush());
   stage.report(PROBLEM, undefined);

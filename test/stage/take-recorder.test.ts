@@ -119,6 +119,11 @@ test('a take never overwrites a file, and names a missing folder', async () => {
   expect(readFileSync(path, 'utf8')).toBe('precious');
 });
 
+test('a take is not written under the extension of another format', async () => {
+  const stage = new Stage(await loadCast(), { kind: 'tracker' });
+  await expect(startTake(stage, join(scratchFolder(), 'show.csv'))).rejects.toThrow(/show.csv: .*only as MCAP/);
+});
+
 test("map writes a take with a clip's times, which stays a clip", async (context) => {
   const path = join(scratchFolder(), 'demo.mcap');
   const demo = demoRecording();

@@ -86,7 +86,7 @@ export async function recordingOfLog(log: MessageLog, reader: LogReader): Promis
     ...reader.describe(),
     frameCount,
     duration,
-    warnings,
+    warnings: warnings.map((warning) => `${log.name}: ${warning}.`),
     async *frames(from = 0) {
       const start = checkpoints.findLast(({ clock }) => clock.time < from) ?? checkpoints[0];
       for await (const frame of framesOf(log, start, start.resume())) if (frame.time >= from) yield frame;

@@ -10,7 +10,7 @@ import { Resources } from './resources.js';
 import { readMass, readPalette, readShapes } from './shapes.js';
 import { standInShapes } from './stand-ins.js';
 import { readTree } from './tree.js';
-import { expandXacro, usesXacro } from './xacro.js';
+import { expandXacro, usesXacro } from './xacro/expand.js';
 import { faultAt, parseXml } from './xml.js';
 
 const PROBLEMS_SHOWN = 3;
@@ -27,8 +27,9 @@ export async function readUrdfCharacter(source: ByteSource, path: string): Promi
   const resources = new Resources(path);
   const parsed = parseXml(await readText(source, LIMITS.xmlBytes), file);
   const isXacro = usesXacro(parsed);
-  const robot = (isXacro ? await expandXacro(parsed, file, resources) : parsed).documentElement;
-  if (!robot) throw new InputError({ file, cause: 'it holds no XML element', remedy: 'Name a URDF file.' });
+  const top = parsed.documentElement;
+  if (!top) throw new InputError({ file, cause: 'it holds no XML element', remedy: 'Name a URDF file.' });
+  const robot = isXacro ? await expandXacro(top, resources) : top;
   if (robot.tagName.toLowerCase() !== 'robot') {
     throw faultAt(robot, `its top element is <${robot.tagName}>, not <robot>`, 'Convert it to URDF.');
   }

@@ -50,6 +50,7 @@ const foldersIn = (variable: string): string[] => (process.env[variable] ?? '').
 export class Resources {
   readonly folder: string;
   private readonly ancestors: string[];
+  private readonly ownPackage: string | undefined;
   /** The character's folders. Each package that the URDF names joins them. */
   private readonly roots: Set<string>;
   /** Folders that the user's ROS set-up names. Links out of these are followed, as colcon installs by linking. */
@@ -64,10 +65,10 @@ export class Resources {
     this.ancestors = [this.folder];
     while (this.ancestors.length < ANCESTORS) this.ancestors.push(dirname(this.ancestors[this.ancestors.length - 1]));
     const above = dirname(this.folder);
-    const ownPackage = this.ancestors.find((folder) => packageNameOf(folder) !== undefined);
+    this.ownPackage = this.ancestors.find((folder) => packageNameOf(folder) !== undefined);
     const assets = entriesOf(above).filter((name) => ASSET_FOLDER.test(name));
     this.roots = new Set([
-      ownPackage ?? (DESCRIPTION_FOLDER.test(basename(this.folder)) ? above : this.folder),
+      this.ownPackage ?? (DESCRIPTION_FOLDER.test(basename(this.folder)) ? above : this.folder),
       ...assets.map((name) => join(above, name)),
     ]);
   }
@@ -108,7 +109,13 @@ export class Resources {
     let folders = this.packages.get(name);
     if (folders) return folders;
     const enclosing = this.ancestors.filter((folder) => basename(folder) === name || packageNameOf(folder) === name);
-    const nearby = this.ancestors.slice(0, 3).map((folder) => join(folder, name));
+    // The packages of one repository lie side by side, often in folders with shorter names than their own.
+    const workspace = this.ownPackage && dirname(this.ownPackage);
+    const siblings = workspace ? entriesOf(workspace).map((entry) => join(workspace, entry)) : [];
+    const nearby = [
+      ...siblings.filter((folder) => packageNameOf(folder) === name),
+      ...this.ancestors.slice(0, 3).map((folder) => join(folder, name)),
+    ];
     const installed = [
       ...foldersIn('ROS_PACKAGE_PATH').flatMap((folder) => packagesUnder(resolve(folder), name)),
       ...this.installed.map((folder) => join(folder, name)),

@@ -2,12 +2,17 @@ import { DOMParser, type Document, type Element } from '@xmldom/xmldom';
 import { InputError } from '../../errors.js';
 import { LIMITS } from '../../limits.js';
 
-/** xmldom copies a node's plain properties when it clones it, so this survives xacro's expansion. */
 type Placed = Element & { sourceFile?: string };
 
 export function faultAt(element: Element, cause: string, remedy?: string): InputError {
   const place = element.lineNumber === undefined ? undefined : `line ${element.lineNumber}`;
   return new InputError({ file: (element as Placed).sourceFile, place, cause, remedy });
+}
+
+/** An empty element that stands at the same place in the same file. */
+export function renamed(element: Element, tag: string): Element {
+  const { lineNumber, sourceFile, ownerDocument } = element as Placed;
+  return Object.assign((ownerDocument as Document).createElement(tag), { lineNumber, sourceFile });
 }
 
 export function childElements(parent: Element | undefined, tag?: string): Element[] {

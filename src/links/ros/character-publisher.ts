@@ -74,6 +74,8 @@ export class CharacterPublisher {
     const { character } = this.stage.cast;
     this.messages = new CharacterMessages(character);
     this.listOwnFrames();
+    // A change of character ends manual mode.
+    if (!this.drivesJoints) this.stage.setManual({});
     if (character.looks.kind !== 'urdf') return;
     const data = describeForViewers(character.looks);
     for (const { prefix, sendDescription } of this.copies) {

@@ -162,7 +162,7 @@ test('the parts of a split bag play in order, with no metadata and an empty last
     writeFileSync(join(folder, `show_${part}.mcap`), await writeMcap(entries.slice(part * 31, part * 31 + 31)));
   writeFileSync(join(folder, 'show_11.mcap'), '');
   const recording = await openRecording(folder);
-  expect(recording.warnings).toEqual(['show_11.mcap was left out: the file is empty']);
+  expect(recording.warnings).toEqual([`${folder}: show_11.mcap was left out: the file is empty.`]);
   expect(digits(await allFrames(recording.frames()))).toEqual(
     digits(await allFrames((await open(await writeMcap(entries))).frames())),
   );

@@ -94,7 +94,7 @@ os._exit(0)`;
   expect((await run('/usr/bin/python3', ['-c', script, path])).stderr).toBe('');
   const recording = await open(readFileSync(`${path}.active`));
   expect(recording.frameCount).toBeGreaterThan(95);
-  expect(recording.warnings).toEqual([expect.stringContaining('cut short')]);
+  expect(recording.warnings).toEqual([expect.stringContaining(`${recording.name}: it was cut short`)]);
 });
 
 test('a bag cut before its first skeleton, and one of an older version, say so', async () => {

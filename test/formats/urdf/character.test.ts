@@ -1,5 +1,5 @@
-import { mkdirSync, symlinkSync, writeFileSync } from 'node:fs';
-import { dirname, join } from 'node:path';
+import { symlinkSync } from 'node:fs';
+import { join } from 'node:path';
 import fc from 'fast-check';
 import { describe, expect, test, vi } from 'vitest';
 import { InputError } from '../../../src/errors.js';
@@ -9,23 +9,7 @@ import { applyMimics, createPose } from '../../../src/rig/pose.js';
 import { scratchFolder } from '../../support/command.js';
 import { needShared } from '../../support/needs.js';
 import { chainUrdf, writeScratch } from '../../support/performing.js';
-
-const open = (urdf: string | Uint8Array) => openCharacter(writeScratch('robot.urdf', urdf));
-const joint = (name: string, parent: string, child: string) =>
-  `<joint name="${name}" type="fixed"><parent link="${parent}"/><child link="${child}"/></joint>`;
-const robot = (...lines: string[]) => `<robot name="r">\n${lines.join('\n')}\n</robot>`;
-const [A, B, C] = ['a', 'b', 'c'].map((name) => `<link name="${name}"/>`);
-const meshLink = (file: string) =>
-  `<link name="a"><visual><geometry><mesh filename="${file}"/></geometry></visual></link>`;
-
-function folderOf(files: Record<string, string>) {
-  const top = scratchFolder();
-  for (const [name, content] of Object.entries(files)) {
-    mkdirSync(dirname(join(top, name)), { recursive: true });
-    writeFileSync(join(top, name), content.replaceAll('TOP', top));
-  }
-  return top;
-}
+import { A, B, C, folderOf, joint, meshLink, open, robot } from '../../support/urdf.js';
 
 test.for([
   ['a link defined twice', robot(A, A), /line 3: link "a" is already defined on line 2/],
@@ -159,60 +143,5 @@ describe('meshes', () => {
     expect(
       (await openCharacter(needShared(context, 'data/characters/urdf/poppy/robots/Poppy_Humanoid.URDF'))).warnings,
     ).toEqual([]);
-  });
-});
-
-describe('xacro', () => {
-  test('properties, macros, conditions, arguments and includes are expanded', async () => {
-    const top = folderOf({
-      'bot/urdf/arm.xacro': robot(
-        '<xacro:macro name="arm" params="name side:=1 reach:=^"><link name="${name}"/>',
-        '<joint name="${name}" type="continuous"><parent link="a"/><child link="${name}"/><origin xyz="0 ${side * sqrt(reach)} 0"/></joint></xacro:macro>',
-      ),
-      'bot/urdf/robot.xacro': robot(
-        '<xacro:include filename="$(find bot)/urdf/arm.xacro"/><xacro:arg name="both" default="true"/><xacro:property name="reach" value="4"/>',
-        A,
-        '<xacro:arm name="l"/><xacro:if value="$(arg both)"><xacro:arm name="r" side="-1"/></xacro:if>',
-      ),
-    });
-    const { rig } = await openCharacter(join(top, 'bot/urdf/robot.xacro'));
-    expect(rig.names).toEqual(['a', 'l', 'r']);
-    expect([...rig.restTranslations]).toEqual([0, 0, 0, 0, 2, 0, 0, -2, 0]);
-  });
-
-  test.for([
-    ['an unknown macro', robot(A, '<xacro:leg/>'), /line 3: .*Cannot find macro "leg"/],
-    ['an unknown property', robot('<xacro:property name="p" value="1"/>', '<link name="${q + 1}"/>'), /line 3: .*q/],
-    [
-      'a macro that calls itself',
-      robot('<xacro:macro name="m"><xacro:m/><xacro:m/></xacro:macro><xacro:m/>'),
-      /limit|call stack/,
-    ],
-    ['a file that includes itself', robot('<xacro:include filename="robot.urdf"/>'), /limit/],
-    [
-      'a missing include',
-      robot('<xacro:include filename="gone.xacro"/>'),
-      /line 2: .*gone.xacro" was not found \(tried/,
-    ],
-  ] as [string, string, RegExp][])('%s is refused', async ([, xacro, message]) => {
-    await expect(open(xacro)).rejects.toThrow(message);
-  });
-
-  test('properties that double each other are refused', async () => {
-    const properties = Array.from(
-      { length: 40 },
-      (_, level) => `<xacro:property name="p${level + 1}" value="\${p${level}}\${p${level}}"/>`,
-    );
-    await expect(
-      open(robot('<xacro:property name="p0" value="ha"/>', ...properties, '<link name="${p40}"/>')),
-    ).rejects.toThrow(/limit/);
-  });
-
-  test("an include from outside the character's folders is refused", async () => {
-    const top = folderOf({
-      'bot/robot.xacro': robot('<xacro:include filename="../private.xacro"/>'),
-      'private.xacro': robot(A),
-    });
-    await expect(openCharacter(join(top, 'bot/robot.xacro'))).rejects.toThrow(/refused, as it lies outside/);
   });
 });

@@ -175,6 +175,8 @@ test("without self_joint_publisher, others' joint states move the character and 
   await vi.waitFor(() => expect(frames.at(-1)?.performances[0].pose.values[0]).toBeCloseTo(upper / 2), 30_000);
   expect(on('joint_states')).toEqual([]);
   expect(on('/tf').length).toBeGreaterThan(0);
+  stage.recast(stage.cast);
+  expect(stage.manual).toBe(true);
   send('self_joint_publisher', true);
   expect(stage.manual).toBe(false);
 });
