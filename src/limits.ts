@@ -16,7 +16,7 @@ export const LIMITS = {
   gzipRatio: 500,
   nestingDepth: 256,
   rigNodes: 10_000,
-  /** Elements and properties evaluated, and files included, while a xacro expands. */
+  /** Elements evaluated, and files included, while a xacro expands. */
   xacroSteps: 100_000,
   xacroIncludes: 1_000,
   messageBytes: MEBIBYTE / 4,

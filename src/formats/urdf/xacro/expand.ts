@@ -9,7 +9,7 @@ import type { Resources } from '../resources.js';
 import { childElements, faultAt, parseXml, renamed, requiredAttribute } from '../xml.js';
 import { Scope } from './scope.js';
 import { Substitution } from './substitution.js';
-import { fail, isTrue, literalOf } from './values.js';
+import { bounded, fail, isTrue, literalOf } from './values.js';
 
 const PREFIX = 'xacro:';
 /** `name`, `*block`, `name:=default`, `name:=^` (the caller's property) or `name:=^|default`. */
@@ -182,7 +182,9 @@ class Expander {
     await this.children(source, given, scope);
     const blocks = childElements(given);
     const inner = new Scope(found.home, scope);
-    for (const [, parameter, inherit, fallback] of (found.macro.getAttribute('params') ?? '').matchAll(PARAMETER)) {
+    const parameters = bounded(found.macro.getAttribute('params') ?? '');
+    this.substitution.spend(parameters);
+    for (const [, parameter, inherit, fallback] of parameters.matchAll(PARAMETER)) {
       const text = source.getAttribute(parameter);
       if (parameter.startsWith('*')) {
         const element = blocks.shift() ?? fail(`macro "${name}" needs the block "${parameter}"`);

@@ -55,7 +55,8 @@ export class Substitution {
     return result;
   }
 
-  private spend(text: string): void {
+  /** Counts text that is read or made, which bounds the expansion's time and size. */
+  spend(text: string): void {
     this.characters += text.length;
     if (this.characters > LIMITS.xmlBytes) fail(`it grows past the limit of ${LIMITS.xmlBytes >> 20} MiB`);
   }
