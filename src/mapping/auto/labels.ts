@@ -1,8 +1,9 @@
-import { legsOf, type Anatomy, type Limb } from './anatomy/anatomy.js';
+import { leadsDown, legsOf, type Anatomy, type Limb } from './anatomy/anatomy.js';
 
-function kindOf({ limbs, linkage, hips }: Anatomy, limb: Limb): string {
+function kindOf(anatomy: Anatomy, limb: Limb): string {
+  const { limbs, linkage, hips } = anatomy;
   if (limb.isLeg) return 'leg';
-  if (limb.isInner) return 'trunk';
+  if (limb.isInner || leadsDown(anatomy, limb)) return 'trunk';
   if (limb.side !== 0 || (limb.elbow && limb.variables.length > 3)) return 'arm';
   if (limb.tip[0] - hips.at[0] < -0.3 * linkage.size && limb.tip[2] < limb.root[2] + 0.3 * limb.length) return 'tail';
   const isOnTop = limbs.every((other) => other.root[2] <= limb.root[2] + 0.05 * linkage.size);

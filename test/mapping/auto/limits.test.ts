@@ -52,14 +52,16 @@ test('B mimics A as 0.1 − A, is no free variable, and keeps its own limits', a
   expect(limitBreakers(character, poses)).toEqual([]);
 });
 
-test('a body shrunk to a point, or absurdly far away, gives finite poses and is then forgotten', () => {
+test('a body shrunk to a point, or absurdly far away, is passed over', () => {
   const everywhere = (place: number) => {
     const body = cloneBody(standing);
     for (const joint of body.joints) vec3.set(joint.position, place, place, place);
     return body;
   };
-  for (const odd of [everywhere(0), everywhere(1e300)]) {
-    const { poses, places } = perform(humanoid, [odd, standing, odd, ...sample(3, () => standing)]);
+  const giant = cloneBody(standing);
+  for (const { position } of giant.joints) vec3.scale(position, position, 1e200);
+  for (const odd of [everywhere(0), everywhere(1e300), giant]) {
+    const { poses, places } = perform(humanoid, [odd, standing, odd, ...sample(0.2, () => standing)]);
     expect(limitBreakers(humanoid, poses)).toEqual([]);
     expect(vec3.distance(places('left_sole').at(-1)!, [0, 0.1, 0])).toBeLessThan(0.1);
   }

@@ -130,6 +130,28 @@ describe('a humanoid', () => {
     },
   );
 
+  test('with long feet lifts a pointed foot no higher than the performer does', async () => {
+    const lifting = sample(1, (time) => {
+      const bend = 0.3 * smoothstep(0, 0.5, time);
+      const leg = { left_hip: turn(Y, -bend), left_knee: turn(Y, 2 * bend), left_ankle: turn(Y, bend) };
+      return poseFigure({ ...AT_EASE, ...leg });
+    });
+    const ankles = perform(await load(robots.humanoid({ toe: 0.3 })), lifting).places('left_ankle_pitch');
+    ankles.forEach((ankle, frame) =>
+      expect(ankle[2]).toBeLessThan(lifting[frame].joints[JOINT.left_ankle].position[2] + 0.005),
+    );
+  });
+
+  test.for([1, -1])('lies down with straight legs, and does not try to stand on its soles (%i)', (way) => {
+    const lying = poseFigure({ ...AT_EASE, pelvis: turn(Y, way * 88 * DEGREE) }, [0, 0, 0.16]);
+    const { values, rotations } = perform(
+      humanoid,
+      sample(1, () => lying),
+    );
+    expect(values('left_knee_joint').at(-1)).toBeLessThan(5 * DEGREE);
+    expect(angleBetween(vec3.transformQuat([], Z, rotations('left_sole').at(-1)!), Z)).toBeGreaterThan(50 * DEGREE);
+  });
+
   test('leaves the floor in a jump, and comes back to it when the floor was misjudged', () => {
     const raised = (height: (time: number) => number) =>
       perform(
@@ -214,6 +236,13 @@ describe('other shapes', () => {
     expect(x).toBeGreaterThan(1);
     expect(z).toBeCloseTo(0.1, 3);
     expect(values('left_wheel_joint').at(-1)).toBeCloseTo(x / 0.1, 2);
+  });
+
+  test('a chest that is the root link bows over its wheels, which stay on the floor', async () => {
+    const bowing = sample(1, (time) => poseFigure({ ...AT_EASE, torso: turn(Y, 0.5 * time) }));
+    const { places, rotations } = perform(await load(robots.chestOnWheels()), bowing);
+    for (const wheel of places('left_wheel')) expect(vec3.distance(wheel, [0, 0.25, 0.1])).toBeLessThan(0.001);
+    expect(vec3.transformQuat([], Z, rotations('base').at(-1)!)[0]).toBeGreaterThan(0.25);
   });
 
   test('a gain scales relative motion, and an idle chain stays at the given rest', async () => {

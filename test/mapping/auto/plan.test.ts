@@ -34,6 +34,7 @@ describe('with no mapping', () => {
     ['chestRooted', 'free', HUMANOID],
     ['bust', 'fixed', ARMS],
     ['wheeledTorso', 'wheeled', { ...ARMS, lift_joint: 'trunk' }],
+    ['chestOnWheels', 'wheeled', { ...ARMS, waist_yaw_joint: 'trunk' }],
     ['quadruped', 'free', QUADRUPED],
     ['manipulator', 'fixed', { pan_joint: 'right_arm' }],
     ['snake', 'fixed', { part0_joint: 'right_arm' }],
@@ -41,6 +42,21 @@ describe('with no mapping', () => {
     const character = await load(robots[name]());
     expect(plan(character).section.base).toBe(base);
     expect(driversOf(character)).toEqual(drivers);
+  });
+
+  test.for([
+    ['a long hand', [0, 0.02, 0.1, 0.08, 0.1, 0.04, 0.04, 0.2]],
+    ['a first joint deep in the chest', [0, 0.25, 0, 0.3, 0.22]],
+  ] as const)('an arm with %s folds at its elbow', async ([, gaps]) => {
+    const axes = [robots.X, robots.Z, robots.X, robots.Y, robots.X, robots.Y, robots.Z].slice(0, gaps.length - 1);
+    const parts = gaps.map((gap, index) => ({
+      name: `part${index}`,
+      at: [gap, 0, 0],
+      axis: axes[index],
+      range: [-2, 2],
+    }));
+    const [arm] = plan(await load(robots.robot('', robots.chain('base', parts)))).anatomy.limbs;
+    expect(arm.elbow?.axis).toBe(arm.axes[3]);
   });
 
   test('six legs share drivers, each on its own side', async () => {

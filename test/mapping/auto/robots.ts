@@ -69,7 +69,7 @@ const arms = (parent: string, height: number, hand = 0.03, speed = 10) =>
     ),
   );
 
-const legs = (parent: string, scale: number, ankle: number) =>
+const legs = (parent: string, scale: number, ankle: number, toe = 0.13) =>
   SIDES.map(([side, y]) =>
     chain(
       parent,
@@ -80,7 +80,11 @@ const legs = (parent: string, scale: number, ankle: number) =>
         { name: 'knee', at: [0, 0, -0.44 * scale], axis: Y, range: [0, 2.5] },
         { name: 'ankle_pitch', at: [0, 0, -0.42 * scale], axis: Y, range: [-1.2, 0.9] },
         { name: 'ankle_roll', axis: X, range: [-0.6, 0.6] },
-        { name: 'sole', at: [0, 0, -ankle], shape: shape('<box size="0.18 0.08 0.02"/>', [0.04, 0, 0.01]) },
+        {
+          name: 'sole',
+          at: [0, 0, -ankle],
+          shape: shape(`<box size="${toe + 0.05} 0.08 0.02"/>`, [(toe - 0.05) / 2, 0, 0.01]),
+        },
       ],
       `${side}_`,
     ),
@@ -98,13 +102,13 @@ const waist = (at: Triple, end: string, endShape = ''): Part[] => [
   { name: end, axis: Y, range: [-1, 1], shape: endShape },
 ];
 
-export const humanoid = ({ leg = 1, ankle = 0.08, hand = 0.03, speed = 10 } = {}) =>
+export const humanoid = ({ leg = 1, ankle = 0.08, toe = 0.13, hand = 0.03, speed = 10 } = {}) =>
   robot(
     '',
     chain('base', waist([0, 0, 0.05], 'chest', TORSO)),
     neck('chest', 0.48),
     ...arms('chest', 0.4, hand, speed),
-    ...legs('base', leg, ankle),
+    ...legs('base', leg, ankle, toe),
   );
 
 /** Its root link is the chest, and its waist leads down to the legs. */
@@ -120,18 +124,30 @@ export const chestRooted = () =>
 /** Arms that hang below the base of a trunk on a desk. */
 export const bust = () => robot(TORSO, neck('base', 0.48), ...arms('base', 0.4));
 
-export const wheeledTorso = () => {
-  const tyre = shape('<cylinder radius="0.1" length="0.04"/>', ORIGIN, '1.5708 0 0');
-  return robot(
+const TYRE = shape('<cylinder radius="0.1" length="0.04"/>', ORIGIN, '1.5708 0 0');
+const wheels = (parent: string, height: number) =>
+  SIDES.map(([side, y]) =>
+    chain(parent, [{ name: `${side}_wheel`, at: [0, 0.25 * y, height], axis: Y, speed: 50, shape: TYRE }]),
+  );
+
+/** Its root link is the chest, and its waist leads down to the wheels. */
+export const chestOnWheels = () =>
+  robot(
+    TORSO,
+    neck('base', 0.48),
+    ...arms('base', 0.4),
+    chain('base', waist(ORIGIN, 'chassis')),
+    ...wheels('chassis', -0.7),
+  );
+
+export const wheeledTorso = () =>
+  robot(
     shape('<box size="0.5 0.4 0.1"/>'),
-    ...SIDES.map(([side, y]) =>
-      chain('base', [{ name: `${side}_wheel`, at: [0, 0.25 * y, 0], axis: Y, speed: 50, shape: tyre }]),
-    ),
+    ...wheels('base', 0),
     chain('base', [{ name: 'lift', at: [0, 0, 0.5], axis: Z, slides: true, range: [0, 0.3], shape: TORSO }]),
     neck('lift', 0.48),
     ...arms('lift', 0.4),
   );
-};
 
 const dogLegs = () =>
   [

@@ -34,7 +34,7 @@ export interface Anatomy {
   /** By axis. */
   readonly rest: Float64Array;
   readonly base: Base;
-  /** The middle of the legs' roots, on the frame that carries them all; with no legs, the base's origin. */
+  /** The middle of the legs' roots, on the frame that carries all the legs or wheels. With no legs, the origin. */
   readonly hips: Point;
   readonly wheels: readonly number[];
   readonly balls: readonly Ball[];
@@ -116,7 +116,8 @@ export function understand(character: Character, bearings: Bearings = {}): Anato
     .filter((limb) => limb.variables.length > 0);
 
   const linkage = { axes: narrowRanges(tree.linkage, limbs), size };
-  const hipFrame = commonAncestor(linkage, legs.length > 0 ? legs.map((leg) => leg.parent) : [BASE]);
+  const supports = legs.length > 0 ? legs.map((leg) => leg.parent) : tree.wheels.map((wheel) => axes[wheel].parent);
+  const hipFrame = commonAncestor(linkage, supports.length > 0 ? supports : [BASE]);
   const hips = { frame: hipFrame, at: centroid(legs.map((leg) => leg.root)) };
   const rest = findRest(linkage, limbs, legs.length);
   return { turn, linkage, limbs, rest, base, hips, wheels: tree.wheels, balls: tree.balls };
@@ -124,6 +125,11 @@ export function understand(character: Character, bearings: Bearings = {}): Anato
 
 export function legsOf({ limbs }: Anatomy): Limb[] {
   return limbs.filter((limb) => limb.isLeg);
+}
+
+/** Whether a chain leads down to the legs or wheels, as it does in a file whose root link is the chest. */
+export function leadsDown({ linkage, hips }: Anatomy, limb: Limb): boolean {
+  return axesBetween(linkage, hips.frame).includes(limb.axes[0]);
 }
 
 /** The frame that carries a limb's tip. */

@@ -45,7 +45,10 @@ export function findElbow(linkage: Linkage, branch: Branch): Elbow | undefined {
   const candidates = branch.axes
     .slice(branch.axes.length > 4 ? 2 : 1)
     .filter((axis) => swings(axis, root) && swings(axis, tip) && balance(axis) > 0.18 * branch.length);
-  const axis = best(candidates, balance);
+  // A long hand or a broad shoulder can put another hinge nearer the middle, but the elbow is most often the fourth.
+  const strayed = (axis: number): number =>
+    axes[axis].joint < 0 ? 0 : Math.min(2, Math.abs(branch.axes.indexOf(axis) - 3));
+  const axis = best(candidates, (candidate) => balance(candidate) * (1 - 0.2 * strayed(candidate)));
   if (axis === undefined || branch.isInner || branch.length < 0.27 * linkage.size) return undefined;
 
   const { origin, direction, lower, upper, joint } = axes[axis];

@@ -8,11 +8,20 @@ import type { BodyPart } from '../section.js';
 
 export type LimbPart = Exclude<BodyPart, 'trunk' | 'head'>;
 
+/** Metres. */
+const [SHORTEST_TRUNK, FURTHEST] = [0.01, 1e7];
+
 const a = newVec3();
 const up = newVec3();
 const across = newVec3();
 const line = newVec3();
 const turn = newQuat();
+
+/** Whether a Body has some size, and is near enough to do sums on. Any other would spoil what is remembered. */
+export function isBelievable({ joints }: Body): boolean {
+  for (const { position } of joints) if (!(vec3.squaredLength(position) < FURTHEST * FURTHEST)) return false;
+  return vec3.distance(joints[JOINT.left_hip].position, joints[JOINT.left_shoulder].position) > SHORTEST_TRUNK;
+}
 
 /** An arm or a leg of the performer, in the world. */
 export class PerformerLimb {

@@ -19,6 +19,8 @@ const [FLAT_WEIGHT, SWIVEL_WEIGHT] = [3, 0.4];
 const [SWINGING_WEIGHT, HEADING_WEIGHT] = [0.1, 0.05];
 /** How far the performer's foot may turn on the spot before a planted foot turns with it. Radians. */
 const SWIVEL = 0.2;
+/** Cosines of a shin's angle from the vertical. */
+const [LEVEL_SHIN, UPRIGHT_SHIN] = [0.35, 0.65];
 
 const ankle = newVec3();
 const natural = newVec3();
@@ -94,8 +96,13 @@ export class PlantedFoot implements Aim {
     place.weight = grip + bearing > 0 ? PLANTED_WEIGHT : 0;
     if (!this.flat || !this.heading) return;
 
-    const planted = contact * (1 - smoothstep(0.01, 0.05, lift / footfalls.legLength));
-    const up = vec3.lerp(this.flat.target, vec3.transformQuat(this.flat.target, UP, leg.endRotation), UP, planted);
+    // Someone who kneels or lies has feet on the floor, but does not stand on their soles.
+    const standing = smoothstep(LEVEL_SHIN, UPRIGHT_SHIN, -leg.lower[2]);
+    const planted = contact * standing * (1 - smoothstep(0.01, 0.05, lift / footfalls.legLength));
+    const up = vec3.transformQuat(this.flat.target, UP, leg.endRotation);
+    // A foot tilts no further than its lift leaves room for, or a long one would lever its ankle up.
+    const dip = vec3.distance(up, UP) * (this.sole.toe.at[0] - place.point.at[0]);
+    vec3.lerp(up, up, UP, Math.max(planted, standing * (1 - (scale * lift) / (dip + 1e-9))));
     const { ankleAxes } = this.sole;
     if (ankleAxes.length === 1) {
       // An ankle that only pitches is not asked to roll.

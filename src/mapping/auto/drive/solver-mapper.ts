@@ -12,7 +12,7 @@ import { Solver } from '../ik/solver.js';
 import type { Aim, Scene } from './aim.js';
 import { createAims, restStiffness, type Assignment } from './aims.js';
 import { Footfalls } from './footfalls.js';
-import { Performer } from './performer.js';
+import { isBelievable, Performer } from './performer.js';
 import { PoseWriter } from './pose-writer.js';
 import type { Rescue } from './rescue.js';
 import { RollingBase } from './rolling-base.js';
@@ -87,6 +87,7 @@ export class SolverMapper implements Mapper {
 
   map(out: Pose, body: Body, step: number): void {
     const { frames, isFirst, rolling } = this;
+    if (!isBelievable(body)) return;
     this.scene.performer.update(body);
     this.footfalls.update(step, isFirst);
     this.previous.copy(frames);
@@ -146,10 +147,8 @@ export class SolverMapper implements Mapper {
   private restrain(step: number): void {
     const { solver, stiffness } = this;
     const { rest } = this.anatomy;
-
     for (const axis of solver.variables) {
       if (axis <= BASE) continue;
-
       const value = this.frames.values[axis];
       const viscosity = this.viscosities[axis] / Math.max(step, 1e-4);
       const furthest = step * this.speeds[axis];

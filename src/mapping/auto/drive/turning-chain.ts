@@ -1,7 +1,7 @@
 import { quat, vec3, type ReadonlyQuat, type ReadonlyVec3 } from 'gl-matrix';
 import { fromRotationVector, newQuat, relativeRotation, toRotationVector } from '../../../math/rotations.js';
 import { newVec3 } from '../../../math/vectors.js';
-import { endOf, legsOf, type Limb } from '../anatomy/anatomy.js';
+import { endOf, leadsDown, legsOf, type Limb } from '../anatomy/anatomy.js';
 import { minus } from '../anatomy/geometry.js';
 import { PointTask, RotationTask } from '../ik/tasks.js';
 import type { Term } from '../ik/term.js';
@@ -40,10 +40,11 @@ export class TurningChain implements Aim {
     const legs = legsOf(anatomy);
     this.restRotation = rotation;
     this.restReach = minus(tip, limb.root);
-    this.sinking = slides && part === 'trunk' ? 2 * length * gain : 0;
+    const signedGain = leadsDown(anatomy, limb) ? -gain : gain;
+    this.sinking = slides && part === 'trunk' ? 2 * length * signedGain : 0;
     this.isOnPelvis = anatomy.base === 'free' && legs.length === 2;
     // A back that carries legs bends less than an upright trunk.
-    this.gain = legs.some((leg) => leg.parent === endOf(limb)) ? 0.4 * gain : gain;
+    this.gain = legs.some((leg) => leg.parent === endOf(limb)) ? 0.4 * signedGain : signedGain;
     this.end = new RotationTask(linkage, endOf(limb), limb.isInner ? 2 : 1, limb.parent);
     const tipWeight = slides || limb.length > 0.3 * linkage.size ? 1 : 0;
     this.tip = new PointTask(linkage, { frame: endOf(limb), at: limb.tip }, length, tipWeight, limb.parent);
