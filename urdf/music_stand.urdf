@@ -37,7 +37,7 @@
     <child link="front_hip_outer"/>
     <origin xyz="0.07 0 0" rpy="0 -0.75 0"/>
     <axis xyz="0 -1 0"/>
-    <limit lower="-3.1" upper="3.6" effort="10" velocity="12"/>
+    <limit lower="-3.1" upper="3.6" effort="10" velocity="8"/>
   </joint>
   <link name="front_hip_outer"/>
   <joint name="front_hip_swing" type="revolute">
@@ -45,7 +45,7 @@
     <child link="front_hip_inner"/>
     <origin xyz="0 0 0" rpy="0 0 0"/>
     <axis xyz="-1 0 0"/>
-    <limit lower="-1.5" upper="3.1" effort="10" velocity="12"/>
+    <limit lower="-1.5" upper="3.1" effort="10" velocity="8"/>
   </joint>
   <link name="front_hip_inner"/>
   <joint name="front_hip_twist" type="revolute">
@@ -53,7 +53,7 @@
     <child link="front_thigh"/>
     <origin xyz="0 0 0" rpy="0 0 0"/>
     <axis xyz="0 0 1"/>
-    <limit lower="-3.1" upper="3.1" effort="10" velocity="12"/>
+    <limit lower="-3.1" upper="3.1" effort="10" velocity="8"/>
   </joint>
   <link name="front_thigh">
     <visual>
@@ -72,7 +72,7 @@
     <child link="front_shin"/>
     <origin xyz="0 0 -0.32" rpy="0 0.45 0"/>
     <axis xyz="0 1 0"/>
-    <limit lower="-2.4" upper="0.5" effort="10" velocity="12"/>
+    <limit lower="-2.4" upper="0.5" effort="10" velocity="8"/>
   </joint>
   <link name="front_shin">
     <visual>
@@ -110,7 +110,7 @@
     <child link="left_thigh"/>
     <origin xyz="-0.035 0.0606 0" rpy="0 -0.75 2.0944"/>
     <axis xyz="0 -1 0"/>
-    <limit lower="-0.4" upper="1.5" effort="10" velocity="12"/>
+    <limit lower="-0.4" upper="1.5" effort="10" velocity="8"/>
   </joint>
   <link name="left_thigh">
     <visual>
@@ -129,7 +129,7 @@
     <child link="left_shin"/>
     <origin xyz="0 0 -0.32" rpy="0 0.45 0"/>
     <axis xyz="0 1 0"/>
-    <limit lower="-0.5" upper="2" effort="10" velocity="12"/>
+    <limit lower="-0.5" upper="2" effort="10" velocity="8"/>
   </joint>
   <link name="left_shin">
     <visual>
@@ -167,7 +167,7 @@
     <child link="right_thigh"/>
     <origin xyz="-0.035 -0.0606 0" rpy="0 -0.75 -2.0944"/>
     <axis xyz="0 -1 0"/>
-    <limit lower="-0.4" upper="1.5" effort="10" velocity="12"/>
+    <limit lower="-0.4" upper="1.5" effort="10" velocity="8"/>
   </joint>
   <link name="right_thigh">
     <visual>
@@ -186,7 +186,7 @@
     <child link="right_shin"/>
     <origin xyz="0 0 -0.32" rpy="0 0.45 0"/>
     <axis xyz="0 1 0"/>
-    <limit lower="-0.5" upper="2" effort="10" velocity="12"/>
+    <limit lower="-0.5" upper="2" effort="10" velocity="8"/>
   </joint>
   <link name="right_shin">
     <visual>
@@ -224,7 +224,7 @@
     <child link="mast"/>
     <origin xyz="0 0 0.05" rpy="0 0 0"/>
     <axis xyz="0 1 0"/>
-    <limit lower="-0.7" upper="1.2" effort="10" velocity="12"/>
+    <limit lower="-0.7" upper="1.2" effort="10" velocity="8"/>
   </joint>
   <link name="mast">
     <visual>
@@ -275,7 +275,7 @@
     <child link="desk"/>
     <origin xyz="0 0 0.6" rpy="0 -0.3 0"/>
     <axis xyz="1 0 0"/>
-    <limit lower="-0.5" upper="0.9" effort="10" velocity="12"/>
+    <limit lower="-0.5" upper="0.9" effort="10" velocity="8"/>
   </joint>
   <link name="desk">
     <visual>
