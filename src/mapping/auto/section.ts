@@ -7,10 +7,10 @@ export type BodyPart = (typeof BODY_PARTS)[number];
 export const DRIVERS = [...BODY_PARTS, 'none'] as const;
 export type Driver = (typeof DRIVERS)[number];
 
-export const STYLES = ['copy', 'relative'] as const;
+const STYLES = ['copy', 'relative'] as const;
 export type Style = (typeof STYLES)[number];
 
-export const BASES = ['free', 'wheeled', 'fixed'] as const;
+const BASES = ['free', 'wheeled', 'fixed'] as const;
 export type Base = (typeof BASES)[number];
 
 export const FILE_AXES = ['+x', '-x', '+y', '-y', '+z', '-z'] as const;

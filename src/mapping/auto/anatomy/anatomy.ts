@@ -127,6 +127,15 @@ export function legsOf({ limbs }: Anatomy): Limb[] {
   return limbs.filter((limb) => limb.isLeg);
 }
 
+/** The frame that carries all of some arms, and the middle of their shoulders. For legs, the pelvis and hips. */
+export function girdleOf({ linkage }: Anatomy, limbs: readonly Limb[]): Point {
+  const parents = limbs.map((limb) => limb.parent);
+  return {
+    frame: commonAncestor(linkage, parents),
+    at: centroid(limbs.map((limb) => limb.elbow?.shoulder.at ?? limb.root)),
+  };
+}
+
 /** Whether a chain leads down to the legs or wheels, as it does in a file whose root link is the chest. */
 export function leadsDown({ linkage, hips }: Anatomy, limb: Limb): boolean {
   return axesBetween(linkage, hips.frame).includes(limb.axes[0]);

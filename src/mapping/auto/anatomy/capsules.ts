@@ -2,11 +2,11 @@
 import { vec3, type ReadonlyVec3 } from 'gl-matrix';
 import { clamp } from '../../../math/scalars.js';
 import type { Capsule } from '../ik/barriers.js';
-import { axesBetween, commonAncestor } from '../ik/linkage.js';
-import { endOf, type Anatomy, type Limb } from './anatomy.js';
+import { axesBetween } from '../ik/linkage.js';
+import { endOf, girdleOf, type Anatomy, type Limb } from './anatomy.js';
 import type { Ball } from './bulk.js';
 import type { Elbow } from './elbow.js';
-import { centroid, least, mean, minus, most, plus, unit } from './geometry.js';
+import { least, mean, minus, most, plus, unit } from './geometry.js';
 
 /** An arm's radius as a share of its length, where no shape says that it is thicker. */
 const ARM_RADIUS = 0.06;
@@ -62,13 +62,8 @@ function armCapsules({ linkage, balls }: Anatomy, arm: Limb, { axis, shoulder, w
 /** Upright capsules from the hips to the shoulders, two abreast if the trunk is broad, leaving the arms room to hang. */
 function trunkCapsules(anatomy: Anatomy, arms: readonly Limb[], armRadius: number): Capsule[] {
   const { linkage, balls, hips, base } = anatomy;
-  const shoulders = arms.map((arm) => arm.elbow?.shoulder.at ?? arm.root);
-  const top = centroid(shoulders);
-  const breadth = mean(shoulders.map((at) => Math.abs(at[1] - top[1])));
-  const chest = commonAncestor(
-    linkage,
-    arms.map((arm) => arm.parent),
-  );
+  const { frame: chest, at: top } = girdleOf(anatomy, arms);
+  const breadth = mean(arms.map((arm) => Math.abs((arm.elbow?.shoulder.at ?? arm.root)[1] - top[1])));
   const bottom = base === 'free' ? hips.at[2] : top[2] - 0.7 * arms[0].length;
   if (breadth < 2 * armRadius || top[2] - bottom < breadth) return [];
 

@@ -6,7 +6,7 @@ import { FORWARD, newVec3, rejectAxis, UP } from '../../../math/vectors.js';
 import type { Rig } from '../../../rig/rig.js';
 import type { Branch, Tree } from './branches.js';
 import { findElbow, foldDirection } from './elbow.js';
-import { best, centroid, cross, mean, minus, plus, scaled, unit } from './geometry.js';
+import { best, centroid, cross, mean, minus, plus, scaled, sum, unit } from './geometry.js';
 import { findLegs } from './stance.js';
 import { findSymmetry, snap } from './symmetry.js';
 
@@ -74,7 +74,7 @@ export function findLeft(rig: Rig, tree: Tree, usual: ReadonlyVec3): ReadonlyVec
     return clamp(ahead(plus(centroid(foot), minus(leg.tip, ankle))) / (0.04 * leg.length), -1, 1);
   };
   const pointing = (limb: Branch): number => ahead(minus(limb.tip, limb.root)) / (limb.length + 1e-9);
-  const evidence = [
+  const evidence = sum([
     // The convention, which the shape must outweigh.
     1.2 * ahead(usual),
     // A biped's knees point forward and its toes too; a four-legged robot's knees point back.
@@ -84,6 +84,6 @@ export function findLeft(rig: Rig, tree: Tree, usual: ReadonlyVec3): ReadonlyVec
     // An odd leg leads, and a head is held higher than a tail.
     0.8 * mean(others.map((limb) => pointing(limb) * (legs.includes(limb) || limb.tip[2] > limb.root[2] ? 1 : -1))),
     0.01 * mean(twins.map(([limb]) => nameHint(rig, tree, limb))),
-  ].reduce((total, value) => total + value);
+  ]);
   return scaled(across, evidence < 0 ? -1 : 1);
 }

@@ -2,11 +2,11 @@ import { quat, vec3 } from 'gl-matrix';
 import { fromRotationVector, newQuat, relativeRotation, toRotationVector } from '../../../math/rotations.js';
 import { approachShare, clamp, smoothstep } from '../../../math/scalars.js';
 import { LEFT, newVec3 } from '../../../math/vectors.js';
-import { legsOf, type Limb } from '../anatomy/anatomy.js';
-import { centroid, mean, minus, most } from '../anatomy/geometry.js';
+import { girdleOf, legsOf } from '../anatomy/anatomy.js';
+import { mean, minus, most } from '../anatomy/geometry.js';
 import { FloorBarrier } from '../ik/barriers.js';
 import { Frames } from '../ik/frames.js';
-import { axesBetween, BASE, commonAncestor } from '../ik/linkage.js';
+import { axesBetween, BASE } from '../ik/linkage.js';
 import { PointTask, RotationTask } from '../ik/tasks.js';
 import type { Term } from '../ik/term.js';
 import { restOf, type Aim, type Scene } from './aim.js';
@@ -74,15 +74,10 @@ export class FreeBase implements Aim {
     this.terms = [this.place, this.pelvis, new FloorBarrier(linkage, anatomy.hips, 0.12 * this.height)];
     const arms = limbs.filter((limb) => !limb.isLeg && limb.side !== 0);
     if (!this.isBiped || arms.length === 0) return;
-    const middleOf = (pair: readonly Limb[]): vec3 =>
-      centroid(pair.map((limb) => limb.elbow?.shoulder.at ?? limb.root));
-    const trunk = minus(middleOf(arms), middleOf(legs));
+    const chest = girdleOf(anatomy, arms);
+    const trunk = minus(chest.at, girdleOf(anatomy, legs).at);
     quat.setAxisAngle(this.straightening, LEFT, -0.5 * clamp(Math.atan2(trunk[0], trunk[2]), -0.25, 0.25));
-    const chest = commonAncestor(
-      linkage,
-      arms.map((arm) => arm.parent),
-    );
-    this.chest = new RotationTask(linkage, chest, 1.5);
+    this.chest = new RotationTask(linkage, chest.frame, 1.5);
     this.terms.push(this.chest);
   }
 
