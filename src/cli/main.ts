@@ -1,7 +1,6 @@
 #!/usr/bin/env node
 import { createRequire } from 'node:module';
 import { Command } from 'commander';
-import { InputError } from '../errors.js';
 import { discardUnfinishedFiles } from '../formats/output-file.js';
 import { addAutomapCommand } from './automap.js';
 import { addConvertCommand } from './convert.js';
@@ -40,7 +39,6 @@ process.stdout.on('error', () => process.exit());
 try {
   await program.parseAsync(words.ours);
 } catch (error) {
-  if (!(error instanceof InputError)) throw error;
-  complain(error.message);
+  complain(error);
   process.exit(1);
 }

@@ -92,8 +92,7 @@ async function map(inputs: string[], flags: Flags): Promise<void> {
       const timed = flags.resample === undefined ? recording : resample(recording, flags.resample);
       await mapRecording(timed, cast, files[index], { ...flags, onWarning: warn, onProgress });
     } catch (error) {
-      if (!(error instanceof InputError)) throw error;
-      complain(error.message);
+      complain(error);
       process.exitCode = 1;
     }
   }

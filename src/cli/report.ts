@@ -1,4 +1,5 @@
 // What a command tells the user on standard error. Results go to standard output.
+import { InputError, messageOf } from '../errors.js';
 
 /** Names come from files, and must not be able to steer the terminal. */
 export function printable(text: string): string {
@@ -13,8 +14,11 @@ export function warn(message: string): void {
   inform(`warning: ${message}`);
 }
 
-export function complain(message: string): void {
-  inform(`error: ${message}`);
+/** One message for any failure. STANDIN_DEBUG adds the stack trace. */
+export function complain(error: unknown): void {
+  const advice = 'This is a fault in Standin. To report it, run again with STANDIN_DEBUG=1.';
+  inform(error instanceof InputError ? `error: ${error.message}` : `error: ${messageOf(error)}. ${advice}`);
+  if (process.env.STANDIN_DEBUG && error instanceof Error) inform(error.stack ?? '');
 }
 
 /** Shows how far long work has come: in place on a terminal, and as an occasional line elsewhere. */

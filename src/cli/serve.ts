@@ -52,7 +52,7 @@ export function addServeCommand(program: Command, rosArguments: readonly string[
         service.close().then(
           () => process.exit(0),
           (error: unknown) => {
-            complain(String(error));
+            complain(error);
             process.exit(1);
           },
         );

@@ -9,7 +9,6 @@ import { moveBody, type Placement } from '../body/placement.js';
 import { sanitise } from '../body/sanitise.js';
 import { mirrorBody, SideGuard } from '../body/sides.js';
 import { BodySmoother } from '../body/smoother.js';
-import { SpikeGate } from '../body/spike-gate.js';
 import { newQuat, twistAngle } from '../math/rotations.js';
 import { newVec3, UP } from '../math/vectors.js';
 import type { Calibration } from '../protocol/status.js';
@@ -41,7 +40,6 @@ export class Performer implements Performance {
   readonly body = poseFigure(AT_EASE);
   private puppet: Puppet;
   private readonly sides = new SideGuard();
-  private readonly spikes = new SpikeGate();
   private readonly completer = new BodyCompleter();
   private readonly smoother = new BodySmoother();
   private readonly easer = new BodyEaser();
@@ -129,7 +127,7 @@ export class Performer implements Performance {
     const noisy = setting.tracked && !setting.raw;
     sanitise(copyBody(body, seen), setting.leastConfidence);
     if (noisy && this.sides.check(body, step)) this.breakOff();
-    if (noisy) this.spikes.filter(body, step);
+    if (noisy) this.smoother.rejectSpikes(body, step);
     this.completer.complete(body, step);
     if (noisy) this.smoother.smooth(body, step);
     if (noisy && !this.calibrated) this.calibrate(step);
@@ -182,6 +180,6 @@ export class Performer implements Performance {
   }
 
   private forgetMotion(): void {
-    for (const part of [this.sides, this.spikes, this.completer, this.smoother, this.calibrator]) part.reset();
+    for (const part of [this.sides, this.completer, this.smoother, this.calibrator]) part.reset();
   }
 }

@@ -5,6 +5,7 @@ import {
   bendingRightElbow,
   elbowsCast,
   framesOf,
+  largestStep,
   needBag,
   needClassic,
   perform,
@@ -21,6 +22,15 @@ test.for(REAL_BAGS)('on %s roughness falls 3.5 times, with at most 30 ms of lag'
   const { ratio, lag } = smoothness(perform(cast, frames, { raw: true }).columns, perform(cast, frames).columns);
   expect(ratio).toBeGreaterThanOrEqual(3.5);
   expect(lag).toBeLessThanOrEqual(0.03);
+});
+
+test.for(REAL_BAGS)('on %s smoothing makes no step larger than the largest without it', async (bag, context) => {
+  const [cast, frames] = [await loadCast(needClassic(context)), await readFrames(needBag(context, bag))];
+  const [raw, smooth] = [true, false].map((raw) => {
+    const { columns } = perform(cast, frames, { raw });
+    return Math.max(...cast.character.rig.joints.map(({ name }) => largestStep(columns[name])));
+  });
+  expect(smooth).toBeLessThanOrEqual(raw);
 });
 
 async function lagOnRamp(rate: number, speed: number) {
