@@ -37,7 +37,9 @@ export async function loadAvatarView(glb: ArrayBuffer, rig: Rig, gltfNodes: read
   scene.scale.setScalar(rig.basis.scale);
   nodes.forEach((node, index) => {
     node.scale.fromArray(rig.restScales, index * 3);
-    if (!node.parent) scene.add(node);
+    // A loose limb hangs elsewhere in the Rig than in the file.
+    const parent = nodes[rig.parents[index]] ?? scene;
+    if (node.parent !== parent) parent.add(node);
   });
 
   const skinned: THREE.SkinnedMesh[] = [];

@@ -50,6 +50,15 @@ function weightedJoints(skin: Skin, nodes: readonly Node[]): Set<Node> {
 const meshFrameOf = (joint: BoundJoint): Transform =>
   decomposeMatrix(product(joint.node.getWorldMatrix(), joint.inverseBind));
 
+/** The highest joint above this one whose matrix fits the bones below it. The higher, the less a pose has turned it. */
+function highestSound(joint: BoundJoint, joints: readonly BoundJoint[]): BoundJoint {
+  const parent = joints.find(({ node }) => node === joint.node.getParentNode());
+  if (!parent) return joint;
+  const bone = joint.node.getTranslation();
+  const bound = mat4.getTranslation(newVec3(), product(parent.inverseBind, joint.bind));
+  return vec3.distance(bound, bone) <= 0.01 * vec3.length(bone) + 1e-6 ? highestSound(parent, joints) : joint;
+}
+
 /**
  * Where the undeformed mesh lies in the scene. The file does not say: exporters bind in the frame of the mesh's node,
  * of a node above the skeleton, or of the scene. We take whichever is nearest to what the top joint shows.
@@ -89,7 +98,9 @@ export function findBindPose(document: Document): Map<number, Transform> {
     posed = true;
     const shared = joints.find((joint) => placed.has(joint.node));
     const anchor = shared && placed.get(shared.node);
-    const frame = anchor ? product(anchor, shared.inverseBind) : findMeshFrame(skin, telling[0], nodes);
+    const frame = anchor
+      ? product(anchor, shared.inverseBind)
+      : findMeshFrame(skin, highestSound(telling[0], joints), nodes);
     for (const { node, bind } of joints) if (!placed.has(node)) placed.set(node, product(frame, bind));
   }
   const worldOf = (node: Node | null): ReadonlyMat4 =>

@@ -7,13 +7,16 @@ import type { ByteSource } from '../bytes.js';
 import { findBindPose } from './bind-pose.js';
 import { encodeGlb, type Asset } from './container.js';
 import { toDocument } from './document.js';
+import { graftLooseLimbs } from './graft.js';
 import { readAsset } from './read-asset.js';
 import { readTree, type Tree } from './tree.js';
 
 interface Rigged {
   readonly asset: Asset;
   readonly document: Document;
+  /** As the file has it, and with any loose limbs joined to the body. */
   readonly tree: Tree;
+  readonly whole: Tree;
   readonly format: string;
 }
 
@@ -24,14 +27,20 @@ export async function readRigged(source: ByteSource, path: string, warn: (messag
   const vrm = readVrm(asset.json);
   // A VRM's nodes are its T-pose by definition, whatever pose its mesh was bound in.
   const tree = readTree(asset.json, source.name, vrm, vrm ? undefined : findBindPose(document));
-  return { asset, document, tree, format: vrm?.format ?? 'glTF' };
+  return {
+    asset,
+    document,
+    tree,
+    whole: vrm ? tree : graftLooseLimbs(tree, asset.json),
+    format: vrm?.format ?? 'glTF',
+  };
 }
 
 /** Reads a glTF, GLB or VRM. Buffers and textures are looked for only in the folder of `path`. */
 export async function readGltfCharacter(source: ByteSource, path: string): Promise<Character> {
   const warnings: string[] = [];
-  const { asset, tree, format } = await readRigged(source, path, (message) => warnings.push(message));
-  const { rig, gltfNodes, declaredBones } = tree;
+  const { asset, whole, format } = await readRigged(source, path, (message) => warnings.push(message));
+  const { rig, gltfNodes, declaredBones } = whole;
   return {
     name: parse(source.name).name,
     format,

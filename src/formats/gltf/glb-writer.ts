@@ -2,7 +2,7 @@ import { quat, vec3 } from 'gl-matrix';
 import { readVec3 } from '../../math/flat.js';
 import { angleBetweenRotations, newQuat, rotationBetween, unrotate } from '../../math/rotations.js';
 import { newVec3, UP } from '../../math/vectors.js';
-import { localTransform } from '../../rig/kinematics.js';
+import { createWorldPose, forwardKinematics, localTransform } from '../../rig/kinematics.js';
 import { createPose, type Pose } from '../../rig/pose.js';
 import { NodeKind, type Rig } from '../../rig/rig.js';
 import { expressionBinder, shownWeight } from '../../skin/expressions.js';
@@ -10,6 +10,7 @@ import { shapeNamesOf } from '../../skin/vrm.js';
 import type { Motion, OpenMotionWriter } from '../motion-writer.js';
 import { AssetBuilder } from './builder.js';
 import { decodeGlb, encodeGlb } from './container.js';
+import { placeUnder } from './graft.js';
 import type { GltfJson } from './json.js';
 import { AnimationBuilder, ExpressionTracks, Track } from './tracks.js';
 import { transformOf } from './tree.js';
@@ -70,6 +71,15 @@ function movingNodes({ character: { rig }, channels }: Motion, carried: readonly
   return [turning.size + sliding.size > 0 ? turning : new Set([0]), sliding];
 }
 
+/** The nodes that hang elsewhere in the file than in the Rig, with their parents in the file. */
+function findGrafts(json: GltfJson, rig: Rig, gltfNodes: readonly number[]): Map<number, number> {
+  const nodeOf = new Map(gltfNodes.map((index, node) => [index, node]));
+  const pairs = gltfNodes.flatMap((index, parent) =>
+    (json.nodes.at(index)?.children ?? []).map((child) => [nodeOf.get(child) ?? 0, parent] as const),
+  );
+  return new Map(pairs.filter(([node, parent]) => rig.parents[node] !== parent));
+}
+
 /** Writes the character whole, with the new animation after its own. */
 export const openGlbWriter: OpenMotionWriter = async (sink, motion) => {
   const { rig, looks, name } = motion.character;
@@ -80,9 +90,13 @@ export const openGlbWriter: OpenMotionWriter = async (sink, motion) => {
   const unit = isAvatar ? rig.basis.scale : 1;
   const place = placer(rig, unit);
   const rest = createPose(rig);
+  const grafts = findGrafts(json, rig, gltfNodes);
+  const [world, restWorld] = [createWorldPose(rig), forwardKinematics(createWorldPose(rig), rig, rest)];
   const placeAtRest = (node: number): void => {
     place(rest, node);
     vec3.scale(scale, readVec3(scale, rig.restScales, node), rig.parents[node] < 0 ? rig.basis.scale / unit : 1);
+    const parent = grafts.get(node);
+    if (parent !== undefined) vec3.divide(scale, restWorld.scales[node], restWorld.scales[parent]);
   };
   if (!isAvatar) {
     json.scene = json.scenes.push({ name, nodes: gltfNodes.filter((node) => rig.parents[node] < 0) }) - 1;
@@ -102,6 +116,7 @@ export const openGlbWriter: OpenMotionWriter = async (sink, motion) => {
     motion,
     placed.filter((node) => rig.parents[node] < 0),
   );
+  for (const node of grafts.keys()) for (const nodes of [turning, sliding]) nodes.add(node);
   const moving = [...new Set([...turning, ...sliding])].map((node) => ({
     node,
     rotations: turning.has(node) ? new Track() : undefined,
@@ -114,8 +129,11 @@ export const openGlbWriter: OpenMotionWriter = async (sink, motion) => {
     write(time, pose) {
       times.addTime(time);
       expressions.add(pose.expressions);
+      if (grafts.size > 0) forwardKinematics(world, rig, pose);
       for (const { node, rotations, translations } of moving) {
-        place(pose, node);
+        const parent = grafts.get(node);
+        if (parent === undefined) place(pose, node);
+        else placeUnder(translation, rotation, world, node, parent);
         rotations?.addRotation(rotation);
         translations?.addVector(translation);
       }

@@ -4,6 +4,7 @@ import { recordingFromClip } from '../../humanoid/clip-recording.js';
 import type { ByteSource } from '../bytes.js';
 import { readRigged } from './character.js';
 import { createClip, readChannels } from './clip.js';
+import { graftClip } from './graft.js';
 import type { GltfJson } from './json.js';
 
 /** By default the last, as our own exports put theirs last; but not a still pose that follows a real animation. */
@@ -30,7 +31,7 @@ export async function openGltfRecording(
 ): Promise<Recording> {
   const file = source.name;
   // A missing texture does not matter to the motion.
-  const { asset, document, tree, format } = await readRigged(source, path, () => {});
+  const { asset, document, tree, whole, format } = await readRigged(source, path, () => {});
   const { json } = asset;
   const names = json.animations.map(({ name }, index) => name || String(index));
   const index = chooseAnimation(json, names, options.animation, file);
@@ -41,10 +42,11 @@ export async function openGltfRecording(
   }
   const unasked = options.animation === undefined && names.length > 1;
   const chosen = `${file}: it has ${names.length} animations, and "${names[index]}" plays. Choose another with --animation.`;
-  return recordingFromClip(createClip(json, tree, channels, options.fps ?? DEFAULT_FPS, file), {
+  const clip = createClip(json, tree, channels, options.fps ?? DEFAULT_FPS, file);
+  return recordingFromClip(graftClip(clip, whole), {
     name: file,
     format,
-    declaredBones: tree.declaredBones,
+    declaredBones: whole.declaredBones,
     warnings: unasked ? [chosen] : [],
     assumed: { animation: names[index], ...(names.length > 1 && { animations: names.join(', ') }) },
   });

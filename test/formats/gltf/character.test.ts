@@ -64,6 +64,25 @@ describe('where the nodes hold a frame of an animation, the rest pose is the bin
     expect(largestGap(restPlaces(await readGlb(editGlb(glb, stride))), restPlaces(mannequin))).toBeLessThan(1e-5);
   });
 
+  test('where the only weights are on an arm, which is turned as far as the armature is', async () => {
+    const posed = editGlb(glb, (json, builder) => {
+      const { leftUpperArm, leftLowerArm } = mannequin.declaredBones;
+      const pair = [leftUpperArm, leftLowerArm].map((node) => json.skins[0].joints.indexOf(node));
+      for (const { attributes } of json.meshes.flatMap((mesh) => mesh.primitives)) {
+        const slots = { length: 4 * json.accessors[attributes.POSITION].count };
+        attributes.JOINTS_0 = builder.addAccessor(
+          Uint16Array.from(slots, (_, at) => pair[at % 2]),
+          'VEC4',
+        );
+      }
+      json.nodes[leftUpperArm].rotation = [0, -Math.SQRT1_2, 0, Math.SQRT1_2];
+      json.nodes[leftLowerArm].rotation = [0, 0.6, 0, 0.8];
+      wrapScene(json, { rotation: [0, Math.SQRT1_2, 0, Math.SQRT1_2] });
+    });
+    const { rig } = await readGlb(posed);
+    expect(largestGap(rig.restRotations.subarray(4), mannequin.rig.restRotations)).toBeLessThan(1e-5);
+  });
+
   test('under a node that turns and scales the mesh and skeleton alike', async () => {
     const top = { rotation: [0, Math.SQRT1_2, 0, Math.SQRT1_2], scale: [2, 2, 2] };
     const posed = editGlb(glb, (json) => [stride(json), wrapScene(json, top)]);

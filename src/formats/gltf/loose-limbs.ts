@@ -1,0 +1,92 @@
+// Animators' rigs hold a body together with constraints, which glTF does not carry. What is exported has feet that hang
+// from the root or, from Rigify, a separate chain of deforming bones for each limb.
+import { vec3 } from 'gl-matrix';
+import { FINGERS, SIDES } from '../../body/joints.js';
+import { fingerBones } from '../../humanoid/fingers.js';
+import { limbBones } from '../../humanoid/limb.js';
+import type { Part } from '../../humanoid/names.js';
+import { best, type Tree } from '../../humanoid/tree.js';
+import { directionBetween, newVec3 } from '../../math/vectors.js';
+import type { HumanBone, HumanBones } from '../../rig/human-bones.js';
+
+/** The parts that a part may hang from, the likeliest first. */
+const HOLDERS: Readonly<Partial<Record<Part, readonly Part[]>>> = {
+  arm: ['collar', 'shoulder'],
+  forearm: ['arm'],
+  hand: ['forearm'],
+  shin: ['thigh'],
+  foot: ['shin'],
+  toe: ['foot'],
+  ...Object.fromEntries(['palm', ...FINGERS].map((part) => [part, ['hand']])),
+};
+
+/** Rigify's deforming bones of the limbs, which lie among controls of the same shape. None for any other rig. */
+export function rigifyBones(names: readonly string[]): HumanBones {
+  const bones: HumanBones = {};
+  const declare = (bone: HumanBone, name: string): void => {
+    if (names.includes(name)) bones[bone] = names.indexOf(name);
+  };
+  for (const side of SIDES) {
+    const suffix = side[0].toUpperCase();
+    const limbs = [...limbBones(side, 'arm'), ...limbBones(side, 'leg'), `${side}Toes` as const];
+    ['upper_arm', 'forearm', 'hand', 'thigh', 'shin', 'foot', 'toe'].forEach((name, at) =>
+      declare(limbs[at], `DEF-${name}.${suffix}`),
+    );
+    ['thumb', 'f_index', 'f_middle', 'f_ring', 'f_pinky'].forEach((name, finger) =>
+      fingerBones(side, FINGERS[finger]).forEach((bone, at) => declare(bone, `DEF-${name}.0${at + 1}.${suffix}`)),
+    );
+  }
+  return bones;
+}
+
+/** The nearest of `among` that is named as what a node hangs from. */
+function holderOf(tree: Tree, node: number, among: readonly number[]): number | undefined {
+  const { part, side } = tree.hints[node];
+  const holders = (part && HOLDERS[part]) ?? [];
+  const fits = among.filter((other) => tree.hints[other].side === side && !tree.isBelow(other, node));
+  const named = holders.flatMap((holder) => fits.filter((other) => tree.hints[other].part === holder));
+  return best(named, (other) => -tree.distance(other, node));
+}
+
+/** Hands and feet that are not below the limb whose other two segments are there. */
+function looseEnds(tree: Tree, bones: readonly number[]): [number, number][] {
+  const joints = bones.filter((node) => tree.hints[node].side && !tree.hints[node].helper);
+  return joints.flatMap((node): [number, number][] => {
+    const { part } = tree.hints[node];
+    const isEnd = (other: number): boolean => tree.hints[other]?.part === part;
+    if ((part !== 'foot' && part !== 'hand') || isEnd(tree.rig.parents[node])) return [];
+    const lower = holderOf(tree, node, joints);
+    const upper = lower === undefined ? undefined : holderOf(tree, lower, tree.path(-1, lower));
+    if (lower === undefined || upper === undefined || tree.below(upper).some(isEnd)) return [];
+    const isAtEnd = Math.abs(Math.log(tree.distance(node, lower) / tree.distance(lower, upper))) < 1;
+    return isAtEnd ? [[node, lower]] : [];
+  });
+}
+
+/** The first bones of Rigify's deforming chains, but for the trunk's. */
+function looseChains(tree: Tree, deforming: readonly number[]): [number, number][] {
+  const { rig, rest } = tree;
+  const trunk = deforming.filter((node) => /^DEF-(hips|spine|chest|neck|head)[.\d]*$/.test(rig.names[node]));
+  const [hips, head] = [trunk[0], trunk[trunk.length - 1]];
+  if (trunk.length < 2 || !tree.isBelow(head, hips)) return [];
+  const up = directionBetween(newVec3(), rest.positions[hips], rest.positions[head]);
+  const height = (node: number): number => vec3.dot(rest.positions[node], up);
+  const onTrunk = (node: number): number => {
+    if (/^DEF-(thigh|pelvis)/.test(rig.names[node])) return hips;
+    // The jaw and chin lie below the head's own joint, but above the neck's.
+    const isOnFace = !/^DEF-(shoulder|upper_arm)/.test(rig.names[node]) && height(node) > height(trunk.at(-2) ?? head);
+    return isOnFace ? head : (trunk.findLast((bone) => height(bone) <= height(node)) ?? hips);
+  };
+  const isFirst = (node: number): boolean => !tree.path(-1, rig.parents[node]).some((step) => deforming.includes(step));
+  return deforming
+    .filter((node) => node !== hips && isFirst(node))
+    .map((node) => [node, holderOf(tree, node, deforming) ?? onTrunk(node)]);
+}
+
+/** For each part of a body that does not hang where it belongs, the node that it should hang from. */
+export function findLooseLimbs(tree: Tree, bones: readonly number[]): Map<number, number> {
+  const { names, parents } = tree.rig;
+  const deforming = bones.filter((node) => names[node].startsWith('DEF-'));
+  const chains = looseChains(tree, deforming);
+  return new Map((chains.length > 0 ? chains : looseEnds(tree, bones)).filter(([node]) => parents[node] >= 0));
+}
