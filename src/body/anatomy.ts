@@ -98,7 +98,8 @@ export function judgeAnatomy(layout: TrackerLayout, sample: readonly Points[]): 
     measured[index] ? [measured[index].length / Math.sqrt(shortest * longest)] : [],
   );
   const size = median(sizes);
-  if (sizes.length < 2 || !(size > 0 && size < Infinity)) return { misfit: Infinity, size, fault: 'it has no limbs' };
+  if (sizes.length < 2 || !(size > 0 && size < Infinity))
+    return { misfit: Infinity, size, fault: 'no whole arm or leg is among its joints' };
 
   let [sum, count, worst] = [0, 0, 0];
   let describe = (): string => 'too few joints are seen';

@@ -84,21 +84,23 @@ function upAxisOf(layout: TrackerLayout, { up, place }: Stance): AxisName {
 
 /**
  * `mirrored` says that with right-handed axes the performer would be their own mirror image. Where their limbs leave
- * that open, they are taken to face the sensor, which is at the origin.
+ * that open, they are taken to face the sensor, which is at the origin. `doubtful` says that they may be even so.
  */
 export function findAxes(
   layout: TrackerLayout,
   stance: Stance,
-): { up: AxisName; forward: AxisName; mirrored: boolean } {
+): { up: AxisName; forward: AxisName; mirrored: boolean; doubtful: boolean } {
   const up = upAxisOf(layout, stance);
   const toSensor = vec3.negate(newVec3(), stance.place);
   toSensor[AXIS_NAMES.indexOf(up) % 3] = 0;
   const hasSensor = vec3.length(toSensor) > 0.7 && (up.endsWith('y') || layout.swapsSides === true);
   const facesSensor = hasSensor ? vec3.dot(stance.facing, vec3.normalize(toSensor, toSensor)) : 0;
   // A depth camera can put badly seen legs on backwards, so they do not outweigh facing it.
-  const mirrored = stance.agreement + (facesSensor > 0 ? 2 : 0.7) * facesSensor < -0.1;
-  if (hasSensor && up.endsWith('y') && nearestAxis(toSensor) === '-z') return { up, forward: '-z', mirrored };
-  return { up, forward: nearestAxis(vec3.scale(newVec3(), stance.facing, mirrored ? -1 : 1), up), mirrored };
+  const evidence = stance.agreement + (facesSensor > 0 ? 2 : 0.7) * facesSensor;
+  const mirrored = evidence < -0.1;
+  const isCamera = hasSensor && up.endsWith('y') && nearestAxis(toSensor) === '-z';
+  const forward = isCamera ? '-z' : nearestAxis(vec3.scale(newVec3(), stance.facing, mirrored ? -1 : 1), up);
+  return { up, forward, mirrored, doubtful: !mirrored && (evidence < 0.1 || (isCamera && facesSensor < -0.3)) };
 }
 
 export function completeAxes(forward: AxisName, up: AxisName, leftHanded: boolean): FileAxes {

@@ -10,7 +10,7 @@ import {
   type LimbPair,
   type Limbs,
 } from './limb.js';
-import { isStanding, leftOf, trunkOf } from './stance.js';
+import { acrossOf, isStanding, leftOf, trunkOf, type Positions } from './stance.js';
 import { best, type Tree } from './tree.js';
 
 interface Candidate {
@@ -82,8 +82,8 @@ function makeBody(tree: Tree, arms: Candidate, legs: Candidate): boolean {
 }
 
 /** How far the toes and the bend of the knees lie along `forward`, as a share of the leg's length. */
-function forwardEvidence(tree: Tree, legs: LimbPair, forward: vec3): number {
-  const ahead = (node: number): number => vec3.dot(tree.rest.positions[node], forward);
+function forwardEvidence(tree: Tree, positions: Positions, legs: LimbPair, forward: vec3): number {
+  const ahead = (node: number): number => vec3.dot(positions[node], forward);
   const clues = legs.map((leg) => {
     const [hip, knee, ankle] = leg;
     const length = limbLength(tree, leg);
@@ -94,17 +94,18 @@ function forwardEvidence(tree: Tree, legs: LimbPair, forward: vec3): number {
   return (clues[0] + clues[1]) / 2;
 }
 
-/** Puts the left limbs first: by name, or else by which way the feet point, or else by the file's own forward. */
-function sortSides(tree: Tree, arms: LimbPair, legs: LimbPair): Limbs {
-  const { positions } = tree.rest;
-  const acrossOf = ([a, b]: LimbPair): vec3 => directionBetween(newVec3(), positions[b[0]], positions[a[0]]);
+/** Puts the left limbs first: by name, or by which way the feet point in `poses`, or by the file's own forward. */
+export function sortSides(tree: Tree, arms: LimbPair, legs: LimbPair, poses: readonly Positions[]): Limbs {
   const namedSide = ([a]: LimbPair): string | undefined => a.map((node) => tree.hints[node].side).find(Boolean);
   const ordered = (pair: LimbPair, asIs: boolean): LimbPair => (asIs ? pair : [pair[1], pair[0]]);
-  const up = directionBetween(newVec3(), positions[legs[0][0]], positions[arms[0][0]]);
-  const forward = vec3.normalize(newVec3(), vec3.cross(newVec3(), acrossOf(legs), up));
-  const faces = forwardEvidence(tree, legs, forward) + 0.02 * vec3.dot(forward, FORWARD) >= 0;
+  const mostly = (evidence: (positions: Positions) => number): boolean =>
+    poses.reduce((sum, positions) => sum + evidence(positions), 0) >= 0;
+  const faces = mostly((positions) => {
+    const forward = vec3.cross(newVec3(), acrossOf(positions, legs), trunkOf(positions, { arm: arms, leg: legs }));
+    return forwardEvidence(tree, positions, legs, vec3.normalize(forward, forward)) + 0.02 * vec3.dot(forward, FORWARD);
+  });
   const leg = ordered(legs, namedSide(legs) ? namedSide(legs) === 'left' : faces);
-  const sameWay = vec3.dot(acrossOf(arms), acrossOf(leg)) >= 0;
+  const sameWay = mostly((positions) => vec3.dot(acrossOf(positions, arms), acrossOf(positions, leg)));
   return { leg, arm: ordered(arms, namedSide(arms) ? namedSide(arms) === 'left' : sameWay) };
 }
 
@@ -112,7 +113,7 @@ function sortSides(tree: Tree, arms: LimbPair, legs: LimbPair): Limbs {
 export function correctSides(tree: Tree, limbs: Limbs): Limbs {
   const { positions } = tree.rest;
   const forward = vec3.cross(newVec3(), leftOf(positions, limbs), trunkOf(positions, limbs));
-  if (!isStanding(positions, limbs) || forwardEvidence(tree, limbs.leg, forward) > -0.08) return limbs;
+  if (!isStanding(positions, limbs) || forwardEvidence(tree, positions, limbs.leg, forward) > -0.08) return limbs;
   return { arm: [limbs.arm[1], limbs.arm[0]], leg: [limbs.leg[1], limbs.leg[0]] };
 }
 
@@ -127,5 +128,5 @@ export function limbsByShape(tree: Tree): Limbs | undefined {
   const isOnHead = ({ fork, length }: Candidate): boolean =>
     bodies.some(({ arm }) => tree.isBelow(fork, arm.fork) && arm.length > 0.55 * length);
   const body = best(bodies, ({ arm, leg }) => (isOnHead(arm) ? -Infinity : arm.score + leg.score));
-  return body && sortSides(tree, body.arm.pair, body.leg.pair);
+  return body && sortSides(tree, body.arm.pair, body.leg.pair, [tree.rest.positions]);
 }

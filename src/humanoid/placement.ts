@@ -19,7 +19,7 @@ const mean = (values: readonly number[]): number => values.reduce((sum, value) =
 
 /**
  * The axis along which the performer mostly stands. Someone may lie throughout, so it also counts whether the body
- * rests on that axis's zero, and whether the rest pose and the format agree.
+ * rests on that axis's zero, whether it travels along it as in a crawl, and whether the rest pose and the format agree.
  */
 export function findUp(samples: readonly Positions[], humanoid: Humanoid): ReadonlyVec3 {
   const { limbs } = humanoid;
@@ -33,8 +33,9 @@ export function findUp(samples: readonly Positions[], humanoid: Humanoid): Reado
     const upright = mean(bodies.map((body) => vec3.dot(body, axis)));
     const lowest = samples.map((at) => Math.min(...joints.map((node) => vec3.dot(at[node], axis))) / leg);
     const grounded = mean(lowest.map((height) => Number(height > -0.02 && height < 0.25)));
+    const travel = Math.min(1, (quantile(lowest, 0.9) - quantile(lowest, 0.1)) / 2);
     const atRest = humanoid.standsAtRest ? Math.max(0, vec3.dot(restUp, axis)) : 0;
-    return upright + 0.8 * grounded + 0.45 * atRest + 0.25 * Math.max(0, vec3.dot(UP, axis));
+    return upright + 0.8 * grounded - 0.4 * travel + 0.45 * atRest + 0.25 * Math.max(0, vec3.dot(UP, axis));
   };
   return best(AXES, scoreOf) ?? UP;
 }

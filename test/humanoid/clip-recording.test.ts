@@ -94,6 +94,25 @@ test('someone who lies on the floor throughout is not stood up', async () => {
   expect(joints[JOINT.head].position[2]).toBeCloseTo(0.1);
 });
 
+test('someone who crawls throughout is not stood up along their path', async () => {
+  const poses = Array.from({ length: 12 }, (_, frame) => {
+    const pose = poseOf(rig, { Hips: turn('y', 90) });
+    pose.translations.set([0.8 + 0.25 * frame, 0, 0.1]);
+    return pose;
+  });
+  const [framed, moved] = alongX(rig, poses);
+  moved.forEach(({ translations }, frame) => translations.set(poses[frame].translations.subarray(0, 3)));
+  const [{ joints }] = (await read(framed, moved)).bodies;
+  expect(joints[JOINT.head].position[2]).toBeLessThan(0.3);
+});
+
+test('where neither names nor the rest pose tell left from right, the motion does', async () => {
+  const pose = poseOf(rig, { ...raised, LeftLeg: turn('y', 50), RightLeg: turn('y', 30) });
+  const [framed, moved] = alongX(rig, [pose, pose]);
+  const unnamed = { ...framed, names: framed.names.map((_, node) => `joint${node}`) };
+  expectAlike((await read(unnamed, moved)).bodies[0], (await read(framed, moved)).bodies[0], 1e-6, 180);
+});
+
 test('a clip that was captured far from the origin, and has no floor, starts on the origin', async () => {
   const pose = poseOf(rig, raised);
   pose.translations.set([30, -7, 0]);

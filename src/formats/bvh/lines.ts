@@ -61,8 +61,12 @@ export async function* streamByteLines(source: ByteSource): AsyncGenerator<Uint8
 
 const UTF_8 = new TextDecoder();
 
-/** A line as text: UTF-8, or else Windows-1252. */
+/** Bytes that start most Japanese characters in Shift JIS, and no letter of a Western name. */
+const isJapanese = (byte: number): boolean => byte > 0x80 && byte < 0xa0;
+
+/** A line as text: UTF-8, or else Shift JIS, in which MikuMikuDance names its joints, or Windows-1252. */
 export function textOf(line: Uint8Array): string {
   const text = UTF_8.decode(line);
-  return text.includes('\ufffd') ? new TextDecoder('windows-1252').decode(line) : text;
+  if (!text.includes('\ufffd')) return text;
+  return new TextDecoder(line.some(isJapanese) ? 'shift_jis' : 'windows-1252').decode(line);
 }

@@ -3,10 +3,9 @@ import { cloneBody, type Body } from '../../body/body.js';
 import { isJointName } from '../../body/joints.js';
 import { InputError } from '../../errors.js';
 import { checkSkeletonMessage, fromSkeletonMessage } from '../../protocol/skeleton.js';
-import type { Warn } from '../points/context.js';
 import type { FrameSource, StampedFrame } from '../points/recording.js';
 import { isObject, type JsonObject } from './figures.js';
-import type { JsonRecord } from './records.js';
+import type { JsonRecord, Records } from './records.js';
 
 /** Whether a value is one of our messages, with someone in it. */
 export function isSkeletonMessage(value: unknown): value is JsonObject {
@@ -20,15 +19,11 @@ export function isSkeletonMessage(value: unknown): value is JsonObject {
 const isTracked = ({ joints }: Body): boolean =>
   joints.some(({ confidence, position }) => confidence > 0 && Math.hypot(position[0], position[1], position[2]) > 0);
 
-export function messageFrames(
-  file: string,
-  first: JsonObject,
-  records: (warn: Warn) => AsyncIterable<readonly JsonRecord[]>,
-): FrameSource<Body> {
-  const frameOf = ({ line, value }: JsonRecord): StampedFrame<Body> => {
+export function messageFrames(file: string, first: JsonObject, records: Records): FrameSource<Body> {
+  const frameOf = ({ line, mark, value }: JsonRecord): StampedFrame<Body> => {
     try {
       const { time, bodies } = fromSkeletonMessage(checkSkeletonMessage(value));
-      return { stamp: time, people: bodies.filter(isTracked) };
+      return { stamp: time, mark, people: bodies.filter(isTracked) };
     } catch (error) {
       if (!(error instanceof InputError)) throw error;
       throw new InputError({ ...error.fault, file, place: `line ${line}, ${error.fault.place}` });
@@ -44,8 +39,8 @@ export function messageFrames(
       unusedJoints: [],
       bodyOf: cloneBody,
     }),
-    async *read(warn) {
-      for await (const batch of records(warn)) yield batch.filter(({ key }) => key === undefined).map(frameOf);
+    async *read(warn, mark) {
+      for await (const batch of records(warn, mark)) yield batch.filter(({ key }) => key === undefined).map(frameOf);
     },
   };
 }

@@ -9,10 +9,15 @@ import { Splitter, type Piece } from './splitter.js';
 
 export interface JsonRecord {
   readonly line: number;
+  /** Rises from each record to the next, even within a line. */
+  readonly mark: number;
   readonly value: unknown;
   /** Set for a member of the outer object that stands beside the frames, such as "joint_names". */
   readonly key?: string;
 }
+
+/** Reads a file's records in batches, from the one at `mark` on. */
+export type Records = (warn: Warn, mark?: number) => AsyncIterable<readonly JsonRecord[]>;
 
 function parse(text: string): unknown {
   try {
@@ -42,18 +47,17 @@ async function isJsonLines(source: ByteSource): Promise<boolean> {
   }
 }
 
-async function* lineRecords(source: ByteSource, warn: Warn): AsyncGenerator<JsonRecord[]> {
+async function* lineRecords(source: ByteSource, warn: Warn, from = 0): AsyncGenerator<JsonRecord[]> {
   let line = 0;
   // A fault in the last line is only the place where the file was cut.
   let fault: { line: number; why: string } | undefined;
   for await (const texts of inSmallBatches(streamLines(source))) {
     const batch: JsonRecord[] = [];
     for (const text of texts) {
-      line++;
-      if (!/\S/.test(text)) continue;
+      if (++line < from || !/\S/.test(text)) continue;
       if (fault) throw damaged(source.name, fault.line, fault.why);
       try {
-        batch.push({ line, value: parse(text) });
+        batch.push({ line, mark: line, value: parse(text) });
       } catch (error) {
         fault = { line, why: messageOf(error) };
       }
@@ -63,24 +67,24 @@ async function* lineRecords(source: ByteSource, warn: Warn): AsyncGenerator<Json
   if (fault) warn(`it is cut short in line ${fault.line}, and plays up to there`);
 }
 
-async function* documentRecords(source: ByteSource, warn: Warn): AsyncGenerator<JsonRecord[]> {
+async function* documentRecords(source: ByteSource, warn: Warn, from = 0): AsyncGenerator<JsonRecord[]> {
   const splitter = new Splitter((line, why) => damaged(source.name, line, why));
-  const read = ({ text, line, key }: Piece): JsonRecord => {
+  let mark = 0;
+  const read = ({ text, line, key }: Piece): JsonRecord | [] => {
     try {
-      return { line, key, value: parse(text) };
+      return ++mark < from ? [] : { line, mark, key, value: parse(text) };
     } catch (error) {
       throw damaged(source.name, line, `in the value that starts here: ${messageOf(error)}`);
     }
   };
   for await (const text of streamText(source)) {
     for (let at = 0; at < text.length; at += BATCH_LENGTH)
-      yield splitter.add(text.slice(at, at + BATCH_LENGTH)).map(read);
+      yield splitter.add(text.slice(at, at + BATCH_LENGTH)).flatMap(read);
   }
   if (splitter.isOpen) warn(`it is cut short in line ${splitter.line}, and plays up to there`);
 }
 
-/** Returns what reads the file's records from its start, in batches. */
-export async function openRecords(source: ByteSource): Promise<(warn: Warn) => AsyncIterable<readonly JsonRecord[]>> {
+export async function openRecords(source: ByteSource): Promise<Records> {
   const read = (await isJsonLines(source)) ? lineRecords : documentRecords;
-  return (warn) => read(source, warn);
+  return (warn, mark) => read(source, warn, mark);
 }

@@ -8,13 +8,13 @@ import { median } from '../../math/scalars.js';
 import { bestReading } from '../points/best-reading.js';
 import { clockNamed, parseClockText } from '../points/clock.js';
 import { confidenceScale } from '../points/confidence.js';
-import type { Context, Warn } from '../points/context.js';
+import type { Context } from '../points/context.js';
 import { LAYOUT_NAMES } from '../points/layout-choice.js';
 import { peopleIn, type Person } from '../points/people.js';
 import type { FrameSource } from '../points/recording.js';
 import type { TimeUnit } from '../points/units.js';
 import { figuresIn, isObject, type Figure, type JsonJoint } from './figures.js';
-import type { JsonRecord } from './records.js';
+import type { Records } from './records.js';
 
 export interface Opening {
   /** The first frames in which someone is tracked, and their people. */
@@ -40,7 +40,7 @@ function stampOf(value: unknown): number {
 
 export function trackerFrames(
   { values, figures, jointNames }: Opening,
-  records: (warn: Warn) => AsyncIterable<readonly JsonRecord[]>,
+  records: Records,
   context: Context,
 ): FrameSource<Person> {
   const { file, choice, warn } = context;
@@ -77,7 +77,8 @@ export function trackerFrames(
     sourceOf: String,
     sample: (most: number) => spread(figures, most).map(({ joints }) => pointsOf(layout, joints)),
   }));
-  const { layout } = bestReading(file, readings, known, warn);
+  // No other tracker has as many joints as MediaPipe, whose image landmarks are too rough to pass as a guess.
+  const { layout } = bestReading(file, readings, known ?? layouts.find((each) => each === MEDIAPIPE), warn);
 
   const pictures = layout.name === MEDIAPIPE.name ? figures.filter(({ image }) => image?.length === count) : [];
   const aspect = median(
@@ -97,11 +98,12 @@ export function trackerFrames(
     format: 'JSON',
     timeUnit: choice.units?.time ?? clock?.unit,
     ...peopleIn(layout, context, aspect > 0 ? { travel: 'from the image landmarks' } : {}),
-    async *read(onWarning) {
-      for await (const batch of records(onWarning)) {
+    async *read(onWarning, from) {
+      for await (const batch of records(onWarning, from)) {
         yield batch
           .filter(({ key }) => key === undefined)
-          .map(({ value, line }) => ({
+          .map(({ value, line, mark }) => ({
+            mark,
             stamp: clock && isObject(value) ? stampOf(value[clock.key]) : NaN,
             people: figuresIn(value)
               .map((figure) => personOf(figure, line))

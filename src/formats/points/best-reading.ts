@@ -106,7 +106,7 @@ export function bestReading<Kind extends Reading>(
   const best = human.at(0) ?? ranked.at(0);
   if (!best || human.length === 0) {
     const why =
-      best && best.misfit < Infinity
+      best && (known || best.misfit < Infinity)
         ? ` (${known ? '' : `nearest is ${best.reading.description}, where `}${best.fault})`
         : '';
     throw new InputError({

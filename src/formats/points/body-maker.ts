@@ -46,9 +46,12 @@ export function createBodyMaker(
     warn('its joints all lie in one plane, so it may hold 2D positions');
   const scale = unit ? LENGTH_UNITS[unit] : 1 / size;
 
-  const { up, forward, mirrored } = findAxes(layout, observeStance(layout, sample, size));
-  const swapped = sides === 'swapped' || (sides === 'auto' && mirrored && !choice.axes && layout.swapsSides === true);
-  if (mirrored && !swapped && sides === 'auto' && !choice.axes) {
+  const { up, forward, mirrored, doubtful } = findAxes(layout, observeStance(layout, sample, size));
+  const isOpen = sides === 'auto' && !choice.axes;
+  const swapped = sides === 'swapped' || (isOpen && mirrored && layout.swapsSides === true);
+  if (isOpen && doubtful) {
+    warn('its performer faces away or shows no clear front; if the motion is mirrored, give its axes in a layout file');
+  } else if (isOpen && mirrored && !swapped) {
     warn('its axes were taken to be left-handed; if instead its left and right are misnamed, give --sides swapped');
   }
   const axes = choice.axes ?? completeAxes(forward, up, mirrored !== swapped);

@@ -76,6 +76,10 @@ export class Clock {
     this.repeatStep = unit === 'frames' ? (0.5 * this.usualStep * (rises.length + 1)) / opening.length : LEAST_STEP;
   }
 
+  copy(): Clock {
+    return Object.assign(new Clock(this.unit, 1, []), this);
+  }
+
   next(stamp: number): number {
     if (this.unit === undefined) return (this.time = this.count++ / this.perSecond);
     const following = Number.isNaN(this.time) ? 0 : this.time + this.usualStep;

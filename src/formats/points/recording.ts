@@ -12,6 +12,8 @@ import type { TimeUnit } from './units.js';
 export interface StampedFrame<Person> {
   /** In the file's own unit; NaN where it has none. */
   readonly stamp: number;
+  /** Where it starts in the file, as `read` takes it. */
+  readonly mark: number;
   /** Only those who are tracked. */
   readonly people: readonly Person[];
 }
@@ -22,14 +24,22 @@ export interface FrameSource<Person> {
   readonly tracker?: string;
   /** As `settleTiming` takes it. */
   readonly timeUnit?: TimeUnit | 'time';
-  /** Reads the file from its start, in batches. */
-  read(warn: Warn): AsyncIterable<readonly StampedFrame<Person>[]>;
+  /** Reads the file in batches. What comes before the frame at `mark` is passed over without being parsed. */
+  read(warn: Warn, mark?: number): AsyncIterable<readonly StampedFrame<Person>[]>;
   /** Settles how people become bodies, from the first of them. */
   settle(sample: readonly Person[]): Pick<Recording, 'assumed' | 'unusedJoints'> & { bodyOf(person: Person): Body };
 }
 
 /** How many frames settle the timing, and how many people the axes. A recording no longer than this is kept whole. */
 const OPENING_FRAMES = 600;
+const FRAMES_PER_BOOKMARK = 300;
+const SAME_TIME = 1e-9;
+
+/** A frame from which reading can go on, and the clock just before it. */
+interface Bookmark {
+  readonly mark: number;
+  readonly clock: Clock;
+}
 
 interface Survey<Person> {
   readonly opening: readonly StampedFrame<Person>[];
@@ -37,12 +47,14 @@ interface Survey<Person> {
   readonly frameCount: number;
   readonly duration: number;
   readonly timing: Timing;
+  readonly bookmarks: readonly Bookmark[];
 }
 
 /** The first pass, which also finds any damage before a frame is given out. */
 async function survey<Person>(source: FrameSource<Person>, { file, fps, warn }: Context): Promise<Survey<Person>> {
   const opening: StampedFrame<Person>[] = [];
   const sample: Person[] = [];
+  const bookmarks: Bookmark[] = [];
   const startClock = (): { timing: Timing; clock: Clock } => {
     const timing = settleTiming(
       opening.map(({ stamp }) => stamp),
@@ -63,18 +75,23 @@ async function survey<Person>(source: FrameSource<Person>, { file, fps, warn }: 
         throw new InputError({ file, place: `frame ${frameCount}`, cause, remedy: 'Check its times and ids.' });
       }
       if (sample.length < OPENING_FRAMES) sample.push(...frame.people);
-      if (frameCount <= OPENING_FRAMES) opening.push(frame);
-      else (running ??= startClock()).clock.next(frame.stamp);
+      if (frameCount <= OPENING_FRAMES) {
+        opening.push(frame);
+        continue;
+      }
+      const { clock } = (running ??= startClock());
+      if (frameCount % FRAMES_PER_BOOKMARK === 1) bookmarks.push({ mark: frame.mark, clock: clock.copy() });
+      clock.next(frame.stamp);
     }
   }
   if (sample.length === 0) throw nobodyTracked(file);
   const { timing, clock } = running ?? startClock();
   if (clock.reversals > 0) warn('its times run backwards in places; the frames play in the order of the file');
-  return { opening, sample, frameCount, duration: clock.time, timing };
+  return { opening, sample, frameCount, duration: clock.time, timing, bookmarks };
 }
 
 export async function openFrames<Person>(source: FrameSource<Person>, context: Context): Promise<Recording> {
-  const { opening, sample, frameCount, duration, timing } = await survey(source, context);
+  const { opening, sample, frameCount, duration, timing, bookmarks } = await survey(source, context);
   const settled = source.settle(sample);
   const whole = opening.length === frameCount ? [opening] : undefined;
   return {
@@ -87,11 +104,12 @@ export async function openFrames<Person>(source: FrameSource<Person>, context: C
     unusedJoints: settled.unusedJoints,
     warnings: context.warnings,
     async *frames(from = 0): AsyncGenerator<Frame> {
-      const clock = timing.createClock();
-      for await (const batch of whole ?? source.read(() => {})) {
+      const start = bookmarks.findLast(({ clock }) => clock.time < from - SAME_TIME);
+      const clock = start?.clock.copy() ?? timing.createClock();
+      for await (const batch of whole ?? source.read(() => {}, start?.mark)) {
         for (const { stamp, people } of batch) {
           const time = clock.next(stamp);
-          if (time >= from - 1e-9)
+          if (time >= from - SAME_TIME)
             yield { time, bodies: people.map((person) => settled.bodyOf(person)), tracker: source.tracker };
         }
       }

@@ -8,16 +8,30 @@ export interface Dialect {
   readonly decimalComma: boolean;
   /** Whether a cell can hold several numbers, as in "0.1 0.2 0.3;0.4 0.5 0.6" or "(0.1, 0.2, 0.3)". */
   readonly packed: boolean;
+  /** Whether the mark that is not the decimal one parts thousands, so that even "2.695" is a whole number. */
+  readonly grouped?: boolean;
 }
 
-/** NaN for an empty cell and for text.  */
+/** By the mark that parts the thousands. */
+const GROUPED = { '.': /^[-+]?[1-9]\d{0,2}(\.\d{3})+(,\d+)?$/, ',': /^[-+]?[1-9]\d{0,2}(,\d{3})+(\.\d+)?$/ };
+/** Accountants write "(0.5)" or "0.5-". */
+const NEGATIVE = /^\(([\d.,]+)\)$|^([\d.,]+)-$/;
+
+function withoutGroups(text: string, decimalComma: boolean): string {
+  const mark = decimalComma ? '.' : ',';
+  return GROUPED[mark].test(text) ? text.replaceAll(mark, '') : text;
+}
+
+/** NaN for an empty cell and for text. */
 export function numberIn(cell: string, decimalComma: boolean): number {
   if (cell === '') return NaN;
   const plain = Number(decimalComma ? cell.replace(',', '.') : cell);
   if (!Number.isNaN(plain)) return plain;
-  const text = cell.replace(/^'|[\s\u2019']/g, '').replace('\u2212', '-');
-  const grouped = decimalComma ? /^[-+]?\d{1,3}(\.\d{3})+,\d+$/ : /^[-+]?\d{1,3}(,\d{3})+(\.\d+)?$/;
-  const digits = grouped.test(text) ? text.replaceAll(decimalComma ? '.' : ',', '') : text;
+  const text = cell
+    .replace(/[\s\u2019']/g, '')
+    .replace('\u2212', '-')
+    .replace(NEGATIVE, '-$1$2');
+  const digits = text.includes(',') ? withoutGroups(text, decimalComma) : text;
   return digits === '' ? NaN : Number(decimalComma ? digits.replace(',', '.') : digits);
 }
 
@@ -52,16 +66,20 @@ function unpack(cell: string, decimalComma: boolean): string[] {
   return parts.every((part) => isMissing(part) || !Number.isNaN(stateIn(part, decimalComma))) ? parts : [cell];
 }
 
-export function splitCells(line: string, { separator, decimalComma, packed }: Dialect): string[] {
+export function splitCells(line: string, { separator, decimalComma, packed, grouped }: Dialect): string[] {
   const text = separator === ' ' ? line.trim() : line;
   const cells = text.includes('"') ? splitQuoted(text, separator) : text.split(separator === ' ' ? /\s+/ : separator);
   if (separator !== ' ') for (let index = 0; index < cells.length; index++) cells[index] = cells[index].trim();
-  return packed ? cells.flatMap((cell) => unpack(cell, decimalComma)) : cells;
+  const parts = packed ? cells.flatMap((cell) => unpack(cell, decimalComma)) : cells;
+  return grouped ? parts.map((cell) => withoutGroups(cell, decimalComma)) : parts;
 }
+
+/** How much of a line is looked at. */
+const HEAD_LENGTH = 600;
 
 /** The dialect that finds the most numbers, and the least else, in some lines. */
 export function findDialect(lines: readonly string[]): Dialect {
-  const heads = lines.map((line) => line.slice(0, 600));
+  const heads = lines.map((line) => line.slice(0, HEAD_LENGTH));
   let best: Dialect = { separator: ' ', decimalComma: false, packed: false };
   let most = -Infinity;
   for (const separator of [';', '\t', '|', ',', ' '] as const) {
@@ -76,6 +94,13 @@ export function findDialect(lines: readonly string[]): Dialect {
         if (score > most) [best, most] = [dialect, score];
       }
     }
+  }
+  // The last cell of a head may be cut.
+  const numbers = heads.flatMap((line) => splitCells(line, best).slice(0, line.length < HEAD_LENGTH ? undefined : -1));
+  for (const mark of ['.', ','] as const) {
+    const marked = numbers.filter((cell) => cell.includes(mark) && /^[-+]?[\d.,]+$/.test(cell));
+    if (marked.length >= 3 && marked.every((cell) => GROUPED[mark].test(cell)))
+      return { ...best, decimalComma: mark === '.', grouped: true };
   }
   return best;
 }

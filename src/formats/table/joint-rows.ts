@@ -18,7 +18,7 @@ function keyLabels(values: readonly string[]): string[] | undefined {
   if (labels.filter(isJointLabel).length >= 4) return labels;
   if (!labels.every((label) => /^\d{1,3}$/.test(label))) return undefined;
   const numbers = values.map(Number);
-  const steps = numbers.filter((number, index) => number === numbers[index - 1] + 1).length;
+  const steps = numbers.filter((number, index) => Math.abs(number - numbers[index - 1]) === 1).length;
   const first = Math.min(1, ...labels.map(Number));
   const count = Math.max(...labels.map(Number)) - first + 1;
   return steps < 0.6 * values.length || count > 200

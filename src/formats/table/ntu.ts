@@ -53,8 +53,8 @@ export function ntuFrames(source: ByteSource, context: Context): FrameSource<Per
   return {
     format: 'NTU RGB+D skeleton',
     ...peopleIn(KINECT_V2, context),
-    async *read(warn) {
-      let [line, frameCount] = [0, 0];
+    async *read(warn, from = 0) {
+      let [line, mark, frameCount] = [0, 0, 0];
       let announced: number | undefined;
       let parser: ReturnType<typeof parseFrame> | undefined;
       // A fault in the last line is only the place where the file was cut.
@@ -66,7 +66,7 @@ export function ntuFrames(source: ByteSource, context: Context): FrameSource<Per
       for await (const texts of streamLines(source)) {
         const batch: StampedFrame<Person>[] = [];
         for (const text of texts) {
-          line++;
+          if (++line < from && announced !== undefined) continue;
           const cells = text.trim().split(/\s+/);
           if (cells[0] === '') continue;
           if (fault) throw fault;
@@ -74,10 +74,11 @@ export function ntuFrames(source: ByteSource, context: Context): FrameSource<Per
             announced = Number(cells[0]);
             continue;
           }
+          if (!parser) mark = line;
           try {
             const step = (parser ??= parseFrame(cells, refuse)).next(cells);
             if (!step.done) continue;
-            batch.push({ stamp: NaN, people: step.value });
+            batch.push({ stamp: NaN, mark, people: step.value });
             [parser, frameCount] = [undefined, frameCount + 1];
           } catch (error) {
             if (!(error instanceof InputError)) throw error;

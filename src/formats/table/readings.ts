@@ -2,9 +2,10 @@
 import { layoutOfLabels } from '../../body/joint-labels.js';
 import { CAD_60, LAYOUTS, type TrackerLayout } from '../../body/layouts.js';
 import { createPoints, setPoint, spread, type Points } from '../../body/points.js';
+import { clamp } from '../../math/scalars.js';
 import type { Reading } from '../points/best-reading.js';
 import type { LayoutChoice } from '../points/layout-choice.js';
-import { numberIn } from './cells.js';
+import { isMissing, numberIn } from './cells.js';
 import { columnNames, listedLayout, namedColumns, type JointColumns } from './header.js';
 import { findGathering, Gatherer, type Gathering } from './joint-rows.js';
 import type { Row, Table } from './rows.js';
@@ -23,6 +24,8 @@ export interface TableReading extends Reading {
 /** Columns beside the joints, at the nearer end of a row, and columns that one joint may take. */
 const MOST_SPARE = 14;
 const WIDEST_JOINT = 16;
+/** The oddness of a reading that takes a label or a date for a coordinate. */
+const TEXT_AS_POSITION = 0.1;
 
 const range = (from: number, to: number): number[] =>
   Array.from({ length: Math.max(0, to - from + 1) }, (_, index) => from + index);
@@ -53,12 +56,15 @@ function readingsOver(table: Table, opening: readonly Row[], gathering?: Gatheri
   };
   const filled = spread(opening.filter(isFilled), 64);
   const tracked = filled.length > 0 ? filled : opening.slice(0, 1);
+  const isText = (column: number): boolean =>
+    tracked.length > 0 && Number.isNaN(numbersOf(tracked[0])[column]) && !isMissing(tracked[0].cells[column] ?? '');
   return (layout, joints, more) => ({
     layout,
     joints,
     gathering,
     opening,
     ...more,
+    oddness: (more?.oddness ?? 0) + (joints.some(({ position }) => position.some(isText)) ? TEXT_AS_POSITION : 0),
     description: `${layout.name} from column ${(joints[0].position[0] % table.width) + 1}`,
     // A second person further along the row is no rival to the first.
     sourceOf: (joint) =>
@@ -82,7 +88,7 @@ function frameRowReadings(make: Make, layout: TrackerLayout, width: number, { co
       columns?.first ? first === columns.first - 1 : Math.min(first, spare - first) <= MOST_SPARE,
     );
     // Of two readings that fit alike, such as Kinect v2 and its first 20 joints, the one that explains more wins.
-    const oddness = (0.1 * Math.min(Math.max(0, width - count * stride), 20)) / 100;
+    const oddness = 0.001 * clamp(width - count * stride, 0, 20);
     return firsts.map((first) => make(layout, regular(layout, first, stride), { stride, oddness }));
   });
   if (columns) return readings;

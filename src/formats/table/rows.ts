@@ -19,8 +19,8 @@ export interface Table extends Shape {
   /** The rows from the first that has a tracked joint, and how many come before it. */
   readonly opening: readonly Row[];
   readonly skipped: number;
-  /** All rows, in batches. Each has `width` cells. */
-  rows(warn: Warn): AsyncIterable<readonly Row[]>;
+  /** The rows from line `from` on, in batches. Each has `width` cells. */
+  rows(warn: Warn, from?: number): AsyncIterable<readonly Row[]>;
 }
 
 /** How many cells settle a table's layout. */
@@ -42,19 +42,20 @@ class RowReader {
     private readonly file: string,
     private readonly shape: Shape,
     private readonly warn: Warn,
+    private readonly from = 0,
   ) {}
 
   add(texts: readonly string[]): Row[] {
     let rows: Row[] = [];
     for (const text of texts) {
       this.line++;
-      if (!/[^\s,;|"]/.test(text)) continue;
+      if ((this.started && this.line < this.from) || !/[^\s,;|"]/.test(text)) continue;
       if (!this.started && this.readHeading(text)) continue;
       if (!this.started) [this.started, rows] = [true, this.waiting];
       const row = COMMENT.test(text) ? undefined : this.readRow(text);
       if (row) rows.push(row);
     }
-    return rows;
+    return rows.filter(({ line }) => line >= this.from);
   }
 
   finish(): void {
@@ -78,8 +79,9 @@ class RowReader {
       this.waiting.push(this.fitted(cells));
     } else {
       this.waiting = [];
-      if (this.headings.length < MOST_HEADINGS) this.headings.push(cells);
-      if (this.headings.length < MOST_HEADINGS) this.headingLines.add(text);
+      if (this.headings.length >= MOST_HEADINGS) return true;
+      this.headings.push(cells);
+      this.headingLines.add(text);
     }
     return true;
   }
@@ -156,13 +158,13 @@ export async function openTable(source: ByteSource): Promise<Table | undefined> 
     headings: first.headings,
     opening,
     skipped,
-    async *rows(warn) {
+    async *rows(warn, from = 0) {
       if (isWhole) {
         warnings.forEach((message) => warn(message));
-        yield opening;
+        yield opening.filter(({ line }) => line >= from);
         return;
       }
-      const reader = new RowReader(name, shape, warn);
+      const reader = new RowReader(name, shape, warn, from);
       for await (const texts of inSmallBatches(streamLines(source))) yield reader.add(texts);
       reader.finish();
     },

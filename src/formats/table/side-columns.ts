@@ -70,6 +70,10 @@ export function findFrameColumns(
     gathering
       ? column > first - table.width && rows[0].cells[table.width + column] !== rows[0].cells[2 * table.width + column]
       : column > first && column < first + stride * joints.length;
+  /** A data frame's index counts the rows of joints, and rises as steadily as a time. */
+  const countsRows = (column: number): boolean =>
+    gathering !== undefined &&
+    rows.every(({ cells }) => Number(cells[2 * table.width + column]) - Number(cells[table.width + column]) === 1);
   const clocks = ends.flatMap((column) => {
     const stamps = rows.map(({ cells }) => stampIn(cells[column], table.dialect.decimalComma));
     const named = rows[0].cells[column].includes(':') ? 's' : clockNamed(names[column] ?? '');
@@ -77,7 +81,7 @@ export function findFrameColumns(
     const falls = risesOf(stamps.toReversed()).length;
     const unnamed = !/\p{L}/u.test(names[column] ?? '') || column < 2;
     const rising = rises > 0.15 * (rows.length - 1) && falls <= 0.05 * rises + Number(named !== undefined || rises > 8);
-    if (!rising || !(named ?? (unnamed && !isOfJoint(column)))) return [];
+    if (!rising || !(named ?? (unnamed && !isOfJoint(column) && !countsRows(column)))) return [];
     const isFrames = (named ?? guessTimeUnit(stamps, true)) === 'frames';
     return [{ column, stamps, named, rank: Number(isFrames) * 2 + Number(!named) + (1 - rises / rows.length) / 2 }];
   });

@@ -103,9 +103,10 @@ async function* gatheredRows(
   reading: TableReading,
   gathering: Gathering,
   warn: Warn,
+  from?: number,
 ): AsyncGenerator<readonly Row[]> {
   const gatherer = new Gatherer(table, gathering);
-  for await (const rows of table.rows(warn)) yield gatherer.add(rows);
+  for await (const rows of table.rows(warn, from)) yield gatherer.add(rows);
   const last = gatherer.finish(warn);
   if (last.length === 0 && !gathering.key) await refuseOutOfStep(table, reading, gathering);
   yield last;
@@ -128,6 +129,13 @@ export function tableFrames(table: Table, context: Context): FrameSource<Person>
       `its column "${timeName}" holds no times that rise from frame to frame, so the rate is ${context.fps} frames a second; --fps changes it`,
     );
   }
+  // Among enough columns of other numbers, some make a human by chance.
+  if (
+    !known &&
+    !reading.gathering &&
+    table.numeric > 3 * shifts.length * (reading.stride ?? Infinity) * reading.joints.length
+  )
+    context.warn(`read as ${reading.description}, most of its columns are left over; check the layout`);
   const pointsIn = pointReader(table, reading, confidences);
   const columnOf = (column: number): number => (column % table.width) + 1;
   const found = [
@@ -142,18 +150,19 @@ export function tableFrames(table: Table, context: Context): FrameSource<Person>
     format: `table, a ${reading.gathering ? 'joint' : 'frame'} a row`,
     timeUnit,
     ...peopleIn(reading.layout, context, { columns: found.join(', ') }),
-    async *read(warn) {
-      let frame: { stamp: number; people: Person[] } | undefined;
+    async *read(warn, mark) {
+      let frame: { stamp: number; mark: number; people: Person[] } | undefined;
       const ids = new Set<string>();
       const { gathering } = reading;
-      for await (const rows of gathering ? gatheredRows(table, reading, gathering, warn) : table.rows(warn)) {
+      const batches = gathering ? gatheredRows(table, reading, gathering, warn, mark) : table.rows(warn, mark);
+      for await (const rows of batches) {
         const batch: StampedFrame<Person>[] = [];
         for (const row of rows) {
           const stamp = time === undefined ? NaN : stampIn(row.cells[time], table.dialect.decimalComma);
           const id = person === undefined ? '1' : row.cells[person];
           if (!frame || ids.has(id) || (time !== undefined && stamp !== frame.stamp)) {
             if (frame) batch.push(frame);
-            frame = { stamp, people: [] };
+            frame = { stamp, mark: row.line, people: [] };
             ids.clear();
           }
           ids.add(id);

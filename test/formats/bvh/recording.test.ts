@@ -7,6 +7,7 @@ import { BVHLoader } from 'three/addons/loaders/BVHLoader.js';
 import { expect, test } from 'vitest';
 import { JOINT } from '../../../src/body/joints.js';
 import { InputError } from '../../../src/errors.js';
+import { textOf } from '../../../src/formats/bvh/lines.js';
 import { RowScanner } from '../../../src/formats/bvh/rows.js';
 import { angleBetween } from '../../../src/math/vectors.js';
 import { needSharedFiles } from '../../support/needs.js';
@@ -183,6 +184,8 @@ test("every real file opens upright, with its sides right, and with three.js's e
     Object.assign(mixer.clipAction(clip).setLoop(LoopOnce, 1).play(), { clampWhenFinished: true });
     const middles = {
       left_shoulder: /^(.*_)?(LeftForeArm|LeftElbow|LeftLowArm|lForeArm|LowerArm_L|l_low_arm)$/,
+      right_shoulder: /^(.*_)?(RightForeArm|RightElbow|RightLowArm|rForeArm|LowerArm_R|r_low_arm)$/,
+      left_hip: /^(.*_)?(LeftLeg|LeftKnee|LeftLowLeg|lShin|LowerLeg_L|l_low_leg)$/,
       right_hip: /^(.*_)?(RightLeg|RightKnee|RightLowLeg|rShin|LowerLeg_R|r_low_leg)$/,
     };
     for (const { time, bodies } of frames.slice(0, -1)) {
@@ -198,4 +201,9 @@ test("every real file opens upright, with its sides right, and with three.js's e
       }
     }
   }
+});
+
+test('joints may be named in Shift JIS or in Windows-1252', () => {
+  expect(textOf(Uint8Array.of(0x8d, 0xb6, 0x98, 0x72))).toBe('左腕');
+  expect(textOf(Buffer.from('Épaule', 'latin1'))).toBe('Épaule');
 });

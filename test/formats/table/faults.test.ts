@@ -31,6 +31,8 @@ describe('a table as people save it', () => {
     ['a row of units', (text) => text.replace(/(?<=^Time.*\n)/, `s${',m'.repeat(60)}\n`)],
     ['capitals', (text) => text.toUpperCase()],
     ['typeset minus signs', (text) => text.replaceAll('-', '\u2212')],
+    ['negatives in brackets', (text) => text.replace(/-([\d.]+)(?=[,\n])/g, '($1)')],
+    ['trailing minus signs', (text) => text.replace(/(?<=,)-([\d.]+)(?=[,\n])/g, '$1-')],
     ['no final line end', (text) => text.trimEnd()],
   ])('gives the same frames with %s', async (_, change) => {
     for (const text of [clean, lines(rows)]) {
@@ -38,6 +40,40 @@ describe('a table as people save it', () => {
       expect(all).toEqual((await readTable(text)).all);
       expect(warnings).toEqual([]);
     }
+  });
+
+  it.each([
+    ['de-DE', 0],
+    ['de-DE', 1],
+    ['en-US', 0],
+  ])('may group its thousands as %s does, with up to %i decimals', async (locale, maximumFractionDigits) => {
+    const format = new Intl.NumberFormat(locale, { maximumFractionDigits });
+    const cells = frames.map((points) => points.flat().map((value) => format.format(value * 1000)));
+    expectPoses((await readTable(lines(cells, ';'))).all, bodies, 2e-3);
+  });
+
+  it("does not take a data frame's index for the times of its joints", async () => {
+    const cells = frames.flatMap((points, frame) =>
+      points.map((point, joint) => [20 * frame + joint, joint, ...point]),
+    );
+    expect((await readTable(lines(cells))).duration).toBeCloseTo(11 / 30);
+  });
+
+  it('may have a label just before the joints of someone who stands still', async () => {
+    const still = tracked([bodies[0], bodies[0]], KINECT_V2).map((points) => ['wave', ...points.flat()]);
+    expect((await readTable(lines(still))).assumed.columns).toBe('positions from 2');
+  });
+
+  it('warns where the performer could be a mirror image', async () => {
+    const turnedAway = tracked(bodies, KINECT_V1, ([x, y, z]) => [y, z - 1, 2.5 + x]);
+    const { warnings } = await readTable(lines(turnedAway.map((points) => points.flat())));
+    expect(warnings).toEqual([expect.stringContaining('mirrored')]);
+  });
+
+  it('warns where a guessed layout explains few of the columns', async () => {
+    const others = Array.from({ length: 200 }, (_, index) => 1000 + index ** 2);
+    const { warnings } = await readTable(lines(frames.map((points) => [...points.flat(), ...others])));
+    expect(warnings).toEqual([expect.stringContaining('left over')]);
   });
 
   it('says so where commas both separate and mark decimals', async () => {
