@@ -49,7 +49,8 @@ export function readName(name: string): NameHint {
   const phrase = words.filter((word) => !sideOf(word) && !/^(joint|jnt|bone|bind)$/.test(word)).join('');
   return {
     side: words.map(sideOf).find(Boolean),
-    part: PARTS.find(([, pattern]) => pattern.test(phrase))?.[0],
+    // MakeHuman bridges the gap before a joint with a dummy that it names "__" and that joint's name.
+    part: name.startsWith('__') ? undefined : PARTS.find(([, pattern]) => pattern.test(phrase))?.[0],
     twist: /twist|roll|捩/.test(phrase),
     helper: words.some((word) => HELPER_WORD.test(word)),
   };

@@ -153,3 +153,7 @@ test('real skeletons have the same knees, elbows, wrists and ankles without thei
   const fox = await openCharacter(needShared(context, 'data/characters/gltf/Fox-reexport.glb'));
   expect(whyNotHumanoid(fox.rig)).toBe('it stands on four legs');
 });
+
+test('a dummy that is named after the joint below it is not that joint', () => {
+  expect(['__UpLeg_L', 'UpLeg_L'].map((name) => readName(name).part)).toEqual([undefined, 'thigh']);
+});
