@@ -1,7 +1,7 @@
 import { quat, vec3 } from 'gl-matrix';
 import { newQuat } from '../math/rotations.js';
 import { newVec3 } from '../math/vectors.js';
-import { JOINT_NAMES } from './joints.js';
+import { JOINT_NAMES, MAIN_JOINT_COUNT } from './joints.js';
 
 export interface BodyJoint {
   /** In the world: metres, z up. A performer who faces the sensor or the audience faces +x. */
@@ -53,7 +53,11 @@ export function copyJoint(out: BodyJoint, joint: BodyJoint): void {
 
 export function copyBody(out: Body, body: Body): Body {
   out.id = body.id;
-  for (let index = 0; index < body.joints.length; index++) copyJoint(out.joints[index], body.joints[index]);
+  for (let index = 0; index < body.joints.length; index++) {
+    // Most trackers have no fingers, which are more than half of the joints.
+    if (index >= MAIN_JOINT_COUNT && body.joints[index].confidence === 0) out.joints[index].confidence = 0;
+    else copyJoint(out.joints[index], body.joints[index]);
+  }
   if (out.expressions.size > 0) out.expressions.clear();
   for (const [name, weight] of body.expressions) out.expressions.set(name, weight);
   return out;

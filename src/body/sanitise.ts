@@ -23,7 +23,7 @@ export function isPresent({ joints }: Body, leastConfidence: number): boolean {
 /** Marks what cannot be used as not seen, so that nothing after this meets a NaN. */
 export function sanitise(body: Body, leastConfidence: number): void {
   for (const joint of body.joints) {
-    if (!isUsable(joint, leastConfidence)) joint.confidence = 0;
+    if (joint.confidence !== 0 && !isUsable(joint, leastConfidence)) joint.confidence = 0;
     if (!joint.hasRotation) continue;
     const length = quat.squaredLength(joint.rotation);
     joint.hasRotation = joint.confidence > 0 && length > 1e-12 && length < Infinity;

@@ -15,7 +15,8 @@ const LENGTH_MEMORY = 0.3;
 export class BodySmoother {
   private readonly bones = JOINT_NAMES.map((name) => ({
     leaps: new PositionGate(),
-    /** Whether the joint's parent was seen too. */
+    /** Whether the joint was seen in the last frame, and whether its parent was too. */
+    seen: false,
     anchored: false,
     spins: new RotationGate(),
     offset: new AdaptiveFilter(3),
@@ -32,7 +33,8 @@ export class BodySmoother {
       const { position, confidence } = joints[index];
       const bone = this.bones[index];
       const anchored = index > 0 && confidence > 0 && joints[JOINT_PARENTS[index]].confidence > 0;
-      if (confidence === 0 || anchored !== bone.anchored) bone.leaps.reset();
+      if (confidence > 0 && (!bone.seen || anchored !== bone.anchored)) bone.leaps.reset();
+      bone.seen = confidence > 0;
       bone.anchored = anchored;
       if (anchored) vec3.subtract(position, position, joints[JOINT_PARENTS[index]].position);
       if (confidence > 0) bone.leaps.filter(position, step);
@@ -50,7 +52,7 @@ export class BodySmoother {
       const { position, rotation, confidence } = joints[index];
       const bone = this.bones[index];
       if (index >= MAIN_JOINT_COUNT && confidence === 0) {
-        this.forget(index);
+        if (bone.length !== 0) this.forget(index);
         continue;
       }
       if (index > 0) {
