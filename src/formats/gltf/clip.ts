@@ -7,7 +7,7 @@ import { createPose, type Pose } from '../../rig/pose.js';
 import { readVrm, shapeNamesOf } from '../../skin/vrm.js';
 import { damaged, type GltfJson } from './json.js';
 import { Sampler } from './sampler.js';
-import { transformOf, type Tree } from './tree.js';
+import { withEvenSigns, type Tree } from './tree.js';
 
 /** Seconds. Keys further apart than this were set by hand, and frames are added between them. */
 const SPARSE_GAP = 1 / 8;
@@ -100,7 +100,7 @@ export function createClip(
       const pose = createPose(rig);
       // What an animation does not move stays as the file's nodes have it, which need not be the rest pose.
       gltfNodes.forEach((index, node) => {
-        const { translation, rotation } = transformOf(json.nodes[index]);
+        const { translation, rotation } = withEvenSigns(json.nodes[index]);
         writeVec3(pose.translations, node, translation);
         writeQuat(pose.rotations, node, rotation);
       });

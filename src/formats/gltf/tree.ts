@@ -28,6 +28,19 @@ export function transformOf(node: NodeJson): Transform {
   };
 }
 
+/** The same transform with one sign for all of its scale. Only such a scale passes through the turns of bones below. */
+export function withEvenSigns(node: NodeJson, transform = transformOf(node)): Transform {
+  const { translation, rotation, scale } = transform;
+  const sign = Math.sign(scale[0] * scale[1] * scale[2]);
+  const [x, y, z] = [...scale].map((value) => Number(Math.sign(value) === sign));
+  if (!node.children || sign === 0 || x + y + z === 3) return transform;
+  return {
+    translation,
+    rotation: quat.multiply(newQuat(), rotation, [x, y, z, 0]),
+    scale: newVec3(...[...scale].map((value) => sign * Math.abs(value))),
+  };
+}
+
 /** Where two nodes share a name, a joint keeps it before a mesh does. */
 function uniqueNames(json: GltfJson, vrm: Vrm | undefined): string[] {
   const boneNames = new Map(Object.entries(vrm?.bones ?? {}).map(([bone, node]) => [node, bone]));
@@ -59,7 +72,7 @@ export function readTree(json: GltfJson, file: string, vrm?: Vrm, rest?: Readonl
   const nodes: NodeDescription[] = [];
   const visit = (index: number, parent: number): void => {
     const node = gltfNodes.push(index) - 1;
-    const transform = rest?.get(index) ?? transformOf(json.nodes[index]);
+    const transform = withEvenSigns(json.nodes[index], rest?.get(index));
     nodes.push({ name: names[index], parent, kind: NodeKind.free, ...transform });
     for (const child of json.nodes[index].children ?? []) visit(child, node);
   };

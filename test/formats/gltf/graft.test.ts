@@ -3,7 +3,7 @@ import { memorySource } from '../../../src/formats/bytes.js';
 import { openGltfRecording } from '../../../src/formats/gltf/recording.js';
 import { openGlbWriter } from '../../../src/formats/gltf/writer.js';
 import { editGlb, jsonOf, largestGap, loadInThree, mannequin, readGlb } from '../../support/gltf.js';
-import { validatorErrors, writeMotion } from '../../support/gltf.js';
+import { validatorErrors, wrapScene, writeMotion } from '../../support/gltf.js';
 import { perform, planFor, walk } from '../../support/retargeting.js';
 
 const bones = mannequin.declaredBones;
@@ -74,4 +74,20 @@ test("a foot's control stays where it is if the leg has a foot of its own", asyn
   });
   const { names, parents } = (await readGlb(bytes)).rig;
   expect(names[parents[names.indexOf('Foot_Control.L')]]).toBe('rig');
+});
+
+test('a mirrored avatar walks as the original does, with its sides exchanged', async () => {
+  const mirrored = await readGlb(editGlb(mannequin.looks.glb, (json) => wrapScene(json, { scale: [-1, 1, 1] })));
+  const bodies = walk(20).map(({ body }) => body);
+  const hands = [];
+  for (const [avatar, hand] of [
+    [mirrored, bones.rightHand],
+    [mannequin, bones.leftHand],
+  ]) {
+    const poses = perform(avatar, bodies).map(({ pose }) => pose);
+    const three = await loadInThree(await writeMotion(openGlbWriter, avatar, poses, planFor(avatar).humanoid.channels));
+    three.play(1.5);
+    hands.push(three.placeOf(hand));
+  }
+  expect(largestGap(hands[0], hands[1])).toBeLessThan(1e-4);
 });
