@@ -1,7 +1,6 @@
 import type { Command } from 'commander';
 import type { RecordingOptions } from '../body/recording.js';
 import { InputError } from '../errors.js';
-import type { Complain } from '../mapping/complain.js';
 import { withRecordingOptions } from './options.js';
 import { printable, warn } from './report.js';
 
@@ -19,9 +18,8 @@ async function automap(name: string, flags: Flags): Promise<void> {
   const { explainSolver } = await import('../mapping/auto/explain.js');
   const { planSolver } = await import('../mapping/auto/index.js');
   const { planMapping } = await import('../mapping/plan.js');
-  const complain: Complain = (_path, cause, remedy) => {
-    throw new InputError({ file: name, cause, remedy });
-  };
+  const { complainAbout } = await import('../mapping/complain.js');
+  const complain = complainAbout(name);
 
   const character = await openCharacter(name);
   const recording = flags.motion === undefined ? undefined : await openRecording(flags.motion, flags);

@@ -21,7 +21,7 @@ export function ballOf(tree: Tree, { bones, limbs }: Anatomy, side: number): num
 }
 
 /** The node that shows which way a hand points: the middle knuckle, or else the hand's one tip. */
-export function knuckleOf(tree: Tree, { bones, limbs }: Anatomy, side: number): number | undefined {
+function knuckleOf(tree: Tree, { bones, limbs }: Anatomy, side: number): number | undefined {
   const [, elbow, wrist] = limbs.arm[side];
   const forearm = tree.distance(elbow, wrist);
   const tips = tree.below(wrist, 3).filter((node) => {

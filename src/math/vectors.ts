@@ -10,11 +10,6 @@ export function newVec3(x = 0, y = 0, z = 0): vec3 {
   return vec3.set([0.5, 0.5, 0.5], x, y, z);
 }
 
-/** Views of `width` numbers each into a flat array, for use with gl-matrix. Make them once, outside hot loops. */
-export function viewsOf(flat: Float64Array, width: number): Float64Array[] {
-  return Array.from({ length: flat.length / width }, (_, index) => flat.subarray(index * width, (index + 1) * width));
-}
-
 /** In [0, π], and unlike `vec3.angle` accurate near both ends. 0 if either vector is zero. */
 export function angleBetween(a: ReadonlyVec3, b: ReadonlyVec3): number {
   const x = a[1] * b[2] - a[2] * b[1];

@@ -59,7 +59,7 @@ export interface NodeDescription {
   axis?: ReadonlyVec3;
 }
 
-export const WORLD_BASIS: Basis = { rotation: IDENTITY, scale: 1 };
+const WORLD_BASIS: Basis = { rotation: IDENTITY, scale: 1 };
 
 /** glTF's convention: metres, +Y up, +Z forward, +X left. */
 export const Y_UP_BASIS: Basis = { rotation: [0.5, 0.5, 0.5, 0.5], scale: 1 };

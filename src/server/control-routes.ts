@@ -10,16 +10,11 @@ import { serializeGestureSet } from '../formats/gestures/set-file.js';
 import { explainWriteFailure } from '../formats/output-file.js';
 import { checkSettings } from '../formats/settings-file.js';
 import { LIMITS } from '../limits.js';
+import { complainAbout } from '../mapping/complain.js';
 import { commandSchema } from '../protocol/commands.js';
 import type { Show } from '../stage/show.js';
 
 const fileQuery = z.object({ name: z.string().min(1).max(255), as: z.enum(['character', 'recording']).optional() });
-
-function check<Value>(data: unknown, schema: z.ZodType<Value>): Value {
-  return checkSettings(data, schema, (_path, cause, remedy) => {
-    throw new InputError({ cause, remedy });
-  });
-}
 
 async function store(body: Readable, path: string, name: string): Promise<void> {
   let size = 0;
@@ -50,7 +45,7 @@ export function addControlRoutes(app: FastifyInstance, show: Show): void {
     reply.type('application/json').send(serializeGestureSet(show.gestures.set)),
   );
   app.post('/api/command', async (request) => {
-    await show.run(check(request.body, commandSchema));
+    await show.run(checkSettings(request.body, commandSchema, complainAbout()));
     return show.status();
   });
 
@@ -62,7 +57,7 @@ export function addControlRoutes(app: FastifyInstance, show: Show): void {
   });
   app.addContentTypeParser('application/octet-stream', (_request, _payload, done) => done(null));
   app.post('/api/file', async (request) => {
-    const { name, as } = check(request.query, fileQuery);
+    const { name, as } = checkSettings(request.query, fileQuery, complainAbout());
     if (Number(request.headers['content-length']) > LIMITS.wholeFileBytes) throw tooLarge(name);
     folder ??= mkdtempSync(join(tmpdir(), 'standin-'));
     // A folder each, since a character may read what lies beside it. The name on disk is ours, not the sender's.

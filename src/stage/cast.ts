@@ -1,9 +1,8 @@
 import { existsSync } from 'node:fs';
-import { InputError } from '../errors.js';
 import { fileSource } from '../formats/bytes.js';
 import { characterPath, DEFAULT_CHARACTER, openCharacter } from '../formats/open-character.js';
 import { readSettings } from '../formats/settings-file.js';
-import type { Complain } from '../mapping/complain.js';
+import { complainAbout } from '../mapping/complain.js';
 import { pathSchema, type PathFile } from '../mapping/path/index.js';
 import { planMapping, type Plan } from '../mapping/plan.js';
 import { mappingSchema, type Mapping } from '../mapping/schema.js';
@@ -23,14 +22,8 @@ export interface CastOptions {
 }
 
 /** Where a character's own mapping lies: `robot.mapping.yaml` beside `robot.urdf`. */
-export function ownMappingPath(character: string): string | undefined {
+function ownMappingPath(character: string): string | undefined {
   return characterPath(character)?.replace(/(\.urdf)?(\.\w+)?$/i, '.mapping.yaml');
-}
-
-function complainAbout(file: string): Complain {
-  return (_path, cause, remedy) => {
-    throw new InputError({ file, cause, remedy });
-  };
 }
 
 function castOf(character: Character, plan: Plan, path: PathFile | undefined): Cast {

@@ -47,8 +47,10 @@ test('`send` takes the stage from the demo, and gives the numbers that `map` giv
   viewer.messages.length = 0;
   expect(await standin('send', bag, '--to', service.url, '--speed', '20')).toMatchObject({ code: 0, stderr: '' });
   const expected = readColumns(csv);
-  await eventually(() => expect(viewer.ofType('joint_state')).toHaveLength(expected.time.length));
-  viewer.ofType('joint_state').forEach(({ time, name, position, root }, row) => {
+  // The service adds frames of its own a second after the last.
+  const sent = () => viewer.ofType('joint_state').slice(0, expected.time.length);
+  await eventually(() => expect(sent()).toHaveLength(expected.time.length));
+  sent().forEach(({ time, name, position, root }, row) => {
     expect([time, root.position[0], ...position]).toEqual(
       ['time', 'root.x', ...name].map((column) => expect.closeTo(expected[column][row], 5)),
     );
@@ -61,9 +63,10 @@ test('when the tracker falls silent the character eases to rest and the status s
   await eventually(() => expect(knee(viewer.messages.at(-1))).toBeCloseTo(0, 4));
   expect((await service.status()).performers).toMatchObject([{ tracking: 'lost' }]);
   for (let frame = 0; frame <= 45; frame++) sender.sendBodies(frame / 30, bendingRightElbow(2));
-  await eventually(() => expect(viewer.messages.at(-1)).toMatchObject({ time: 1.5, tracking: 'tracked' }));
+  const last = () => viewer.ofType('joint_state').find(({ time }) => time === 1.5);
+  await eventually(() => expect(last()).toMatchObject({ tracking: 'tracked' }));
   const states = viewer.ofType('joint_state');
-  expect(knee(states.at(-1))).toBeCloseTo(AT_EASE_ELBOW - 2, 2);
+  expect(knee(last())).toBeCloseTo(AT_EASE_ELBOW - 2, 2);
   states.slice(1).forEach((state, index) => {
     expect(Math.abs(knee(state) - knee(states[index]))).toBeLessThan(0.12);
     expect(state.stamp).toBeGreaterThan(states[index].stamp);
@@ -77,8 +80,10 @@ test('after a change to a silent source the character goes to rest, and nothing 
   await service.command({ type: 'source', name: 'ws' });
   const atRest = Array.from({ length: 10 }, () => expect.closeTo(0, 5));
   await eventually(() => expect(viewer.messages.at(-1)).toMatchObject({ tracking: 'waiting', position: atRest }));
-  (await service.socket('/ws/skeleton')).sendBodies(0, person());
-  await eventually(() => expect(viewer.messages.at(-1)).toMatchObject({ tracking: 'tracked', position: atRest }));
+  (await service.socket('/ws/skeleton')).sendBodies(500, person());
+  await eventually(() =>
+    expect(viewer.messages.find(({ time }) => time === 500)).toMatchObject({ tracking: 'tracked', position: atRest }),
+  );
 });
 
 test('joints set by hand drive the output within their limits, until they are given back', async () => {

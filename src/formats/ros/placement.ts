@@ -26,7 +26,7 @@ export function middleOfShoulders({ joints }: Body): vec3 {
 }
 
 /** The unit vector up the trunk; zero if only the shoulders were seen. */
-export function trunkDirection(body: Body): vec3 {
+function trunkDirection(body: Body): vec3 {
   const { joints } = body;
   const up = middleOfShoulders(body);
   const below = [joints[JOINT.pelvis], joints[JOINT.torso]].find((joint) => joint.confidence > 0);

@@ -101,7 +101,7 @@ test('the node waits for a master, and finds its way back when the master restar
     );
     expect(await ros.python("print(master.getParam('/', '/robot_description')[2])")).toContain('<robot');
     for (const program of [master, listener]) program.child.kill('SIGKILL');
-    await master.ended;
+    await Promise.all([master.ended, listener.ended]);
   }
   const sockets = ros.start(['ss', '-Hltn']);
   await sockets.ended;

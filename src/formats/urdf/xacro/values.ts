@@ -8,7 +8,7 @@ export type Callable = (...given: Value[]) => Value;
 export type Value = number | boolean | string | null | Value[] | Map<Value, Value> | Namespace | Callable;
 
 /** Characters in a string, or items in a list. A few macros that each double their argument would fill any memory. */
-export const LONGEST_VALUE = 65_536;
+const LONGEST_VALUE = 65_536;
 
 export function fail(cause: string): never {
   throw new Error(cause);
