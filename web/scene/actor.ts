@@ -1,6 +1,7 @@
 import * as THREE from 'three';
 import { approachShare } from '../../src/math/scalars.js';
 import { createWorldPose, forwardKinematics, type WorldPose } from '../../src/rig/kinematics.js';
+import { createPose, type Pose } from '../../src/rig/pose.js';
 import { correctNormals, highlighted, reportTrouble, type Cast } from '../state.js';
 import type { Track } from '../track.js';
 import { createBonesView } from './bones-view.js';
@@ -40,15 +41,11 @@ export class Actor extends THREE.Group {
   ) {
     super();
     this.world = createWorldPose(cast.rig);
-    view.setPose(track.pose);
-    const { looks, channels } = cast.about;
-    const box = new THREE.Box3();
-    if (looks.kind !== 'skeleton') box.setFromObject(view.object, true);
-    if (box.isEmpty()) box.setFromPoints(this.placeNodes().map((position) => new THREE.Vector3().fromArray(position)));
-    const extent = box.getSize(new THREE.Vector3());
+    const extent = this.boxAround(createPose(cast.rig)).getSize(new THREE.Vector3());
     this.size = Math.max(extent.z, 0.8 * extent.x, 0.8 * extent.y, 0.05);
     // A character that the mapping does not carry would otherwise be sunk in the floor.
-    if (!channels.root && channels.translations.length === 0) view.object.position.z = Math.max(0, -box.min.z);
+    const { root, translations } = cast.about.channels;
+    if (!root && translations.length === 0) view.object.position.z = Math.max(0, -this.boxAround(track.pose).min.z);
     this.skeleton.scale.setScalar(this.size / PERSON_HEIGHT);
     this.add(view.object, this.skeleton);
   }
@@ -64,7 +61,9 @@ export class Actor extends THREE.Group {
     view.setCorrectNormals?.(correctNormals.peek());
     view.update?.(seconds);
     const travelling = this.cast.about.channels.translations.at(0);
-    this.spot.fromArray(travelling === undefined ? track.pose.rootPosition : this.placeNodes()[travelling]).setZ(0);
+    this.spot
+      .fromArray(travelling === undefined ? track.pose.rootPosition : this.placeNodes(track.pose)[travelling])
+      .setZ(0);
 
     skeleton.visible = gap !== undefined && track.joints.length > 0 && track.tracking !== 'waiting';
     if (!skeleton.visible) return;
@@ -83,7 +82,17 @@ export class Actor extends THREE.Group {
     discard(this);
   }
 
-  private placeNodes(): WorldPose['positions'] {
-    return forwardKinematics(this.world, this.cast.rig, this.track.pose).positions;
+  private placeNodes(pose: Pose): WorldPose['positions'] {
+    return forwardKinematics(this.world, this.cast.rig, pose).positions;
+  }
+
+  private boxAround(pose: Pose): THREE.Box3 {
+    const box = new THREE.Box3();
+    this.view.setPose(pose);
+    this.view.object.updateMatrixWorld(true);
+    if (this.cast.about.looks.kind !== 'skeleton') box.setFromObject(this.view.object, true);
+    return box.isEmpty()
+      ? box.setFromPoints(this.placeNodes(pose).map((position) => new THREE.Vector3().fromArray(position)))
+      : box;
   }
 }

@@ -65,7 +65,8 @@ export class Theatre {
   }
 
   private get gap(): number | undefined {
-    return showSkeleton.peek() && !stageView.peek() ? GAP * this.size : undefined;
+    // Several skeletons beside several characters would be a crowd.
+    return showSkeleton.peek() && !stageView.peek() && this.actors.size <= 1 ? GAP * this.size : undefined;
   }
 
   private centre(): THREE.Vector3 {
@@ -108,8 +109,7 @@ export class Theatre {
           reportTrouble('character', `The character cannot be drawn: ${messageOf(error)}`),
         );
       }
-      // Several skeletons beside several characters would be a crowd.
-      this.actors.get(slot)?.update(seconds, this.actors.size > 1 ? undefined : this.gap);
+      this.actors.get(slot)?.update(seconds, this.gap);
     });
   }
 
