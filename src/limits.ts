@@ -23,6 +23,8 @@ export const LIMITS = {
   messagesPerSecond: 5_000,
   connections: 256,
   bodiesPerFrame: 32,
+  /** Expression weights on one body. */
+  expressions: 512,
   performers: 6,
   /** Metres from the origin. A joint beyond it counts as not tracked. */
   coordinate: 10_000,

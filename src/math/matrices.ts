@@ -26,3 +26,7 @@ export function decomposeMatrix(matrix: ReadonlyMat4): Transform {
   if (axes.every(Number.isFinite)) quat.normalize(rotation, quat.fromMat3(rotation, axes));
   return { translation: mat4.getTranslation(newVec3(), matrix), rotation, scale };
 }
+
+export function product(a: ReadonlyMat4, b: ReadonlyMat4): mat4 {
+  return mat4.multiply(newMat4(), a, b);
+}

@@ -19,9 +19,8 @@ export interface SkeletonMessage {
 }
 
 const LONGEST_NAME = 100;
-const MOST_EXPRESSIONS = 512;
 
-const isObject = (value: unknown): value is Record<string, unknown> =>
+export const isObject = (value: unknown): value is Record<string, unknown> =>
   typeof value === 'object' && value !== null && !Array.isArray(value);
 const isName = (value: unknown): boolean => typeof value === 'string' && value.length <= LONGEST_NAME;
 const isShare = (value: unknown): boolean => typeof value === 'number' && value >= 0 && value <= 1;
@@ -55,10 +54,10 @@ function checkBody(body: unknown, index: number): void {
   const weights = isObject(expressions) ? Object.entries(expressions) : undefined;
   if (
     !weights ||
-    weights.length > MOST_EXPRESSIONS ||
+    weights.length > LIMITS.expressions ||
     !weights.every(([name, weight]) => isName(name) && Number.isFinite(weight))
   ) {
-    refuse(`bodies.${index}.expressions`, `at most ${MOST_EXPRESSIONS} numbers, under short names`);
+    refuse(`bodies.${index}.expressions`, `at most ${LIMITS.expressions} numbers, under short names`);
   }
 }
 

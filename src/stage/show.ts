@@ -6,6 +6,7 @@ import type { Command } from '../protocol/commands.js';
 import type { StatusMessage } from '../protocol/status.js';
 import type { CastOptions } from './cast.js';
 import { GestureDesk } from './gesture-desk.js';
+import { inTurn } from './in-turn.js';
 import { Sources, type LinkedSource } from './sources.js';
 import type { Stage } from './stage.js';
 import { Takes } from './takes.js';
@@ -19,7 +20,7 @@ export class Show {
   readonly gestures: GestureDesk;
   private loading: string | undefined;
   /** Slow commands run one after another, so that the last one given is the one that holds. */
-  private queue: Promise<unknown> = Promise.resolve();
+  private readonly queue = inTurn();
 
   constructor(
     readonly stage: Stage,
@@ -126,7 +127,7 @@ export class Show {
   }
 
   private slowly(what: string, work: () => Promise<void>): Promise<void> {
-    const done = this.queue.then(async () => {
+    return this.queue(async () => {
       this.loading = what;
       this.stage.emit('status');
       try {
@@ -136,7 +137,5 @@ export class Show {
         this.stage.emit('status');
       }
     });
-    this.queue = done.catch(() => undefined);
-    return done;
   }
 }

@@ -1,16 +1,13 @@
 import { existsSync } from 'node:fs';
 import { format, parse } from 'node:path';
+import { inTurn } from './in-turn.js';
 import type { Stage } from './stage.js';
-
-interface Take {
-  readonly path: string;
-  stop(): Promise<void>;
-}
+import type { Take } from './take-recorder.js';
 
 /** Starts and stops takes, each in a file of its own. */
 export class Takes {
   private take: Take | undefined;
-  private switching: Promise<unknown> = Promise.resolve();
+  private readonly queue = inTurn();
 
   /** Takes are named after `pattern`: show.mcap, show-2.mcap and so on. */
   constructor(
@@ -25,9 +22,7 @@ export class Takes {
 
   /** Starts or stops a take; without `on`, whichever applies. */
   record(on?: boolean): Promise<void> {
-    const done = this.switching.then(() => ((on ?? !this.take) ? this.start(this.nextPath()) : this.stop()));
-    this.switching = done.catch(() => undefined);
-    return done;
+    return this.queue(() => ((on ?? !this.take) ? this.start(this.nextPath()) : this.stop()));
   }
 
   async start(path: string): Promise<void> {

@@ -1,6 +1,6 @@
 import type { Document, Node, Skin } from '@gltf-transform/core';
 import { mat4, vec3, type ReadonlyMat4 } from 'gl-matrix';
-import { composeMatrix, decomposeMatrix, newMat4, type Transform } from '../../math/matrices.js';
+import { composeMatrix, decomposeMatrix, newMat4, product, type Transform } from '../../math/matrices.js';
 import { angleBetweenRotations } from '../../math/rotations.js';
 import { DEGREE } from '../../math/scalars.js';
 import { newVec3 } from '../../math/vectors.js';
@@ -16,7 +16,6 @@ interface BoundJoint {
   readonly bind: ReadonlyMat4;
 }
 
-const product = (a: ReadonlyMat4, b: ReadonlyMat4): mat4 => mat4.multiply(newMat4(), a, b);
 const depthOf = (node: Node | null): number => (node ? 1 + depthOf(node.getParentNode()) : 0);
 
 /** From the top down. Exporters give the identity to joints that move no vertex, which says nothing of their place. */

@@ -1,5 +1,6 @@
 // Finds the lists of joints in one frame of JSON, whatever wraps them.
 import { isJointLabel } from '../../body/joint-labels.js';
+import { isObject } from '../../protocol/skeleton.js';
 import { stateNamed } from '../points/confidence.js';
 
 export interface JsonJoint {
@@ -20,8 +21,6 @@ export interface Figure {
 
 export type JsonObject = Readonly<Record<string, unknown>>;
 
-export const isObject = (value: unknown): value is JsonObject =>
-  typeof value === 'object' && value !== null && !Array.isArray(value);
 const isList = (value: unknown): value is readonly unknown[] => Array.isArray(value);
 
 const FEWEST_JOINTS = 6;

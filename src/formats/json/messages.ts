@@ -2,9 +2,9 @@
 import { cloneBody, type Body } from '../../body/body.js';
 import { isJointName } from '../../body/joints.js';
 import { InputError } from '../../errors.js';
-import { checkSkeletonMessage, fromSkeletonMessage } from '../../protocol/skeleton.js';
+import { checkSkeletonMessage, fromSkeletonMessage, isObject } from '../../protocol/skeleton.js';
 import type { FrameSource, StampedFrame } from '../points/recording.js';
-import { isObject, type JsonObject } from './figures.js';
+import type { JsonObject } from './figures.js';
 import type { JsonRecord, Records } from './records.js';
 
 /** Whether a value is one of our messages, with someone in it. */

@@ -5,6 +5,7 @@ import { addTravel, aspectBetween } from '../../body/mediapipe.js';
 import { createPoints, isAnySeen, setPoint, spread, type Points } from '../../body/points.js';
 import { InputError } from '../../errors.js';
 import { median } from '../../math/scalars.js';
+import { isObject } from '../../protocol/skeleton.js';
 import { bestReading } from '../points/best-reading.js';
 import { clockNamed, parseClockText } from '../points/clock.js';
 import { confidenceScale } from '../points/confidence.js';
@@ -13,7 +14,7 @@ import { LAYOUT_NAMES } from '../points/layout-choice.js';
 import { peopleIn, type Person } from '../points/people.js';
 import type { FrameSource } from '../points/recording.js';
 import type { TimeUnit } from '../points/units.js';
-import { figuresIn, isObject, type Figure, type JsonJoint } from './figures.js';
+import { figuresIn, type Figure, type JsonJoint } from './figures.js';
 import type { Records } from './records.js';
 
 export interface Opening {

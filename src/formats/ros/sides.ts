@@ -1,6 +1,6 @@
 import { vec3 } from 'gl-matrix';
-import { copyJoint, createBody, type Body } from '../../body/body.js';
-import { JOINT, OPPOSITE_JOINTS } from '../../body/joints.js';
+import type { Body } from '../../body/body.js';
+import { JOINT } from '../../body/joints.js';
 import { directionBetween, newVec3, UP } from '../../math/vectors.js';
 import { middleOfShoulders } from './placement.js';
 import type { RosTracker } from './trackers.js';
@@ -9,7 +9,6 @@ import type { RosTracker } from './trackers.js';
 const CLEAR = 0.5;
 /** Metres, for both feet together. */
 const SHORTEST_FEET = 0.1;
-const spare = createBody().joints[0];
 
 /** Whether the shoulder named left is on the right of someone who faces that way; nothing if they are side-on to it. */
 function swappedIfFacing({ joints }: Body, facing: vec3): boolean | undefined {
@@ -38,14 +37,4 @@ export function areSidesSwapped(body: Body, tracker: RosTracker): boolean | unde
     vec3.subtract(feet, vec3.add(feet, feet, joints[ankle + 1].position), joints[ankle].position);
   }
   return swapped === true && Math.hypot(feet[0], feet[1]) > SHORTEST_FEET && swappedIfFacing(body, feet) === true;
-}
-
-/** Relabels the joints. Positions and rotations stay as they are. */
-export function swapSides({ joints }: Body): void {
-  OPPOSITE_JOINTS.forEach((opposite, index) => {
-    if (opposite <= index) return;
-    copyJoint(spare, joints[index]);
-    copyJoint(joints[index], joints[opposite]);
-    copyJoint(joints[opposite], spare);
-  });
 }

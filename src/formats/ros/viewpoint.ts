@@ -1,11 +1,12 @@
 import { quat, vec3 } from 'gl-matrix';
 import { copyJoint, type Body } from '../../body/body.js';
+import { swapSides } from '../../body/sides.js';
 import { JOINT } from '../../body/joints.js';
 import type { RecordingOptions } from '../../body/recording.js';
 import { LIMITS } from '../../limits.js';
 import { convertRotations, keepRotations } from './joint-rotations.js';
 import { applyPlacement, findPlacement, middleOfShoulders, type Placement } from './placement.js';
-import { areSidesSwapped, swapSides } from './sides.js';
+import { areSidesSwapped } from './sides.js';
 import type { Sighting } from './sighting.js';
 import type { RosTracker } from './trackers.js';
 import { newTransform, placeInRoot, type TransformTree } from './transform-tree.js';

@@ -3,11 +3,11 @@ import { quat } from 'gl-matrix';
 import type { Frame } from '../../body/body.js';
 import { JOINT, type JointName } from '../../body/joints.js';
 import type { RecordingOptions, SourceKind } from '../../body/recording.js';
+import { swapSides } from '../../body/sides.js';
 import { InputError } from '../../errors.js';
 import { checkSkeletonMessage, fromSkeletonMessage, type SkeletonMessage } from '../../protocol/skeleton.js';
 import type { LogReader } from '../ros/log-reader.js';
 import { STRING_TYPE } from '../ros/messages.js';
-import { swapSides } from '../ros/sides.js';
 import { parseSchema, SKELETONS_TOPIC, TAKE_VERSION } from './take-format.js';
 
 const strings = new MessageReader<{ data: string }>(parseSchema(STRING_TYPE));

@@ -1,10 +1,9 @@
 import { mat4, vec3, type ReadonlyMat4 } from 'gl-matrix';
 import { readVec3 } from '../../math/flat.js';
-import { newMat4 } from '../../math/matrices.js';
+import { newMat4, product } from '../../math/matrices.js';
 import { newVec3 } from '../../math/vectors.js';
 import type { Skin, SkinMesh } from '../../skin/mesh.js';
 import { invertibleMatrix, type Skeleton } from './skeleton.js';
-import { product } from './space.js';
 
 /** Metres by which a joint's bind transform may misplace a vertex before the mesh gets a joint of its own. */
 const TOLERANCE = 5e-5;

@@ -1,13 +1,13 @@
 import { mat4, quat, vec3 } from 'gl-matrix';
 import { readQuat, readVec3 } from '../../math/flat.js';
-import { composeMatrix, newMat4, type Transform } from '../../math/matrices.js';
+import { composeMatrix, newMat4, type Transform, product } from '../../math/matrices.js';
 import { newQuat } from '../../math/rotations.js';
 import { newVec3 } from '../../math/vectors.js';
 import { localTransform } from '../../rig/kinematics.js';
 import type { Pose } from '../../rig/pose.js';
 import type { Rig } from '../../rig/rig.js';
 import { Namer, ROOT_JOINT } from './names.js';
-import { basisRotation, product, rootTransform } from './space.js';
+import { basisRotation, rootTransform } from './space.js';
 
 /** Where a node of the Rig is: its world transform is its joint's times `offset`. */
 export interface Anchor {

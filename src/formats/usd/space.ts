@@ -1,6 +1,6 @@
 // Our USD is in metres, with +Y up, +Z forward and +X left.
-import { mat4, quat, vec3 } from 'gl-matrix';
-import { newMat4, type Transform } from '../../math/matrices.js';
+import { quat, vec3 } from 'gl-matrix';
+import type { Transform } from '../../math/matrices.js';
 import { newQuat } from '../../math/rotations.js';
 import type { Pose } from '../../rig/pose.js';
 import { Y_UP_BASIS, type Basis } from '../../rig/rig.js';
@@ -16,8 +16,4 @@ export function rootTransform({ translation, rotation }: Transform, pose: Pose):
 /** From a Rig's own axes to USD's. */
 export function basisRotation(basis: Basis): quat {
   return quat.multiply(newQuat(), WORLD_TO_USD, basis.rotation);
-}
-
-export function product(a: Readonly<mat4>, b: Readonly<mat4>): mat4 {
-  return mat4.multiply(newMat4(), a, b);
 }

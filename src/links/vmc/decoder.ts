@@ -6,7 +6,6 @@ import { expressionName } from '../../skin/vrm-names.js';
 import { VmcPerformer } from './performer.js';
 import { ADDRESS, boneNamed } from './protocol.js';
 
-const MAX_EXPRESSIONS = 512;
 const MAX_NAME_LENGTH = 128;
 /** Seconds. A smaller step back in time is the network's doing, and a larger one is a new start. */
 const JITTER = 0.5;
@@ -89,7 +88,7 @@ export class VmcDecoder {
     } else if (address === ADDRESS.expression && name && name.length <= MAX_NAME_LENGTH) {
       const { expressions } = this.performer;
       const expression = expressionName(name);
-      if (expressions.size >= MAX_EXPRESSIONS && !expressions.has(expression)) return;
+      if (expressions.size >= LIMITS.expressions && !expressions.has(expression)) return;
       this.begin(`:${expression}`, now);
       expressions.set(expression, clamp(numbers[0], 0, 1));
     } else if (address === ADDRESS.time) {

@@ -4,7 +4,7 @@ import type { Body, Frame } from '../../../src/body/body.js';
 import { poseFigure } from '../../../src/body/figure.js';
 import { JOINT } from '../../../src/body/joints.js';
 import type { TransformStamped } from '../../../src/formats/ros/messages.js';
-import { swapSides } from '../../../src/formats/ros/sides.js';
+import { swapSides } from '../../../src/body/sides.js';
 import { SkeletonAssembler, type AssemblerOptions } from '../../../src/formats/ros/skeleton-assembler.js';
 import { angleBetweenRotations, newQuat } from '../../../src/math/rotations.js';
 import { FORWARD, LEFT, newVec3, UP } from '../../../src/math/vectors.js';

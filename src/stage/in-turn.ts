@@ -1,0 +1,9 @@
+/** Gives a function that runs each piece of work once the one before it has ended, whether or not that failed. */
+export function inTurn(): (work: () => Promise<void>) => Promise<void> {
+  let last: Promise<unknown> = Promise.resolve();
+  return (work) => {
+    const done = last.then(work);
+    last = done.catch(() => undefined);
+    return done;
+  };
+}
