@@ -5,6 +5,7 @@ import { join } from 'node:path';
 import { openRecording } from '../src/formats/open-recording.js';
 import { EMPTY_SET, type GestureSet, type TimedBody } from '../src/gesture/set.js';
 import { serializeGestureSet } from '../src/formats/gestures/set-file.js';
+import { buildSpottingModel } from '../src/gesture/model.js';
 import { Spotter } from '../src/gesture/spotter.js';
 import { median, quantile } from '../src/math/scalars.js';
 import { classifyList, spotInRecording } from '../src/stage/gesture-files.js';
@@ -176,7 +177,7 @@ for (const file of new Set(actions.map((action) => action.file))) {
   for await (const { bodies } of (await openRecording(file)).frames())
     stream.push({ time: stream.length / 30, body: bodies[0] });
 }
-const spotter = new Spotter(twenty);
+const spotter = new Spotter(buildSpottingModel(twenty));
 const before = process.cpuUsage();
 const costs = stream.map(({ body, time }) => {
   const start = performance.now();

@@ -11,11 +11,9 @@ const pathOf = (relative: string) => fileURLToPath(new URL(relative, import.meta
 /** A server in a process of its own, with one sender and some viewers that each get `replies` messages a frame. */
 async function start(args: string[], viewerCount: number, replies: number) {
   const child = spawn(process.execPath, args, { stdio: ['ignore', 'pipe', 'ignore'] });
-  const address = String((await once(child.stdout, 'data'))[0])
-    .trim()
-    .replace('http', 'ws');
+  const url = String((await once(child.stdout, 'data'))[0]).trim();
   const open = async (path: string) => {
-    const socket = new WebSocket(address + path);
+    const socket = new WebSocket(url.replace('http', 'ws') + path);
     await once(socket, 'open');
     return socket;
   };
@@ -25,16 +23,23 @@ async function start(args: string[], viewerCount: number, replies: number) {
   const delays: number[] = [];
   const sentAt: number[] = [];
   const latest: string[] = [];
+  /** When the first viewer had each frame. */
+  const arrivals: number[] = [];
   viewers.forEach((viewer, index) => {
     let count = 0;
     viewer.on('message', (data: Buffer) => {
       const now = performance.now();
       if (data.includes('"gesture"')) return;
       if (index === 0) latest[count % replies] = data.toString();
-      if (++count % replies === 0) delays.push(now - sentAt[count / replies - 1]);
+      if (++count % replies > 0) return;
+      delays.push(now - sentAt[count / replies - 1]);
+      if (index === 0) arrivals.push(now);
     });
   });
   return {
+    url,
+    child,
+    arrivals,
     delays,
     latest,
     send(message: string) {
@@ -50,8 +55,8 @@ async function start(args: string[], viewerCount: number, replies: number) {
 
 export type Peer = Awaited<ReturnType<typeof start>>;
 
-export const startStandin = (args: string[], viewers = 1, replies = 1) =>
-  start([pathOf('../dist/cli/main.js'), 'serve', 'ws', '--port', '0', ...args], viewers, replies);
+export const startStandin = (args: string[], viewers = 1, replies = 1, nodeFlags: string[] = []) =>
+  start([...nodeFlags, pathOf('../dist/cli/main.js'), 'serve', 'ws', '--port', '0', ...args], viewers, replies);
 
 export const startRelay = (viewers = 1, replies: string[] = []) =>
   start(['--import', 'tsx', pathOf('relay.ts'), ...replies], viewers, replies.length || 1);

@@ -1,8 +1,9 @@
 import { basename } from 'node:path';
 import type { RecordingOptions } from '../body/recording.js';
-import { DEMO, openRecording } from '../formats/open-recording.js';
+import { DEMO } from '../formats/open-recording.js';
 import type { Link, LinkOptions } from '../links/link.js';
 import { startServer } from '../server/server.js';
+import { openInBackground } from '../stage/background/recording.js';
 import { loadCast, type CastOptions } from '../stage/cast.js';
 import type { PipelineOptions } from '../stage/pipeline.js';
 import { Show } from '../stage/show.js';
@@ -41,9 +42,11 @@ export async function startService(options: ServeOptions, warn: (message: string
   const { source, host, publish = [], rosArguments, sides } = options;
   const link = linkOf(source);
   const isFile = link === undefined && ![DEMO, WEBCAM, WEBSOCKET].includes(source);
-  const cast = await loadCast(options);
+  const [recording, cast] = await Promise.all([
+    isFile ? openInBackground(source, options) : undefined,
+    loadCast(options),
+  ]);
   cast.character.warnings.forEach(warn);
-  const recording = isFile ? await openRecording(source, options) : undefined;
 
   const stage = new Stage(cast, {
     ...options,

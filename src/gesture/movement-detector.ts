@@ -1,13 +1,14 @@
-import { Classifier } from './classifier.js';
+import { judge } from './classifier.js';
 import { TICK_RATE, type Detector, type GestureEvent } from './event.js';
 import { moves, squaredGap } from './movement.js';
 import { POSTURE_WIDTH as WIDTH } from './posture.js';
 import { NO_GESTURE, type Example } from './set.js';
 import { LONGEST_SPAN, signatureOf } from './signature.js';
+import { train, type Training } from './training.js';
 
 /** What is worked out once from the examples that move. */
 export interface MovementModel {
-  readonly classifier: Classifier;
+  readonly training: Training;
   /** For each gesture, the fewest and most ticks that a performance may last. */
   readonly spans: ReadonlyMap<string, readonly [number, number]>;
 }
@@ -57,7 +58,7 @@ export function buildMovementModel(examples: readonly Example[]): MovementModel 
     const ticks = duration * TICK_RATE;
     spans.set(name, [Math.min(fewest, QUICKEST * ticks), Math.max(most, SLOWEST * ticks)]);
   }
-  return { classifier: new Classifier(examples, parts), spans };
+  return { training: train(examples, parts), spans };
 }
 
 /** Finds taught movements in a stream: each tick it judges a few stretches that end now, and fires at the best. */
@@ -135,7 +136,7 @@ export class MovementDetector implements Detector {
       if (first < 0 || !moves(this.postures, first, later)) continue;
       later = first;
       if (band >= FIRST_LONG_BAND && (now + band) % 2 === 1) continue;
-      const { name, score, accepted } = model.classifier.judge(this.postures, first, now);
+      const { name, score, accepted } = judge(model.training, this.postures, first, now);
       const span = model.spans.get(name);
       if (!accepted || !span || now - first < span[0] || now - first > span[1]) continue;
       if (match.name && score < match.score + IMPROVEMENT) continue;
@@ -162,7 +163,7 @@ export class MovementDetector implements Detector {
     const { match, fired } = this;
     if (match.name !== fired.name || match.first - fired.last > PATIENCE) return false;
     if (match.last - fired.first >= LONGEST_SPAN) return false;
-    const { name, score } = this.model.classifier.judge(this.postures, fired.first, match.last);
+    const { name, score } = judge(this.model.training, this.postures, fired.first, match.last);
     return name === match.name && score > Math.min(match.score, fired.score);
   }
 }

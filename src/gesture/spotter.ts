@@ -2,11 +2,11 @@ import type { Body } from '../body/body.js';
 import { BUILT_IN_POSES } from './built-in.js';
 import { ClapDetector } from './clap-detector.js';
 import { TICK_RATE, type Detector, type GestureEvent } from './event.js';
-import { spottingModelOf } from './model.js';
+import type { SpottingModel } from './model.js';
 import { MovementDetector } from './movement-detector.js';
 import { PoseDetector } from './pose-detector.js';
 import { POSTURE_WIDTH, PostureReader } from './posture.js';
-import type { GestureSet } from './set.js';
+
 import { WaveDetector } from './wave-detector.js';
 
 const TICK = 1 / TICK_RATE;
@@ -17,7 +17,7 @@ const LONGEST_GAP = 0.5;
  * Finds gestures in one performer's stream of Bodies, as the source gave them. It reads no clock.
  *
  * @example
- * const spotter = new Spotter(set);
+ * const spotter = new Spotter(buildSpottingModel(set));
  * const event = spotter.push(body, frame.time);
  */
 export class Spotter {
@@ -33,9 +33,8 @@ export class Spotter {
   private time = -Infinity;
   private nextTick = 0;
 
-  constructor(set: GestureSet, { builtIn = true } = {}) {
-    const { movements, poses } = spottingModelOf(set);
-    const wanted = (name: string): boolean => builtIn && !set.examples.some((example) => example.name === name);
+  constructor({ movements, poses, taught }: SpottingModel, { builtIn = true } = {}) {
+    const wanted = (name: string): boolean => builtIn && !taught.includes(name);
     if (movements) this.detectors.push((this.movements = new MovementDetector(movements)));
     for (const [name, variants] of poses) this.detectors.push(new PoseDetector(name, variants));
     for (const [name, pose] of BUILT_IN_POSES) if (wanted(name)) this.detectors.push(new PoseDetector(name, [pose]));

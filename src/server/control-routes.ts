@@ -6,7 +6,7 @@ import { pipeline } from 'node:stream/promises';
 import type { FastifyInstance } from 'fastify';
 import { z } from 'zod';
 import { InputError } from '../errors.js';
-import { serializeGestureSet } from '../formats/gestures/set-file.js';
+
 import { explainWriteFailure } from '../formats/output-file.js';
 import { checkSettings } from '../formats/settings-file.js';
 import { LIMITS } from '../limits.js';
@@ -41,8 +41,8 @@ function tooLarge(file: string): InputError {
 export function addControlRoutes(app: FastifyInstance, show: Show): void {
   app.get('/health', () => ({ status: 'ok' }));
   app.get('/api/status', () => show.status());
-  app.get('/api/gestures.json', (_request, reply) =>
-    reply.type('application/json').send(serializeGestureSet(show.gestures.set)),
+  app.get('/api/gestures.json', async (_request, reply) =>
+    reply.type('application/json').send(await show.gestures.serialize()),
   );
   app.post('/api/command', async (request) => {
     await show.run(checkSettings(request.body, commandSchema, complainAbout()));

@@ -3,7 +3,7 @@ import { toJointState } from '../protocol/joint-state.js';
 import { toBodyMessage, type ErrorMessage, type GestureMessage } from '../protocol/status.js';
 import type { Performance, StagedFrame } from '../stage/events.js';
 import type { Show } from '../stage/show.js';
-import { Viewer } from './viewer.js';
+import { Viewer, type Keyed } from './viewer.js';
 
 const STATUS_MILLISECONDS = 200;
 
@@ -28,20 +28,26 @@ export function addJointsSocket(app: FastifyInstance, show: Show): void {
     message.stamp = stamp;
     return encode(message);
   };
+  /** A spare copy is announced only once it has had a performer, and then once more when it has none. */
+  const isAnnounced = ({ slot, tracking }: Performance): boolean => {
+    if (tracking !== 'waiting') announced.add(slot);
+    return tracking !== 'waiting' || slot === 0 || announced.delete(slot);
+  };
+
   const sendFrame = (frame: StagedFrame, audience: Iterable<Viewer>): void => {
-    for (const performance of frame.performances) {
-      const { slot, tracking, body } = performance;
-      // A spare copy is announced only once it has had a performer, and then once more when it has none.
-      if (tracking !== 'waiting') announced.add(slot);
-      else if (slot > 0 && !announced.delete(slot)) continue;
-      const [kind, state] = [`state ${slot}`, jointStateOf(frame, performance)];
-      let skeleton: Buffer | undefined;
-      for (const viewer of audience) {
-        viewer.send(kind, state);
-        if (viewer.wants.bodies) viewer.send(`body ${slot}`, (skeleton ??= encode(toBodyMessage(slot, body))));
-      }
+    const shown = frame.performances.filter(isAnnounced);
+    const states = shown.map((performance): Keyed => [`state ${performance.slot}`, jointStateOf(frame, performance)]);
+    let withBodies: Keyed[] | undefined;
+    for (const viewer of audience) {
+      if (viewer.wants.bodies)
+        withBodies ??= shown.flatMap(({ slot, body }, index) => [
+          states[index],
+          [`body ${slot}`, encode(toBodyMessage(slot, body))],
+        ]);
+      viewer.sendAll((viewer.wants.bodies && withBodies) || states);
     }
   };
+
   const sendStatus = (audience: Iterable<Viewer> = viewers): void => {
     let status: Buffer | undefined;
     for (const viewer of audience) if (viewer.wants.status) viewer.send('status', (status ??= encode(show.status())));
@@ -62,8 +68,8 @@ export function addJointsSocket(app: FastifyInstance, show: Show): void {
     done();
   });
 
-  app.get<{ Querystring: Record<string, unknown> }>('/ws/joints', { websocket: true }, (socket, { query }) => {
-    const viewer = new Viewer(socket, { status: 'status' in query, bodies: 'bodies' in query });
+  app.get<{ Querystring: Record<string, unknown> }>('/ws/joints', { websocket: true }, (socket, { query, raw }) => {
+    const viewer = new Viewer(socket, raw.socket, { status: 'status' in query, bodies: 'bodies' in query });
     viewers.add(viewer);
     socket.on('close', () => viewers.delete(viewer));
     socket.on('message', () => viewer.send('error', ONE_WAY));

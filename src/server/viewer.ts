@@ -1,3 +1,4 @@
+import type { Writable } from 'node:stream';
 import type { WebSocket } from 'ws';
 
 /** A ping follows this many bytes; its answer shows that the viewer has read them. */
@@ -6,6 +7,8 @@ const PING_BYTES = 1 << 17;
 const MOST_UNREAD = 1 << 19;
 
 const AS_TEXT = { binary: false };
+
+export type Keyed = readonly [kind: string, message: Buffer];
 
 /** One client of `/ws/joints`. While it is behind, only the newest message of each kind waits for it. */
 export class Viewer {
@@ -16,6 +19,8 @@ export class Viewer {
 
   constructor(
     private readonly socket: WebSocket,
+    /** What the WebSocket runs over. */
+    private readonly connection: Writable,
     readonly wants: { readonly status: boolean; readonly bodies: boolean },
   ) {
     socket.on('pong', (data) => {
@@ -33,6 +38,13 @@ export class Viewer {
     // Deleting first keeps the waiting messages in the order in which they were made.
     this.waiting.delete(kind);
     this.waiting.set(kind, message);
+  }
+
+  /** Sends a frame's messages in one write, as the system call is most of the cost of a viewer. */
+  sendAll(messages: readonly Keyed[]): void {
+    this.connection.cork();
+    for (const [kind, message] of messages) this.send(kind, message);
+    this.connection.uncork();
   }
 
   private isBehind(): boolean {

@@ -2,9 +2,10 @@ import { existsSync } from 'node:fs';
 import { basename } from 'node:path';
 import { InputError, messageOf, suggestName } from '../errors.js';
 import { fileSource } from '../formats/bytes.js';
-import { readGestureSet, serializeGestureSet } from '../formats/gestures/set-file.js';
+import { readGestureSet } from '../formats/gestures/set-file.js';
 import { writeWholeFile } from '../formats/output-file.js';
 import { BUILT_IN_GESTURES } from '../gesture/built-in.js';
+import { buildSpottingModel, type SpottingModel } from '../gesture/model.js';
 import {
   addExample,
   EMPTY_SET,
@@ -19,7 +20,9 @@ import { Spotter } from '../gesture/spotter.js';
 import { isIdle } from '../gesture/stillness.js';
 import type { Command } from '../protocol/commands.js';
 import type { GestureStatus } from '../protocol/status.js';
+import { inBackground } from './background/jobs.js';
 import type { StagedFrame } from './events.js';
+import { inTurn } from './in-turn.js';
 import type { Stage } from './stage.js';
 import type { Wardrobe } from './wardrobe.js';
 
@@ -28,7 +31,10 @@ const BECOME = 'character:';
 
 /** Spots gestures in the stream, runs what they are bound to, and learns new ones from it. */
 export class GestureDesk {
-  set: GestureSet = EMPTY_SET;
+  private set: GestureSet = EMPTY_SET;
+  private model = buildSpottingModel(EMPTY_SET);
+  /** Each change starts from the set that the one before it left. */
+  private readonly queue = inTurn();
   private file: string | undefined;
   private spotters: Spotter[] = [];
   private readonly bindings = new Map<string, { action: string; command: Command }>();
@@ -45,8 +51,10 @@ export class GestureDesk {
   /** Takes the set in `file`, which is created if gestures are taught, and bindings written as GESTURE=ACTION. */
   async open(file: string | undefined, bindings: readonly string[]): Promise<void> {
     this.file = file;
-    if (file !== undefined && existsSync(file)) this.use(await readGestureSet(await fileSource(file)));
-    else if (file !== undefined)
+    if (file !== undefined && existsSync(file)) {
+      const set = await readGestureSet(await fileSource(file));
+      this.use(set, buildSpottingModel(set));
+    } else if (file !== undefined)
       this.stage.report('gestures', `${file} does not exist yet. Teaching a gesture creates it.`);
     for (const binding of bindings) {
       const [, name, action] = /^([^=]+)=(.+)$/.exec(binding) ?? [];
@@ -90,19 +98,24 @@ export class GestureDesk {
     this.stage.emit('status');
     await new Promise((resolve) => setTimeout(resolve, seconds * 1000));
     this.lesson = undefined;
-    const set = addExample(this.set, name, lesson.bodies);
-    if (name !== NO_GESTURE && isIdle(set.examples[set.examples.length - 1])) {
+    await this.change((before) => {
+      const set = addExample(before, name, lesson.bodies);
+      if (name === NO_GESTURE || !isIdle(set.examples[set.examples.length - 1])) return set;
       throw new InputError({
         cause: `the performer only stood there, so "${name}" was not taught`,
         remedy: 'Try again.',
       });
-    }
-    await this.change(set);
+    });
   }
 
   async forget(name: string): Promise<void> {
+    await this.change((set) => removeGesture(set, name));
     this.bindings.delete(name);
-    await this.change(removeGesture(this.set, name));
+  }
+
+  /** The present set, as the text of its file. */
+  serialize(): Promise<string> {
+    return inBackground('serializeGestures', this.set);
   }
 
   status(): GestureStatus {
@@ -116,20 +129,19 @@ export class GestureDesk {
     };
   }
 
-  /** The first spotter for a set is slow to make, so that is not left to the next frame. */
-  private use(set: GestureSet): void {
-    this.set = set;
-    this.spotters = [new Spotter(set)];
+  private use(set: GestureSet, model: SpottingModel): void {
+    [this.set, this.model, this.spotters] = [set, model, []];
   }
 
-  private async change(set: GestureSet): Promise<void> {
-    this.use(set);
-    if (this.file === undefined) return;
-    const problem = await writeWholeFile(this.file, (sink) => sink.write(serializeGestureSet(set))).then(
-      () => undefined,
-      messageOf,
-    );
-    this.stage.report('gestures', problem);
+  /** The old set is spotted until the new one has been learnt. */
+  private change(edit: (set: GestureSet) => GestureSet): Promise<void> {
+    return this.queue(async () => {
+      const set = edit(this.set);
+      this.use(set, await inBackground('learnGestures', set));
+      if (this.file === undefined) return;
+      const saving = writeWholeFile(this.file, async (sink) => sink.write(await this.serialize()));
+      this.stage.report('gestures', await saving.then(() => undefined, messageOf));
+    });
   }
 
   private watch({ source, performances, stamp }: StagedFrame): void {
@@ -144,7 +156,7 @@ export class GestureDesk {
   }
 
   private spot(slot: number, { time, body }: TimedBody, stamp: number): void {
-    const found = (this.spotters[slot] ??= new Spotter(this.set)).push(body, time);
+    const found = (this.spotters[slot] ??= new Spotter(this.model)).push(body, time);
     if (!found) return;
     this.stage.emit('gesture', {
       name: found.name,

@@ -10,6 +10,7 @@ import { Classifier } from '../gesture/classifier.js';
 import type { GestureEvent } from '../gesture/event.js';
 import type { Movement } from '../gesture/movement.js';
 import { MOST_EXAMPLES, NO_GESTURE, type Example, type GestureSet, type TimedBody } from '../gesture/set.js';
+import { buildSpottingModel } from '../gesture/model.js';
 import { Spotter } from '../gesture/spotter.js';
 import { isIdle } from '../gesture/stillness.js';
 import { Follower } from './follower.js';
@@ -70,7 +71,7 @@ export async function spotInRecording(
   recording: Recording,
   options: GestureFileOptions & { readonly builtIn?: boolean } = {},
 ): Promise<(GestureEvent & { firedAt: number })[]> {
-  const spotter = new Spotter(set, { builtIn: options.builtIn ?? false });
+  const spotter = new Spotter(buildSpottingModel(set), { builtIn: options.builtIn ?? false });
   const events = [];
   let id: string | undefined;
   for await (const { body, time } of performerIn(recording, 0, Infinity, options)) {

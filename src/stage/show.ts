@@ -1,9 +1,10 @@
 import type { RecordingOptions } from '../body/recording.js';
 import { InputError, messageOf } from '../errors.js';
-import { openRecording } from '../formats/open-recording.js';
+
 import { roleOf } from '../formats/role.js';
 import type { Command } from '../protocol/commands.js';
 import type { StatusMessage } from '../protocol/status.js';
+import { openInBackground } from './background/recording.js';
 import type { CastOptions } from './cast.js';
 import { GestureDesk } from './gesture-desk.js';
 import { inTurn } from './in-turn.js';
@@ -46,7 +47,7 @@ export class Show {
       const role = as ?? (await roleOf(path, name));
       if (role === 'mapping') return this.wardrobe.openMapping(path, name);
       if (role === 'recording')
-        return this.play(this.sources.add(name, await openRecording(path, { fps: this.options.fps }, name)));
+        return this.play(this.sources.add(name, await openInBackground(path, { fps: this.options.fps }, name)));
       await this.wardrobe.add(name, { character: path, characterName: name });
       return this.wardrobe.choose(name);
     });

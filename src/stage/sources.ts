@@ -3,6 +3,7 @@ import { demoRecording } from '../body/demo.js';
 import type { Recording, SourceKind } from '../body/recording.js';
 import { InputError, messageOf, suggestName } from '../errors.js';
 import { DEMO } from '../formats/open-recording.js';
+import type { BackgroundRecording } from './background/recording.js';
 import { clock } from './meter.js';
 import { Player } from './player.js';
 import type { Stage } from './stage.js';
@@ -31,7 +32,7 @@ export interface LinkedSource {
 export class Sources {
   current = WEBSOCKET;
   player: Player | undefined;
-  private readonly recordings = new Map<string, Recording>([[DEMO, demoRecording()]]);
+  private readonly recordings = new Map<string, Recording & Partial<BackgroundRecording>>([[DEMO, demoRecording()]]);
   /** The present sender, with its last frame's time, when that came by our clock, and how many it has sent. */
   private feed: { sender: Sender; time: number; heardAt: number; frames: number } | undefined;
   /** Senders from whom a person has taken the stage. They do not take it back by themselves. */
@@ -49,8 +50,9 @@ export class Sources {
   }
 
   /** Adds a recording, and returns its name among the sources. */
-  add(name: string, recording: Recording): string {
+  add(name: string, recording: BackgroundRecording): string {
     const unique = [DEMO, WEBCAM, WEBSOCKET, this.link?.name].includes(name) ? `./${name}` : name;
+    this.recordings.get(unique)?.release?.();
     this.recordings.set(unique, recording);
     return unique;
   }
@@ -62,6 +64,7 @@ export class Sources {
     const { stage } = this;
     const recording = this.recordings.get(name);
     this.stop();
+    if (name !== this.current) this.recordings.get(this.current)?.release?.();
     this.current = name;
     this.feed = undefined;
     stage.linked = name === this.link?.name;

@@ -3,7 +3,7 @@ import { basename } from 'node:path';
 import { InputError, suggestName } from '../errors.js';
 import { BUILT_IN_CHARACTERS, DEFAULT_CHARACTER } from '../formats/open-character.js';
 import { reassign, type Driver } from '../mapping/auto/section.js';
-import { castInBackground } from './background-cast.js';
+import { inBackground } from './background/jobs.js';
 import type { CastOptions } from './cast.js';
 import type { Cast } from './events.js';
 import type { Stage } from './stage.js';
@@ -33,7 +33,7 @@ export class Wardrobe {
 
   /** Loads a character, so that changing into it later takes no time. */
   async add(name: string, options: CastOptions): Promise<Cast> {
-    const cast = await castInBackground({ load: options });
+    const cast = await inBackground('loadCast', options);
     this.sources.set(name, options);
     this.loaded.set(name, cast);
     return cast;
@@ -48,11 +48,12 @@ export class Wardrobe {
 
   /** Makes one of the present character's chains follow another part of the performer. */
   async assign(chain: string, follows: Driver): Promise<void> {
-    const { plan } = this.stage.cast;
+    const { cast } = this.stage;
+    const { plan } = cast;
     if (!plan.solver)
       throw new InputError({ cause: "this character's mapping assigns no chains", remedy: 'Edit its file instead.' });
     const mapping = { ...plan.mapping, solver: reassign(plan.solver.section, chain, follows) };
-    this.wear(this.current, await castInBackground({ cast: this.stage.cast, mapping }));
+    this.wear(this.current, { ...cast, plan: await inBackground('replan', cast, mapping) });
   }
 
   /** Gives the present character the mapping in a file. `name` is for messages. */

@@ -3,6 +3,7 @@ import { describe, expect, it } from 'vitest';
 import { JOINT } from '../../src/body/joints.js';
 import { openRecording } from '../../src/formats/open-recording.js';
 import { addExample, EMPTY_SET } from '../../src/gesture/set.js';
+import { buildSpottingModel } from '../../src/gesture/model.js';
 import { Spotter } from '../../src/gesture/spotter.js';
 import { spotInRecording } from '../../src/stage/gesture-files.js';
 import {
@@ -90,7 +91,7 @@ describe('spotting taught gestures', () => {
   });
 
   it('gives a gesture that ends with the recording when it is finished', () => {
-    const spotter = new Spotter(set, { builtIn: false });
+    const spotter = new Spotter(buildSpottingModel(set), { builtIn: false });
     for (const { body, time } of perform([...rest(1), ...MOVES.flap])) expect(spotter.push(body, time)).toBeUndefined();
     expect(spotter.finish()).toMatchObject([{ name: 'flap' }]);
   });
@@ -143,7 +144,7 @@ describe('a stream with faults', () => {
   });
 
   it('gives the same events again after a reset', () => {
-    const spotter = new Spotter(set);
+    const spotter = new Spotter(buildSpottingModel(set));
     const run = (offset: number) => swipe().flatMap(({ body, time }) => spotter.push(body, time + offset)?.name ?? []);
     const first = run(0);
     spotter.reset();

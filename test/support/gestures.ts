@@ -3,6 +3,7 @@ import { quat, vec3 } from 'gl-matrix';
 import { poseFigure, type Posture } from '../../src/body/figure.js';
 import { JOINT_NAMES, SIDES } from '../../src/body/joints.js';
 import { addExample, EMPTY_SET, type GestureSet, type TimedBody } from '../../src/gesture/set.js';
+import { buildSpottingModel } from '../../src/gesture/model.js';
 import { Spotter } from '../../src/gesture/spotter.js';
 import { fromEuler } from '../../src/math/euler.js';
 import { newQuat } from '../../src/math/rotations.js';
@@ -110,7 +111,7 @@ export const teach = (moves: Record<string, Step[]> = MOVES, manner?: Manner) =>
   );
 
 export function spot(set: GestureSet, bodies: TimedBody[], builtIn = set.examples.length === 0) {
-  const spotter = new Spotter(set, { builtIn });
+  const spotter = new Spotter(buildSpottingModel(set), { builtIn });
   return bodies.flatMap(({ body, time }) => {
     const event = spotter.push(body, time);
     return event ? [{ ...event, firedAt: time }] : [];
