@@ -1,14 +1,14 @@
-import { existsSync, mkdirSync, realpathSync, statSync } from 'node:fs';
-import { basename, extname, join, parse } from 'node:path';
+import { existsSync, realpathSync } from 'node:fs';
 import { Option, type Command } from 'commander';
-import type { RecordingOptions } from '../body/recording.js';
+import type { Recording, RecordingOptions } from '../body/recording.js';
 import { InputError } from '../errors.js';
+import { isStray } from '../formats/find-recordings.js';
 import { OUTPUT_EXTENSIONS, writerFor } from '../formats/open-writer.js';
-import { explainWriteFailure } from '../formats/output-file.js';
+import { UNIT_WORDS } from '../formats/points/units.js';
 import type { CastOptions } from '../stage/cast.js';
 import type { MapOptions } from '../stage/map-recording.js';
 import { frameRate, withPerformanceOptions, withRecordingOptions } from './options.js';
-import { complain, progressOf, warn } from './report.js';
+import { complain, inform, progressOf, warn } from './report.js';
 
 interface Flags extends RecordingOptions, CastOptions, MapOptions {
   output: string;
@@ -16,54 +16,41 @@ interface Flags extends RecordingOptions, CastOptions, MapOptions {
   resample?: number;
 }
 
+const STRAYS_SHOWN = 10;
+
 export function addMapCommand(program: Command): void {
   const format = new Option(
     '--format <format>',
-    'the format in an output folder (default: glb for an avatar, else csv)',
+    'the format in an output folder (default: glb for an avatar, bvh for a BVH skeleton, else csv)',
   );
   const command = program
     .command('map')
     .description("write a character's motion for each recording")
-    .argument('<input...>', 'recordings, or "demo"')
+    .argument('<input...>', 'recordings, folders of recordings, or "demo"')
     .requiredOption('-o, --output <output>', 'a file, whose extension picks the format; or a folder')
     .addOption(format.choices(OUTPUT_EXTENSIONS.map((extension) => extension.slice(1))))
     .option('--resample <rate>', 'write this many frames a second, instead of one for each source frame', frameRate);
   withRecordingOptions(withPerformanceOptions(command)).action(map);
 }
 
-function namesFolder(inputs: readonly string[], { output, format }: Flags): boolean {
-  const status = statSync(output, { throwIfNoEntry: false });
-  if (status?.isDirectory() || /[\\/]$/.test(output)) return true;
-  const namesFile = status !== undefined || OUTPUT_EXTENSIONS.includes(extname(output).toLowerCase());
-  if (namesFile && inputs.length > 1) {
-    throw new InputError({
-      file: output,
-      cause: 'several inputs cannot go into one file',
-      remedy: 'Name a folder, and give --format.',
-    });
-  }
-  return !namesFile && (inputs.length > 1 || format !== undefined);
+/** People who want an output at 30 frames a second reach for --fps first. */
+function warnOfOwnRate({ name, frameCount, duration, assumed }: Recording, { fps, resample }: Flags): void {
+  if (fps === undefined || resample !== undefined || duration === 0) return;
+  const rate = (frameCount - 1) / duration;
+  if (Math.abs(rate / fps - 1) < 0.05 || assumed.times?.startsWith(UNIT_WORDS.frames)) return;
+  const own = `it keeps its own times, at ${Number(rate.toPrecision(3))} frames a second`;
+  warn(`${name}: ${own}. --fps is for files without times; --resample ${fps} sets the rate of the output.`);
 }
 
-/** A file for each input, under the input's own name. Inputs that share a name are told apart by a number. */
-function filesIn(folder: string, inputs: readonly string[], format: string): string[] {
-  try {
-    mkdirSync(folder, { recursive: true });
-  } catch (error) {
-    throw explainWriteFailure(folder, error);
-  }
-  const taken = new Set<string>();
-  return inputs.map((input) => {
-    const stem = parse(basename(input).replace(/\.gz$/i, '')).name;
-    let name = stem;
-    for (let number = 2; taken.has(name.toLowerCase()); number++) name = `${stem}_${number}`;
-    taken.add(name.toLowerCase());
-    return join(folder, `${name}.${format}`);
-  });
+function warnOfStrays(strays: readonly string[]): void {
+  if (strays.length === 0) return;
+  const rest = strays.length > STRAYS_SHOWN ? ` and ${strays.length - STRAYS_SHOWN} more` : '';
+  warn(`passed over, as not recordings: ${strays.slice(0, STRAYS_SHOWN).join(', ')}${rest}.`);
 }
 
-async function map(inputs: string[], flags: Flags): Promise<void> {
-  const intoFolder = namesFolder(inputs, flags);
+async function map(paths: string[], flags: Flags): Promise<void> {
+  const { listInputs, namerIn, namesFolder, realPathsOf } = await import('./map-files.js');
+  const intoFolder = namesFolder(paths, flags.output, flags.format);
   if (!intoFolder) await writerFor(flags.output);
   const [{ loadCast }, { openRecording }, { mapRecording, outputsOf }, { resample }] = await Promise.all([
     import('../stage/cast.js'),
@@ -73,27 +60,39 @@ async function map(inputs: string[], flags: Flags): Promise<void> {
   ]);
   const cast = await loadCast(flags);
   cast.character.warnings.forEach(warn);
+  const settings = [flags.character, flags.mapping, flags.path, flags.layout];
+  const inputs = listInputs(paths, realPathsOf([...settings, flags.output]));
+  const read = realPathsOf([...settings, ...inputs.map(({ path }) => path)]);
   const format = flags.format ?? { urdf: 'csv', gltf: 'glb', skeleton: 'bvh' }[cast.character.looks.kind];
-  const files = intoFolder ? filesIn(flags.output, inputs, format) : [flags.output];
-  const read = new Set(
-    [...inputs, flags.character ?? ''].filter((path) => existsSync(path)).map((path) => realpathSync(path)),
-  );
+  const fileFor = intoFolder ? namerIn(flags.output, format) : () => flags.output;
+  const strays: string[] = [];
 
   for (const [index, input] of inputs.entries()) {
     try {
-      const clash = outputsOf(files[index], flags.performers).find(
-        (file) => existsSync(file) && read.has(realpathSync(file)),
-      );
+      const recording = await openRecording(input.path, flags).catch((error: unknown) => {
+        if (!input.found || !isStray(input.path, error)) throw error;
+        strays.push(input.path);
+      });
+      if (!recording) continue;
+      const file = fileFor(input);
+      const outputs = outputsOf(file, flags.performers);
+      const clash = outputs.find((output) => existsSync(output) && read.has(realpathSync(output)));
       if (clash)
         throw new InputError({ file: clash, cause: 'it is both an input and the output', remedy: 'Write elsewhere.' });
-      const recording = await openRecording(input, flags);
       recording.warnings.forEach(warn);
-      const onProgress = progressOf(inputs.length > 1 ? `${input} (${index + 1} of ${inputs.length})` : input);
+      warnOfOwnRate(recording, flags);
+      const onProgress = progressOf(input.path + (inputs.length > 1 ? ` (${index + 1} of ${inputs.length})` : ''));
       const timed = flags.resample === undefined ? recording : resample(recording, flags.resample);
-      await mapRecording(timed, cast, files[index], { ...flags, onWarning: warn, onProgress });
+      await mapRecording(timed, cast, file, { ...flags, onWarning: warn, onProgress });
+      if (intoFolder) inform(`${input.path} -> ${outputs.join(', ')}`);
     } catch (error) {
       complain(error);
       process.exitCode = 1;
     }
   }
+  if (strays.length === inputs.length) {
+    const remedy = 'Name a folder of recordings; "standin inspect FILE" says why a file is not one.';
+    throw new InputError({ file: paths.join(', '), cause: 'it holds no recordings', remedy });
+  }
+  warnOfStrays(strays);
 }

@@ -1,8 +1,8 @@
 import { stat } from 'node:fs/promises';
 import { demoRecording } from '../body/demo.js';
 import type { Recording, RecordingOptions } from '../body/recording.js';
-import { InputError } from '../errors.js';
 import { fileSource, refuseEmpty } from './bytes.js';
+import { NotARecording } from './not-a-recording.js';
 import { sniff } from './sniff.js';
 
 export const DEMO = 'demo';
@@ -37,7 +37,7 @@ export async function openRecording(path: string, options: RecordingOptions = {}
     case 'text':
       return (await import('./table/recording.js')).openTableRecording(source, options);
     default:
-      throw new InputError({
+      throw new NotARecording({
         file: name,
         cause: 'it is not a recording in a format that Standin reads',
         remedy: 'Name a ROS bag, MCAP, BVH, glTF, VRMA, JSON or a table of joint positions.',

@@ -41,7 +41,8 @@ export async function writeWholeFile(path: string, write: (sink: ByteSink) => Pr
       },
     });
     await flush();
-    await file.close();
+    // A network drive may report a full disk only now.
+    await file.close().catch(refuse);
     await rename(draft, path).catch(refuse);
   } finally {
     await file.close();

@@ -1,12 +1,14 @@
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
-import { readdirSync, readFileSync } from 'node:fs';
+import { mkdirSync, readdirSync, readFileSync, symlinkSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { demoRecording } from '../../src/body/demo.js';
+import { isFolderOfRecordings } from '../../src/formats/find-recordings.js';
+import { OUTPUT_EXTENSIONS } from '../../src/formats/open-writer.js';
 import { toSkeletonMessage } from '../../src/protocol/skeleton.js';
 import { mapRecording } from '../../src/stage/map-recording.js';
-import { readColumns, scratchFolder, STANDIN, standin } from '../support/command.js';
+import { readColumns, run, scratchFolder, STANDIN, standin } from '../support/command.js';
 import { needShared } from '../support/needs.js';
 import {
   bendingRightElbow,
@@ -77,7 +79,10 @@ test('many inputs go into a folder, past a bad one', async () => {
   const folder = join(scratchFolder(), 'out');
   const inputs = [writeScratch('one.jsonl', duet()), writeScratch('empty.bag', ''), writeScratch('one.jsonl', duet())];
   const { code, stderr } = await standin('map', ...inputs, '-o', folder, '--resample', '20');
-  expect([code, stderr]).toEqual([1, expect.stringMatching(/^error: .*empty.bag: the file is empty[^\n]*\n$/)]);
+  expect([code, stderr]).toEqual([
+    1,
+    expect.stringMatching(/one.csv\nerror: .*empty.bag: the file is empty.*\n.*one_2.csv\n$/),
+  ]);
   expect(readdirSync(folder)).toEqual(['one.csv', 'one_2.csv']);
   expect(readColumns(join(folder, 'one.csv')).time).toEqual([0, 0.05, 0.1, 0.15, 0.2]);
 });
@@ -124,14 +129,86 @@ test('bad input gets one message and no stack trace, and leaves an existing outp
   expect([readdirSync(folder), readFileSync(output, 'utf8')]).toEqual([['joints.jsonl'], duet()]);
 });
 
-test('an interrupted export leaves nothing behind, and the earlier file whole', async () => {
+test('a folder is mapped whole into the same tree, past strays and a broken file, and again alike', async () => {
+  const takes = join(scratchFolder(), 'my takes');
+  for (const day of ['day 1', 'day 2']) {
+    mkdirSync(join(takes, day), { recursive: true });
+    writeScratch('take 1.jsonl', duet(), join(takes, day));
+  }
+  // Sorted first, it must not take the name of the recording beside it.
+  writeScratch('take 1.avi', '\0\0video', join(takes, 'day 1'));
+  const others = { 'README.md': 'Shot 12 3 2024', 'notes.txt': 'Monday', '.DS_Store': '\0', 'broken.bvh': 'HIERARCHY' };
+  for (const [name, text] of Object.entries(others)) writeScratch(name, text, takes);
+  symlinkSync(takes, join(takes, 'loop'));
+  const clips = join(takes, 'clips');
+  for (let round = 0; round < 2; round++) {
+    const { code, stderr } = await standin('map', takes, '-o', clips, '--format', 'jsonl');
+    expect([code, ...stderr.replaceAll(`${takes}/`, '').trim().split('\n')]).toEqual([
+      1,
+      expect.stringMatching(/^error: broken.bvh/),
+      'day 1/take 1.jsonl -> clips/day 1/take 1.jsonl',
+      'day 2/take 1.jsonl -> clips/day 2/take 1.jsonl',
+      'warning: passed over, as not recordings: day 1/take 1.avi, notes.txt, README.md.',
+    ]);
+  }
+  expect(readFileSync(join(clips, 'day 2/take 1.jsonl'), 'utf8').trim().split('\n')).toHaveLength(3);
+});
+
+test("a ROS 2 bag's folder is one recording, and a folder of takes is several", () => {
+  const holding = (...names: string[]) => {
+    const folder = scratchFolder();
+    for (const name of names) writeScratch(name, '', folder);
+    return isFolderOfRecordings(folder);
+  };
+  expect([holding('a.mcap', 'metadata.yaml'), holding('a_0.db3', 'a_0.db3-wal', 'a_1.db3')]).toEqual([false, false]);
+  expect([holding('take_1.mcap', 'take_2.mcap'), holding('take_0.mcap', 'walk.bvh')]).toEqual([true, true]);
+});
+
+test('an output that cannot be what was meant is refused, and nothing is made', async () => {
+  const [takes, empty, folder] = [scratchFolder(), scratchFolder(), scratchFolder()];
+  writeScratch('a.jsonl', duet(), takes);
+  const cases: [string[], RegExp][] = [
+    [[takes, '-o', join(folder, 'all.glb')], /several recordings cannot go into one file/],
+    [[takes, '-o', takes], /both an input and the output/],
+    [[empty, '-o', join(folder, 'clips')], /holds no recordings/],
+    [['demo', '-o', join(folder, 'a.glb'), '--format', 'bvh'], /disagrees with --format bvh/],
+    [['demo', '-o', join(folder, 'a.fbx')], /does not write .fbx.*Blender/],
+  ];
+  for (const [args, message] of cases)
+    expect(await standin('map', ...args)).toMatchObject({ code: 1, stderr: expect.stringMatching(message) });
+  expect(readdirSync(folder)).toEqual([]);
+});
+
+test('--fps on a file with times of its own points to --resample', async () => {
+  const output = join(scratchFolder(), 'a.csv');
+  const { stderr } = await standin('map', writeScratch('duet.jsonl', duet()), '-o', output, '--fps', '24');
+  expect(stderr).toMatch(/its own times, at 10 frames a second.*--resample 24/);
+  expect(readColumns(output).time).toEqual([0, 0.1, 0.2]);
+});
+
+test.for([
+  ['SIGINT', [130, null], 0],
+  ['SIGTERM', [143, null], 0],
+  ['SIGKILL', [null, 'SIGKILL'], 1],
+] as const)('an export that %s interrupts leaves the earlier file whole', async ([signal, exit, drafts]) => {
   const folder = scratchFolder();
   const output = writeScratch('joints.csv', 'earlier', folder);
   const child = spawn(process.execPath, [STANDIN, 'map', 'demo', '--resample', '10000', '-o', output]);
   await eventually(() => expect(readdirSync(folder)).toHaveLength(2));
-  child.kill('SIGINT');
-  expect((await once(child, 'exit'))[0]).toBe(130);
-  expect([readdirSync(folder), readFileSync(output, 'utf8')]).toEqual([['joints.csv'], 'earlier']);
+  child.kill(signal);
+  expect(await once(child, 'exit')).toEqual(exit);
+  expect(readFileSync(output, 'utf8')).toBe('earlier');
+  expect(readdirSync(folder).filter((name) => name.endsWith('.part'))).toHaveLength(drafts);
+});
+
+test.for(OUTPUT_EXTENSIONS)('with no room for a %s file, the earlier one stays whole', async (extension) => {
+  const folder = scratchFolder();
+  const output = writeScratch(`clip${extension}`, 'earlier', folder);
+  const command = [process.execPath, STANDIN, 'map', 'demo', '--character', 'mannequin', '-o', output];
+  // A limit on file size fails a write part of the way, as a full disk does.
+  const { code, stderr } = await run('sh', ['-c', 'ulimit -f 4 && exec "$@"', 'sh', ...command]);
+  expect([code, stderr]).toEqual([1, `error: ${output}: it cannot be written (EFBIG). Write elsewhere.\n`]);
+  expect([readdirSync(folder), readFileSync(output, 'utf8')]).toEqual([[`clip${extension}`], 'earlier']);
 });
 
 test('hostile joint names stay text in CSV', async () => {

@@ -2,6 +2,7 @@ import { DEFAULT_FPS, type Recording, type RecordingOptions } from '../../body/r
 import { InputError, suggestName } from '../../errors.js';
 import { recordingFromClip } from '../../humanoid/clip-recording.js';
 import type { ByteSource } from '../bytes.js';
+import { NotARecording } from '../not-a-recording.js';
 import { readRigged } from './character.js';
 import { createClip, readChannels } from './clip.js';
 import { graftClip } from './graft.js';
@@ -10,7 +11,7 @@ import type { GltfJson } from './json.js';
 /** By default the last, as our own exports put theirs last; but not a still pose that follows a real animation. */
 function chooseAnimation(json: GltfJson, names: readonly string[], wanted: string | undefined, file: string): number {
   if (names.length === 0) {
-    throw new InputError({ file, cause: 'it holds no animation', remedy: 'To move it, name it with --character.' });
+    throw new NotARecording({ file, cause: 'it holds no animation', remedy: 'To move it, name it with --character.' });
   }
   if (wanted === undefined) {
     const moving = json.animations.findLastIndex(({ samplers }) =>

@@ -4,6 +4,7 @@ import { InputError } from '../../errors.js';
 import { LIMITS } from '../../limits.js';
 import { isObject } from '../../protocol/skeleton.js';
 import type { ByteSource } from '../bytes.js';
+import { NotARecording } from '../not-a-recording.js';
 import { nobodyTracked } from '../points/best-reading.js';
 import { createContext } from '../points/context.js';
 import { openFrames } from '../points/recording.js';
@@ -58,7 +59,7 @@ export async function openJsonRecording(source: ByteSource, options: RecordingOp
 function noFrames(file: string, warnings: readonly string[]): InputError {
   if (warnings.length > 0)
     return new InputError({ file, cause: 'it is cut short before its first whole frame', remedy: 'Copy it again.' });
-  return new InputError({
+  return new NotARecording({
     file,
     cause: 'it is not a recording: it holds no list of frames with 3D joint positions',
     remedy: 'Give an array of frames, an object with "frames", or a frame a line (see docs/recordings.md).',

@@ -1,6 +1,7 @@
 import type { Recording, RecordingOptions } from '../../body/recording.js';
 import { InputError } from '../../errors.js';
 import { memorySource, type ByteSource } from '../bytes.js';
+import { NotARecording } from '../not-a-recording.js';
 import { nobodyTracked } from '../points/best-reading.js';
 import { createContext } from '../points/context.js';
 import { openFrames } from '../points/recording.js';
@@ -30,7 +31,7 @@ export async function openTableRecording(file: ByteSource, options: RecordingOpt
   if (table) return openFrames(tableFrames(table, context), context);
   if (/(?:\b0[.,]?0*[\s,;|]+){3}|\bnan\b|\d[,;\t]{20}|z\r?\n(\d[\d.]*\s+){3}/i.test(head))
     throw nobodyTracked(source.name);
-  throw new InputError({
+  throw new NotARecording({
     file: source.name,
     cause: 'it is not a recording: it holds no rows of joint positions',
     remedy: 'Name a ROS bag, MCAP, BVH, glTF, VRMA, JSON or a table with x, y and z for each joint.',

@@ -1,0 +1,67 @@
+// Which files `map` reads, and what their outputs are called.
+import { existsSync, mkdirSync, realpathSync, statSync } from 'node:fs';
+import { basename, dirname, extname, join, parse, resolve } from 'node:path';
+import { InputError } from '../errors.js';
+import { filesUnder, isFolderOfRecordings } from '../formats/find-recordings.js';
+import { DEMO } from '../formats/open-recording.js';
+import { namesFormat } from '../formats/open-writer.js';
+import { explainWriteFailure } from '../formats/output-file.js';
+
+export interface Input {
+  readonly path: string;
+  /** Its place in an output folder, still with its own extension. */
+  readonly place: string;
+  /** Found in a folder, and so perhaps no recording at all. */
+  readonly found: boolean;
+}
+
+export function realPathsOf(paths: readonly (string | undefined)[]): Set<string> {
+  return new Set(paths.flatMap((path) => (path !== undefined && existsSync(path) ? realpathSync(path) : [])));
+}
+
+const isBatch = (path: string): boolean => path !== DEMO && isFolderOfRecordings(path);
+
+/** Puts each folder's files in its place. `others` are the character, the output and the like, which may lie in it. */
+export function listInputs(paths: readonly string[], others: ReadonlySet<string>): Input[] {
+  return paths.flatMap((path): Input[] => {
+    const name = basename(resolve(path));
+    if (!isBatch(path)) return [{ path, place: name, found: false }];
+    if (others.has(realpathSync(path)))
+      throw new InputError({ file: path, cause: 'it is both an input and the output', remedy: 'Name another folder.' });
+    return filesUnder(path, others)
+      .map((file) => ({ path: join(path, file), place: paths.length > 1 ? join(name, file) : file, found: true }))
+      .filter((input) => !existsSync(input.path) || !others.has(realpathSync(input.path)));
+  });
+}
+
+/** Whether the output is a folder, with a file for each input. */
+export function namesFolder(paths: readonly string[], output: string, format: string | undefined): boolean {
+  const refuse = (cause: string, remedy: string): never => {
+    throw new InputError({ file: output, cause, remedy });
+  };
+  const exists = existsSync(output);
+  if ((exists && statSync(output).isDirectory()) || /[\\/]$/.test(output)) return true;
+  const several = paths.length > 1 || isBatch(paths[0]);
+  if (!exists && !namesFormat(output)) return several || format !== undefined;
+  if (several) refuse('several recordings cannot go into one file', 'Name a folder, and give --format.');
+  if (format !== undefined && extname(output).toLowerCase() !== `.${format}`)
+    refuse(`its extension disagrees with --format ${format}`, 'Leave out --format, which is for an output folder.');
+  return false;
+}
+
+/** Gives each input a file under its own name, and makes its folder. Those that share a name get a number. */
+export function namerIn(folder: string, format: string): (input: Input) => string {
+  const taken = new Set<string>();
+  return ({ place }) => {
+    const stem = join(folder, dirname(place), parse(place.replace(/\.(gz|zstd)$/i, '')).name);
+    let name = stem;
+    for (let number = 2; taken.has(name.toLowerCase()); number++) name = `${stem}_${number}`;
+    taken.add(name.toLowerCase());
+    try {
+      mkdirSync(dirname(name), { recursive: true });
+    } catch (error) {
+      throw explainWriteFailure(dirname(name), error);
+    }
+    return `${name}.${format}`;
+  };
+}

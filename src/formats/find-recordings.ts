@@ -1,0 +1,72 @@
+// Finds the recordings in a folder, among whatever else people keep there.
+import { readdirSync, realpathSync, statSync } from 'node:fs';
+import { join } from 'node:path';
+import { codeOf, InputError } from '../errors.js';
+import { NotARecording } from './not-a-recording.js';
+
+/** Names that promise motion, and names that recordings share with other things. */
+const MOTION = /\.(bvh|bag|mcap|db3|vrma|skeleton|fbx)(\.gz|\.zstd)?$/i;
+const GENERAL = /\.(csv|tsv|txt|json|jsonl|glb|gltf)(\.gz)?$/i;
+const BAG_PART = /\.(mcap|db3)(\.zstd)?$/i;
+
+const byName = new Intl.Collator('en', { numeric: true }).compare;
+
+function namesIn(folder: string): string[] {
+  try {
+    return readdirSync(folder)
+      .filter((name) => !name.startsWith('.'))
+      .sort(byName);
+  } catch (error) {
+    const cause = `it cannot be read (${codeOf(error)})`;
+    throw new InputError({ file: folder, cause, remedy: 'Check its permissions.' });
+  }
+}
+
+function isFolder(path: string): boolean {
+  try {
+    return statSync(path).isDirectory();
+  } catch {
+    // Opening it as a file says what is wrong.
+    return false;
+  }
+}
+
+/** A recorder that crashed has written no metadata.yaml, but its parts count from 0. */
+function isRos2Bag(folder: string): boolean {
+  const names = namesIn(folder);
+  const parts = names.filter((name) => BAG_PART.test(name));
+  if (names.includes('metadata.yaml')) return parts.length > 0;
+  const holdsMore = names.some((name) => !parts.includes(name) && (MOTION.test(name) || isFolder(join(folder, name))));
+  const stems = parts.map((name) => name.replace(BAG_PART, ''));
+  const bags = new Set(stems.map((stem) => stem.replace(/_\d+$/, '')));
+  return !holdsMore && bags.size === 1 && stems.some((stem) => stem.endsWith('_0'));
+}
+
+/** False for a file, and for the folder that is one ROS 2 bag. */
+export function isFolderOfRecordings(path: string): boolean {
+  return isFolder(path) && !isRos2Bag(path);
+}
+
+/**
+ * The files and ROS 2 bags in a folder and the folders under it, as paths relative to it. Hidden ones are left out, and
+ * so are the folders whose real paths are in `avoided`.
+ */
+export function filesUnder(folder: string, avoided: Iterable<string>): string[] {
+  // Links can lead back to a folder above.
+  const seen = new Set([...avoided, realpathSync(folder)]);
+  const search = (inner: string): string[] =>
+    namesIn(join(folder, inner)).flatMap((name) => {
+      const path = join(folder, inner, name);
+      if (!isFolderOfRecordings(path)) return [join(inner, name)];
+      if (seen.has(realpathSync(path))) return [];
+      seen.add(realpathSync(path));
+      return search(join(inner, name));
+    });
+  return search('');
+}
+
+/** Whether a file that was found in a folder, and did not open, was never meant as a recording. */
+export function isStray(path: string, error: unknown): boolean {
+  if (!(error instanceof InputError) || MOTION.test(path) || isFolder(path)) return false;
+  return !GENERAL.test(path) || error instanceof NotARecording;
+}
