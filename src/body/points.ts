@@ -54,12 +54,6 @@ export function locatorOf(layout: TrackerLayout): (points: Points, place: Place)
   };
 }
 
-/** At most `count` of the items, evenly spread. */
-export function spread<Item>(items: readonly Item[], count: number): readonly Item[] {
-  if (items.length <= count) return items;
-  return Array.from({ length: count }, (_, index) => items[Math.floor(((index + 0.5) * items.length) / count)]);
-}
-
 /** One coordinate of each joint that was seen. */
 export function coordinatesOf(points: Points, axis: number): number[] {
   const values: number[] = [];

@@ -72,3 +72,7 @@ export function refuseEmpty(source: ByteSource): void {
 export function startsWith(bytes: Uint8Array, magic: string): boolean {
   return String.fromCharCode(...bytes.subarray(0, magic.length)) === magic;
 }
+
+export function viewOf(bytes: Uint8Array): DataView {
+  return new DataView(bytes.buffer, bytes.byteOffset, bytes.length);
+}

@@ -21,13 +21,11 @@ export async function openRecording(path: string, options: RecordingOptions = {}
   }
   const source = await fileSource(path, name);
   refuseEmpty(source);
-  const kind = await sniff(source);
-  switch (kind) {
+  switch (await sniff(source)) {
     case 'rosbag':
       return (await import('./rosbag/recording.js')).openRosbag(source, options);
-    case 'mcap':
-    case 'sqlite':
-      return (await import('./ros2bag/recording.js')).openRos2Bag(source, kind, options);
+    case 'ros2bag':
+      return (await import('./ros2bag/recording.js')).openRos2Bag(source, options);
     case 'gltf':
       return (await import('./gltf/recording.js')).openGltfRecording(source, path, options);
     case 'bvh':

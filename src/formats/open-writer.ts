@@ -7,8 +7,8 @@ const WRITERS: Readonly<Record<string, () => Promise<OpenMotionWriter>>> = {
   '.jsonl': async () => (await import('./joint-states/jsonl.js')).openJsonlWriter,
   '.mcap': async () => (await import('./ros2bag/writer.js')).openMcapWriter,
   '.bvh': async () => (await import('./bvh/writer.js')).openBvhWriter,
-  '.glb': async () => (await import('./gltf/writer.js')).openGlbWriter,
-  '.vrma': async () => (await import('./gltf/writer.js')).openVrmaWriter,
+  '.glb': async () => (await import('./gltf/glb-writer.js')).openGlbWriter,
+  '.vrma': async () => (await import('./gltf/vrma-writer.js')).openVrmaWriter,
   '.usda': async () => (await import('./usd/writer.js')).openUsdWriter,
   '.usdz': async () => (await import('./usd/writer.js')).openUsdWriter,
 };

@@ -2,14 +2,14 @@ import { InputError } from '../errors.js';
 import { startsWith, type ByteSource } from './bytes.js';
 import { peekText } from './text.js';
 
-export type FileKind = 'rosbag' | 'mcap' | 'sqlite' | 'gltf' | 'bvh' | 'xml' | 'json' | 'text' | 'binary';
+export type FileKind = 'rosbag' | 'ros2bag' | 'gltf' | 'bvh' | 'xml' | 'json' | 'text' | 'binary';
 
 const MAGIC: readonly (readonly [string, FileKind])[] = [
   ['#ROSBAG', 'rosbag'],
-  ['\x89MCAP', 'mcap'],
+  ['\x89MCAP', 'ros2bag'],
   // Zstandard: a ROS 2 bag that was compressed whole. Its reader looks inside.
-  ['\x28\xb5\x2f\xfd', 'mcap'],
-  ['SQLite format 3', 'sqlite'],
+  ['\x28\xb5\x2f\xfd', 'ros2bag'],
+  ['SQLite format 3', 'ros2bag'],
   ['glTF', 'gltf'],
 ];
 

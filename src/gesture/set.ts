@@ -6,7 +6,7 @@ import type { Movement } from './movement.js';
 /** The label of movement that is no gesture. Examples under this name teach what must not fire. */
 export const NO_GESTURE = 'none';
 export const MOST_EXAMPLES = 5000;
-export const LONGEST_NAME = 100;
+const LONGEST_NAME = 100;
 
 export interface Example extends Movement {
   readonly name: string;

@@ -1,9 +1,9 @@
 import { vec3 } from 'gl-matrix';
 import { FINGERS, JOINT, JOINT_NAMES, SIDES, type JointName } from '../body/joints.js';
+import { best } from '../math/lists.js';
 import type { Anatomy } from './bones.js';
 import { fingerBones } from './fingers.js';
 import { middleOf, trunkOf, type Positions } from './stance.js';
-import { best } from './tree.js';
 
 /** The share of the way from the hips to the shoulders through which a Body's `torso` segment runs. */
 const TORSO_HEIGHT = 0.45;

@@ -1,12 +1,13 @@
 import { vec3 } from 'gl-matrix';
 import { SIDES } from '../body/joints.js';
+import { best } from '../math/lists.js';
 import { directionBetween, newVec3 } from '../math/vectors.js';
 import type { HumanBone, HumanBones } from '../rig/human-bones.js';
 import { findFingers } from './fingers.js';
 import { limbBones, limbLength, namedLimb, type Limb, type LimbKind, type Limbs } from './limb.js';
 import { correctSides, limbsByShape } from './limbs-by-shape.js';
 import type { Part } from './names.js';
-import { best, type Tree } from './tree.js';
+import type { Tree } from './tree.js';
 
 export interface Anatomy {
   readonly bones: HumanBones;

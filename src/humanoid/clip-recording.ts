@@ -2,6 +2,7 @@ import { vec3, type ReadonlyVec3 } from 'gl-matrix';
 import type { Frame } from '../body/body.js';
 import type { Recording } from '../body/recording.js';
 import { InputError } from '../errors.js';
+import { best } from '../math/lists.js';
 import { unrotate } from '../math/rotations.js';
 import { FORWARD, newVec3, UP } from '../math/vectors.js';
 import type { Clip } from '../rig/clip.js';
@@ -11,7 +12,7 @@ import { BodyReader } from './body-reader.js';
 import { findPlacement } from './placement.js';
 import { AXES } from './stance.js';
 import { surveyMotion } from './survey.js';
-import { best, Tree } from './tree.js';
+import { Tree } from './tree.js';
 
 export interface ClipDescription {
   /** The file's name, for messages. */

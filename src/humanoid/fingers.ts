@@ -1,9 +1,10 @@
 import { vec3 } from 'gl-matrix';
 import { FINGERS, type Side } from '../body/joints.js';
+import { best } from '../math/lists.js';
 import { directionBetween, newVec3 } from '../math/vectors.js';
 import type { HumanBone, HumanBones } from '../rig/human-bones.js';
 import type { Finger } from './names.js';
-import { best, type Tree } from './tree.js';
+import type { Tree } from './tree.js';
 
 const TITLES = { index: 'Index', middle: 'Middle', ring: 'Ring', little: 'Little' } as const;
 

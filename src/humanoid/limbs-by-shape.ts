@@ -1,4 +1,5 @@
 import { vec3 } from 'gl-matrix';
+import { best } from '../math/lists.js';
 import { directionBetween, FORWARD, newVec3 } from '../math/vectors.js';
 import {
   fitLimb,
@@ -11,7 +12,7 @@ import {
   type Limbs,
 } from './limb.js';
 import { acrossOf, isStanding, leftOf, trunkOf, type Positions } from './stance.js';
-import { best, type Tree } from './tree.js';
+import type { Tree } from './tree.js';
 
 interface Candidate {
   readonly fork: number;

@@ -1,11 +1,11 @@
 import { quat, vec3, type ReadonlyVec3 } from 'gl-matrix';
 import { ANKLE_HEIGHT } from '../body/figure.js';
+import { best, mean } from '../math/lists.js';
 import { newQuat, rotationBetween } from '../math/rotations.js';
 import { quantile } from '../math/scalars.js';
 import { directionBetween, newVec3, UP } from '../math/vectors.js';
 import type { Humanoid } from './humanoid.js';
 import { AXES, leftOf, legLengthOf, middleOf, type Positions } from './stance.js';
-import { best } from './tree.js';
 import { ADULT_LEG, unitsOfLeg, type Units } from './units.js';
 
 /** From a clip's own world to ours: position = shift + rotation · units · the clip's position. */
@@ -14,8 +14,6 @@ export interface Placement {
   readonly units: Units;
   readonly shift: vec3;
 }
-
-const mean = (values: readonly number[]): number => values.reduce((sum, value) => sum + value, 0) / values.length;
 
 /**
  * The axis along which the performer mostly stands. Someone may lie throughout, so it also counts whether the body

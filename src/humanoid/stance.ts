@@ -1,9 +1,9 @@
 import { quat, vec3, type ReadonlyQuat, type ReadonlyVec3 } from 'gl-matrix';
+import { best } from '../math/lists.js';
 import { newQuat, rotationFromUpAndLeft } from '../math/rotations.js';
 import { DEGREE } from '../math/scalars.js';
 import { angleBetween, directionBetween, LEFT, newVec3, rejectAxis, UP } from '../math/vectors.js';
 import type { LimbPair, Limbs } from './limb.js';
-import { best } from './tree.js';
 
 /** Where each node of a Rig is, in one pose. */
 export type Positions = readonly ReadonlyVec3[];

@@ -1,5 +1,6 @@
 import { quat, vec3, type ReadonlyQuat, type ReadonlyVec3 } from 'gl-matrix';
 import { FINGERS, SIDES } from '../body/joints.js';
+import { best } from '../math/lists.js';
 import { newQuat } from '../math/rotations.js';
 import { DEGREE } from '../math/scalars.js';
 import { angleBetween, FORWARD, newVec3, UP } from '../math/vectors.js';
@@ -7,7 +8,7 @@ import type { Pose } from '../rig/pose.js';
 import type { Anatomy } from './bones.js';
 import { fingerBones } from './fingers.js';
 import { Poser } from './poser.js';
-import { best, type Tree } from './tree.js';
+import type { Tree } from './tree.js';
 
 export const DOWN: ReadonlyVec3 = newVec3(0, 0, -1);
 /** Along the left and the right arm in T-pose. */

@@ -54,14 +54,3 @@ export class Tree {
     return this.hints[node].helper || (this.children[node].length === 0 && this.rig.kinds[node] === NodeKind.fixed);
   }
 }
-
-/** The item with the highest score; none if no score is above −∞. */
-export function best<Item>(items: Iterable<Item>, scoreOf: (item: Item) => number): Item | undefined {
-  let winner: Item | undefined;
-  let highest = -Infinity;
-  for (const item of items) {
-    const score = scoreOf(item);
-    if (score > highest) [winner, highest] = [item, score];
-  }
-  return winner;
-}

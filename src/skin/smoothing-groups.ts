@@ -10,7 +10,7 @@ const SMOOTH_COSINE = Math.cos(2 * DEGREE);
 const GRID_STEPS = 2 ** 16;
 const WEIGHT_TOLERANCE = 0.02;
 /** How many groups at one position a vertex is compared with, which bounds the work on a degenerate mesh. */
-const MAX_GROUPS_AT_A_POINT = 32;
+const MOST_GROUPS_AT_A_POINT = 32;
 
 interface Member {
   readonly mesh: SkinMesh;
@@ -59,7 +59,7 @@ export function smoothingGroups(meshes: readonly SkinMesh[]): Int32Array[] {
       const members = cells.get(key) ?? [];
       const twin = members.find((member) => isSmoothWith(member, mesh, vertex));
       groups[vertex] = twin ? twin.group : count++;
-      if (!twin && members.length < MAX_GROUPS_AT_A_POINT) members.push({ mesh, vertex, group: groups[vertex] });
+      if (!twin && members.length < MOST_GROUPS_AT_A_POINT) members.push({ mesh, vertex, group: groups[vertex] });
       cells.set(key, members);
     }
     return groups;

@@ -2,6 +2,7 @@ import { vec3, type ReadonlyVec3 } from 'gl-matrix';
 import type { Tree } from '../../humanoid/tree.js';
 import { newVec3 } from '../../math/vectors.js';
 import { NodeKind } from '../../rig/rig.js';
+import { decimal } from '../decimal.js';
 import type { Motion } from '../motion-writer.js';
 
 /** A joint of the file that is being written. */
@@ -22,10 +23,6 @@ export interface Outline {
 /** Deeper joints are indented no further, or a long chain's tabs would outweigh its motion. */
 const DEEPEST_INDENT = 32;
 
-export function decimal(value: number): string {
-  return String(Math.round(value * 1e6) / 1e6 + 0);
-}
-
 /** A glTF's meshes, lights and cameras are nodes too, but no part of its skeleton. */
 function skeletonNodes(tree: Tree, { character, channels }: Motion): Set<number> {
   const moving = [...channels.translations, ...channels.rotations];
@@ -45,7 +42,8 @@ export function outline(tree: Tree, motion: Motion, offsetOf: (node: number) => 
     node < 0 ? tops : tree.children[node].filter((child) => kept.has(child));
   const isEndSite = (node: number): boolean =>
     motion.character.looks.kind === 'skeleton' && rig.kinds[node] === NodeKind.fixed && childrenOf(node).length === 0;
-  const offsetLine = (offset: ReadonlyVec3): string => `OFFSET ${Array.from(offset, decimal).join(' ')}`;
+  const offsetLine = (offset: ReadonlyVec3): string =>
+    `OFFSET ${Array.from(offset, (value) => decimal(value)).join(' ')}`;
   let rootName = 'root';
   while (rig.names.includes(rootName)) rootName += '_';
 

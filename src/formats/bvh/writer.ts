@@ -9,8 +9,9 @@ import { createWorldPose, forwardKinematics, type WorldPose } from '../../rig/ki
 import { createPose } from '../../rig/pose.js';
 import { Y_UP_BASIS, type Rig } from '../../rig/rig.js';
 import type { ByteSink } from '../bytes.js';
+import { decimal } from '../decimal.js';
 import type { Motion, MotionWriter } from '../motion-writer.js';
-import { decimal, outline } from './outline.js';
+import { outline } from './outline.js';
 
 const ZXY: EulerAxes = [newVec3(0, 0, 1), newVec3(1, 0, 0), newVec3(0, 1, 0)];
 const CENTIMETRE = 0.01;

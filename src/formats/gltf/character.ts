@@ -9,14 +9,14 @@ import { encodeGlb, type Asset } from './container.js';
 import { toDocument } from './document.js';
 import { graftLooseLimbs } from './graft.js';
 import { readAsset } from './read-asset.js';
-import { readTree, type Tree } from './tree.js';
+import { readTree, type NodeTree } from './tree.js';
 
 interface Rigged {
   readonly asset: Asset;
   readonly document: Document;
   /** As the file has it, and with any loose limbs joined to the body. */
-  readonly tree: Tree;
-  readonly whole: Tree;
+  readonly tree: NodeTree;
+  readonly whole: NodeTree;
   readonly format: string;
 }
 

@@ -7,7 +7,7 @@ import { createPose, type Pose } from '../../rig/pose.js';
 import { readVrm, shapeNamesOf } from '../../skin/vrm.js';
 import { damaged, type GltfJson } from './json.js';
 import { Sampler } from './sampler.js';
-import { withEvenSigns, type Tree } from './tree.js';
+import { withEvenSigns, type NodeTree } from './tree.js';
 
 /** Seconds. Keys further apart than this were set by hand, and frames are added between them. */
 const SPARSE_GAP = 1 / 8;
@@ -25,7 +25,7 @@ export function readChannels(
   json: GltfJson,
   document: Document,
   index: number,
-  { gltfNodes }: Tree,
+  { gltfNodes }: NodeTree,
   file: string,
 ): Channel[] {
   const samplers = document.getRoot().listAnimations()[index].listSamplers();
@@ -86,7 +86,7 @@ function frameTimes(channels: readonly Channel[], fps: number, file: string): nu
 
 export function createClip(
   json: GltfJson,
-  { rig, gltfNodes }: Tree,
+  { rig, gltfNodes }: NodeTree,
   channels: readonly Channel[],
   fps: number,
   file: string,

@@ -11,7 +11,7 @@ import { createPose } from '../../rig/pose.js';
 import { createRig, NodeKind, type NodeDescription } from '../../rig/rig.js';
 import type { GltfJson } from './json.js';
 import { findLooseLimbs, rigifyBones } from './loose-limbs.js';
-import type { Tree } from './tree.js';
+import type { NodeTree } from './tree.js';
 
 /** A node's transform in the frame of any other node. Allocates nothing. */
 export function placeUnder(translation: vec3, rotation: quat, world: WorldPose, node: number, parent: number): void {
@@ -22,7 +22,7 @@ export function placeUnder(translation: vec3, rotation: quat, world: WorldPose, 
 }
 
 /** The tree with its loose limbs joined to the body, if that makes a humanoid. Every node stays where it is at rest. */
-export function graftLooseLimbs(tree: Tree, json: GltfJson): Tree {
+export function graftLooseLimbs(tree: NodeTree, json: GltfJson): NodeTree {
   const { rig, gltfNodes } = tree;
   const atRest = new RestTree(rig);
   // Meshes are often named after their bones.
@@ -59,7 +59,7 @@ export function graftLooseLimbs(tree: Tree, json: GltfJson): Tree {
 }
 
 /** A clip of the file's own tree, as the same motion of the grafted one. */
-export function graftClip(clip: Clip, { rig }: Tree): Clip {
+export function graftClip(clip: Clip, { rig }: NodeTree): Clip {
   if (rig === clip.rig) return clip;
   const sources = rig.names.map((name) => clip.rig.names.indexOf(name));
   return {

@@ -5,7 +5,8 @@ import { FINGERS, SIDES } from '../../body/joints.js';
 import { fingerBones } from '../../humanoid/fingers.js';
 import { limbBones } from '../../humanoid/limb.js';
 import type { Part } from '../../humanoid/names.js';
-import { best, type Tree } from '../../humanoid/tree.js';
+import type { Tree } from '../../humanoid/tree.js';
+import { best } from '../../math/lists.js';
 import { directionBetween, newVec3 } from '../../math/vectors.js';
 import type { HumanBone, HumanBones } from '../../rig/human-bones.js';
 

@@ -11,7 +11,7 @@ import type { GltfJson, NodeJson } from './json.js';
 /** VRM 0.x faces −Z, with its left along −X. */
 const VRM0_BASIS: Basis = { rotation: [-0.5, 0.5, 0.5, -0.5], scale: 1 };
 
-export interface Tree {
+export interface NodeTree {
   readonly rig: Rig;
   /** For each node of the Rig, its index in the glTF. */
   readonly gltfNodes: readonly number[];
@@ -63,7 +63,7 @@ function uniqueNames(json: GltfJson, vrm: Vrm | undefined): string[] {
 }
 
 /** Every node becomes a free bone, but for those of other scenes. `rest` replaces transforms, by glTF index. */
-export function readTree(json: GltfJson, file: string, vrm?: Vrm, rest?: ReadonlyMap<number, Transform>): Tree {
+export function readTree(json: GltfJson, file: string, vrm?: Vrm, rest?: ReadonlyMap<number, Transform>): NodeTree {
   const children = new Set(json.nodes.flatMap((node) => node.children ?? []));
   const shown = new Set(json.scenes.at(json.scene ?? 0)?.nodes);
   const inScenes = new Set(json.scenes.flatMap((scene) => scene.nodes ?? []));

@@ -6,7 +6,7 @@ export function csvField(name: string): string {
   return /[",\r\n]/.test(text) ? `"${text.replaceAll('"', '""')}"` : text;
 }
 
-function decimal(value: number): string {
+function sixDecimals(value: number): string {
   const text = value.toFixed(6);
   return text === '-0.000000' ? '0.000000' : text;
 }
@@ -27,7 +27,7 @@ export const openCsvWriter: OpenMotionWriter = async (sink, { character: { rig }
     write(time, pose) {
       let row = time.toFixed(9).replace(/0{1,3}$/, '');
       const add = (values: ArrayLike<number>, start: number, count: number): void => {
-        for (let at = start; at < start + count; at++) row += `,${decimal(values[at])}`;
+        for (let at = start; at < start + count; at++) row += `,${sixDecimals(values[at])}`;
       };
       if (channels.root) {
         add(pose.rootPosition, 0, 3);

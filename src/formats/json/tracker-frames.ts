@@ -2,8 +2,9 @@
 import { layoutOfLabels } from '../../body/joint-labels.js';
 import { LAYOUTS, MEDIAPIPE, type TrackerLayout } from '../../body/layouts.js';
 import { addTravel, aspectBetween } from '../../body/mediapipe.js';
-import { createPoints, isAnySeen, setPoint, spread, type Points } from '../../body/points.js';
+import { createPoints, isAnySeen, setPoint, type Points } from '../../body/points.js';
 import { InputError } from '../../errors.js';
+import { spread } from '../../math/lists.js';
 import { median } from '../../math/scalars.js';
 import { isObject } from '../../protocol/skeleton.js';
 import { bestReading } from '../points/best-reading.js';

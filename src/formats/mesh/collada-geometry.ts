@@ -1,5 +1,5 @@
 import type { Element } from '@xmldom/xmldom';
-import { childElement, childElements } from '../urdf/xml.js';
+import { childElement, childElements } from '../xml.js';
 import { MeshBuilder, numbersIn, type Corner } from './builder.js';
 import type { Triangles } from './mesh.js';
 

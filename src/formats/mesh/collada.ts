@@ -3,7 +3,7 @@ import { mat4, type ReadonlyMat4 } from 'gl-matrix';
 import { LIMITS } from '../../limits.js';
 import type { ByteSource } from '../bytes.js';
 import { readText } from '../text.js';
-import { childElement, childElements, parseXml } from '../urdf/xml.js';
+import { childElement, childElements, parseXml } from '../xml.js';
 import { numbersIn } from './builder.js';
 import { readGeometry, type Lookup } from './collada-geometry.js';
 import { linearColor, transformed, type Companions, type MeshMaterial, type MeshPart } from './mesh.js';

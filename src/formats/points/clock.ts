@@ -1,10 +1,10 @@
+import { DEFAULT_FPS } from '../../body/recording.js';
 import { median } from '../../math/scalars.js';
 import { wordsOf } from '../../body/joint-labels.js';
 import { TIME_UNITS, type TimeUnit } from './units.js';
 
 /** Seconds between frames that carry the same time. Writers of key frames need times that rise. */
 const LEAST_STEP = 1e-4;
-const USUAL_RATE = 30;
 
 const UNIT_NAMES: readonly (readonly [RegExp, TimeUnit])[] = [
   [/^(time(stamp)?)?(ms|msecs?|millis|milliseconds?)$/, 'ms'],
@@ -47,7 +47,7 @@ export function guessTimeUnit(stamps: readonly number[], mayBeFrames: boolean): 
   const units: TimeUnit[] = ['s', 'ms', 'us', 'ticks', 'ns'];
   if (mayBeFrames && stamps.every((stamp) => Number.isInteger(stamp) || Number.isNaN(stamp))) units.unshift('frames');
   const oddness = (unit: TimeUnit): number =>
-    Math.abs(Math.log(unit === 'frames' ? step : (step * USUAL_RATE) / TIME_UNITS[unit]));
+    Math.abs(Math.log(unit === 'frames' ? step : (step * DEFAULT_FPS) / TIME_UNITS[unit]));
   return units.reduce((best, unit) => (oddness(unit) < oddness(best) ? unit : best));
 }
 

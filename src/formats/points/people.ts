@@ -1,6 +1,7 @@
 import type { TrackerLayout } from '../../body/layouts.js';
-import { spread, type Points } from '../../body/points.js';
 
+import type { Points } from '../../body/points.js';
+import { spread } from '../../math/lists.js';
 import { createBodyMaker } from './body-maker.js';
 import type { Context } from './context.js';
 import type { FrameSource } from './recording.js';

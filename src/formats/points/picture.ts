@@ -1,7 +1,8 @@
 // MediaPipe's image landmarks: x and y are pixels or shares of the picture's sides, and z is roughly on x's scale.
 import { judgeAnatomy } from '../../body/anatomy.js';
 import { MEDIAPIPE, type TrackerLayout } from '../../body/layouts.js';
-import { locatorOf, spread, type Points } from '../../body/points.js';
+import { locatorOf, type Points } from '../../body/points.js';
+import { spread } from '../../math/lists.js';
 import { median } from '../../math/scalars.js';
 
 /** Factors for x, y and z that give all three the same scale. */

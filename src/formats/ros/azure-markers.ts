@@ -6,7 +6,7 @@ import { rotationFromUpAndLeft } from '../../math/rotations.js';
 import { newVec3 } from '../../math/vectors.js';
 import type { MarkerArray } from './messages.js';
 import { AZURE_TRACKER } from './trackers.js';
-import type { Transform } from './transform-tree.js';
+import type { RigidTransform } from './transform-tree.js';
 
 const ROWS = AZURE_TRACKER.layout.joints;
 const [NOSE, LEFT_EAR, RIGHT_EAR] = ['nose', 'ear_left', 'ear_right'].map((name) =>
@@ -17,7 +17,7 @@ const IDS_PER_BODY = 100;
 const ADD = 0;
 
 /** The people in an Azure Kinect's markers, carried by `sensor`. None if the markers show something else. */
-export function bodiesInMarkers({ markers }: MarkerArray, sensor: Transform): Body[] {
+export function bodiesInMarkers({ markers }: MarkerArray, sensor: RigidTransform): Body[] {
   const people = new Map<number, (vec3 | undefined)[]>();
   for (const { id, action, pose } of markers) {
     if (action !== ADD) continue;

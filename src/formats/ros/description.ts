@@ -1,7 +1,8 @@
 import { existsSync } from 'node:fs';
-import { delimiter, join } from 'node:path';
+import { join } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import type { RobotLooks } from '../../rig/character.js';
+import { rosFolders } from '../urdf/resources.js';
 
 /** A URDF for RViz, which cannot find a mesh by a relative name, or in a package that is not installed. */
 export function describeForViewers({ xml, files, meshFiles }: RobotLooks): string {
@@ -17,8 +18,5 @@ export function describeForViewers({ xml, files, meshFiles }: RobotLooks): strin
 
 /** Such a package may be installed on the viewer's machine too, where our path would mean nothing. */
 function isRosPackage(name: string): boolean {
-  const folders = (variable: string): string[] => (process.env[variable] ?? '').split(delimiter).filter(Boolean);
-  return [...folders('AMENT_PREFIX_PATH').map((prefix) => join(prefix, 'share')), ...folders('ROS_PACKAGE_PATH')].some(
-    (folder) => existsSync(join(folder, name)),
-  );
+  return rosFolders().some((folder) => existsSync(join(folder, name)));
 }

@@ -3,7 +3,7 @@ import type { Body } from '../../body/body.js';
 import { JOINT } from '../../body/joints.js';
 import { IDENTITY, newQuat, unrotate } from '../../math/rotations.js';
 import { FORWARD, newVec3, UP } from '../../math/vectors.js';
-import type { Transform } from './transform-tree.js';
+import type { RigidTransform } from './transform-tree.js';
 
 /** From the root of the TF tree to our world, in which z is up and the sensor is at the origin, looking along −x. */
 export interface Placement {
@@ -39,7 +39,7 @@ function trunkDirection(body: Body): vec3 {
  * Frames' names do not say reliably which axes a tracker uses, but a person does: they are in front of the sensor, and
  * more or less upright. The root's own z counts as up if the person agrees, which levels a tilted camera.
  */
-export function findPlacement(body: Body, sensor: Transform): Placement {
+export function findPlacement(body: Body, sensor: RigidTransform): Placement {
   const up = trunkDirection(body);
   const seenUp = unrotate(newVec3(), up, sensor.rotation);
   const seenAt = middleOfShoulders(body);

@@ -18,7 +18,3 @@ export function readAhead(source: ByteSource): ByteSource {
     },
   };
 }
-
-export function viewOf(bytes: Uint8Array): DataView {
-  return new DataView(bytes.buffer, bytes.byteOffset, bytes.length);
-}

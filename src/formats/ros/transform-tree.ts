@@ -4,12 +4,12 @@ import { newVec3 } from '../../math/vectors.js';
 import { LIMITS } from '../../limits.js';
 import { frameName, type TransformStamped } from './messages.js';
 
-export interface Transform {
+export interface RigidTransform {
   readonly position: vec3;
   readonly rotation: quat;
 }
 
-interface Edge extends Transform {
+interface Edge extends RigidTransform {
   parent: string;
   isStatic: boolean;
 }
@@ -20,7 +20,7 @@ export type TransformTree = Map<string, Edge>;
 /** Trackers make up new frames for each new person, so beyond this many the oldest moving frame is forgotten. */
 const MOST_FRAMES = 10_000;
 
-export function newTransform(): Transform {
+export function newTransform(): RigidTransform {
   return { position: newVec3(), rotation: newQuat() };
 }
 
@@ -48,7 +48,7 @@ function forgetOldest(tree: TransformTree): void {
 }
 
 /** Places a frame in the root of its tree, and returns that root; or nothing if the frames form a loop. */
-export function placeInRoot(out: Transform, tree: TransformTree, frame: string): string | undefined {
+export function placeInRoot(out: RigidTransform, tree: TransformTree, frame: string): string | undefined {
   vec3.zero(out.position);
   quat.identity(out.rotation);
   let root = frame;

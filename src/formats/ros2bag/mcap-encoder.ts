@@ -1,4 +1,4 @@
-import { crc32 } from '@foxglove/crc';
+import { crc32 } from 'node:zlib';
 import { McapChunkBuilder, McapRecordBuilder, Opcode, type Channel, type ChunkIndex, type Schema } from '@mcap/core';
 
 export interface McapHead {

@@ -1,11 +1,11 @@
-import { crc32 } from '@foxglove/crc';
+import { crc32 } from 'node:zlib';
 import { Opcode } from '@mcap/core';
 import { LIMITS } from '../../limits.js';
-import type { ByteSource } from '../bytes.js';
+import { viewOf, type ByteSource } from '../bytes.js';
 import { cutShortWarning, newTopic } from '../ros/message-log.js';
 import type { Block, LoggedMessage, MessageLog, Topic } from '../ros/message-log.js';
 import { toRosTime } from '../ros/messages.js';
-import { readAhead, viewOf } from '../ros/read-ahead.js';
+import { readAhead } from '../ros/read-ahead.js';
 import { refuseHugeChunk, unpackChunk } from '../ros/unpack.js';
 import { TAKE_LIBRARY } from './take-format.js';
 

@@ -1,8 +1,8 @@
 // Just enough of SQLite's file format to read a table in order. SQLite itself needs the whole file in memory when it
 // runs as WebAssembly, and refuses one that was cut short. Damage shows as a RangeError.
 import { LIMITS } from '../../limits.js';
-import type { ByteSource } from '../bytes.js';
-import { readAhead, viewOf } from '../ros/read-ahead.js';
+import { viewOf, type ByteSource } from '../bytes.js';
+import { readAhead } from '../ros/read-ahead.js';
 
 export type Value = bigint | string | Uint8Array | null;
 

@@ -1,5 +1,5 @@
 // A ROS 1 bag's record: a length and a header of name=value fields, then a length and the data.
-import { viewOf } from '../ros/read-ahead.js';
+import { viewOf } from '../bytes.js';
 
 export const Op = { message: 2, bagHeader: 3, index: 4, chunk: 5, chunkInfo: 6, connection: 7 } as const;
 

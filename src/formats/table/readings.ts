@@ -1,7 +1,8 @@
 // The ways in which a table's columns could be joints.
 import { layoutOfLabels } from '../../body/joint-labels.js';
 import { CAD_60, LAYOUTS, type TrackerLayout } from '../../body/layouts.js';
-import { createPoints, setPoint, spread, type Points } from '../../body/points.js';
+import { createPoints, setPoint, type Points } from '../../body/points.js';
+import { spread } from '../../math/lists.js';
 import { clamp } from '../../math/scalars.js';
 import type { Reading } from '../points/best-reading.js';
 import type { LayoutChoice } from '../points/layout-choice.js';

@@ -1,5 +1,5 @@
-import { spread } from '../../body/points.js';
 import { InputError } from '../../errors.js';
+import { spread } from '../../math/lists.js';
 import type { ByteSource } from '../bytes.js';
 import { streamLines } from '../text.js';
 import { findDialect, numberIn, splitCells, type Dialect } from './cells.js';

@@ -1,5 +1,5 @@
 // The columns beside the positions: confidence, time and the person's id.
-import { spread } from '../../body/points.js';
+import { spread } from '../../math/lists.js';
 import { clockNamed, guessTimeUnit, parseClockText, risesOf } from '../points/clock.js';
 import { confidenceScale } from '../points/confidence.js';
 import type { LayoutChoice } from '../points/layout-choice.js';

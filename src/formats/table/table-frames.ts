@@ -1,5 +1,6 @@
-import { createPoints, isAnySeen, setPoint, spread, type Points } from '../../body/points.js';
+import { createPoints, isAnySeen, setPoint, type Points } from '../../body/points.js';
 import { InputError } from '../../errors.js';
+import { spread } from '../../math/lists.js';
 import { bestReading, isHuman } from '../points/best-reading.js';
 import { clockNamed } from '../points/clock.js';
 import type { Context, Warn } from '../points/context.js';

@@ -5,13 +5,13 @@ import { LIMITS } from '../../limits.js';
 import type { Character, Shape } from '../../rig/character.js';
 import type { ByteSource } from '../bytes.js';
 import { readText } from '../text.js';
+import { faultAt, parseXml } from '../xml.js';
 import { findMeshFiles } from './mesh-files.js';
 import { Resources } from './resources.js';
 import { readMass, readPalette, readShapes } from './shapes.js';
 import { standInShapes } from './stand-ins.js';
 import { readTree } from './tree.js';
 import { expandXacro, usesXacro } from './xacro/expand.js';
-import { faultAt, parseXml } from './xml.js';
 
 const PROBLEMS_SHOWN = 3;
 

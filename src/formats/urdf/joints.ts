@@ -1,7 +1,7 @@
 import type { Element } from '@xmldom/xmldom';
 import { suggestName } from '../../errors.js';
 import type { Joint } from '../../rig/rig.js';
-import { childElement, faultAt, numberOf, requiredAttribute } from './xml.js';
+import { childElement, faultAt, numberOf, requiredAttribute } from '../xml.js';
 
 export function typeOf(joint: Element): string {
   return requiredAttribute(joint, 'type').toLowerCase();

@@ -1,7 +1,8 @@
 import { dirname, extname, relative, resolve, sep } from 'node:path';
 import { fileSource } from '../bytes.js';
+import { isInside } from '../is-inside.js';
 import { readText } from '../text.js';
-import { isInside, type Resources } from './resources.js';
+import type { Resources } from './resources.js';
 
 const MESH = /\.(stl|dae|obj|glb)$/i;
 const COMPANION = /\.(mtl|png|jpe?g|webp|gif|bmp|tga)$/i;

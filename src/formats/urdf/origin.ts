@@ -3,7 +3,7 @@ import { fromEuler } from '../../math/euler.js';
 import { newQuat } from '../../math/rotations.js';
 import { FORWARD, LEFT, UP } from '../../math/vectors.js';
 import type { Shape } from '../../rig/character.js';
-import { childElement, numbersOf } from './xml.js';
+import { childElement, numbersOf } from '../xml.js';
 
 /** The transform in an element's <origin>. Roll, pitch and yaw turn about the fixed x, y and z axes. */
 export function originOf(parent: Element | undefined): Pick<Shape, 'position' | 'rotation'> {

@@ -1,5 +1,6 @@
 import { existsSync, readdirSync, readFileSync, realpathSync, statSync } from 'node:fs';
-import { basename, delimiter, dirname, isAbsolute, join, relative, resolve, sep } from 'node:path';
+import { basename, delimiter, dirname, join, resolve } from 'node:path';
+import { isInside } from '../is-inside.js';
 
 /** A URDF in a folder with such a name belongs to the folder above. */
 const DESCRIPTION_FOLDER = /^(urdfs?|xacros?|robots?|models?|description)$/i;
@@ -7,14 +8,9 @@ const DESCRIPTION_FOLDER = /^(urdfs?|xacros?|robots?|models?|description)$/i;
 const ASSET_FOLDER = /^(mesh(es)?|dae|stl|obj|assets|visuals?|textures?|materials)$/i;
 /** How far above the URDF a package is looked for. */
 const ANCESTORS = 6;
-const MAX_DEPTH_IN_WORKSPACE = 3;
+const DEEPEST_IN_WORKSPACE = 3;
 
 export type Lookup = { readonly path: string } | { readonly problem: string };
-
-export function isInside(folder: string, path: string): boolean {
-  const way = relative(folder, path);
-  return way !== '..' && !way.startsWith(`..${sep}`) && !isAbsolute(way);
-}
 
 function entriesOf(folder: string): string[] {
   try {
@@ -40,11 +36,17 @@ function packageNameOf(folder: string): string | undefined {
 function packagesUnder(folder: string, name: string, depth = 0): string[] {
   const own = packageNameOf(folder);
   if (own === name || basename(folder) === name) return [folder];
-  if (own !== undefined || depth === MAX_DEPTH_IN_WORKSPACE) return [];
+  if (own !== undefined || depth === DEEPEST_IN_WORKSPACE) return [];
   return entriesOf(folder).flatMap((entry) => packagesUnder(join(folder, entry), name, depth + 1));
 }
 
 const foldersIn = (variable: string): string[] => (process.env[variable] ?? '').split(delimiter).filter(Boolean);
+
+/** The folders that hold the packages of the user's ROS set-up. */
+export function rosFolders(): string[] {
+  const shares = foldersIn('AMENT_PREFIX_PATH').map((prefix) => join(prefix, 'share'));
+  return [...foldersIn('ROS_PACKAGE_PATH'), ...shares].map((folder) => resolve(folder));
+}
 
 /** Finds the files that a URDF names, and refuses those outside the character's folders. */
 export class Resources {
@@ -54,10 +56,7 @@ export class Resources {
   /** The character's folders. Each package that the URDF names joins them. */
   private readonly roots: Set<string>;
   /** Folders that the user's ROS set-up names. Links out of these are followed, as colcon installs by linking. */
-  private readonly installed = [
-    ...foldersIn('ROS_PACKAGE_PATH'),
-    ...foldersIn('AMENT_PREFIX_PATH').map((prefix) => join(prefix, 'share')),
-  ].map((folder) => resolve(folder));
+  private readonly installed = rosFolders();
   private readonly packages = new Map<string, string[]>();
 
   constructor(urdfPath: string) {

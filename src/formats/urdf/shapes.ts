@@ -1,7 +1,7 @@
 import type { Element } from '@xmldom/xmldom';
 import type { Geometry, RobotLooks, Shape } from '../../rig/character.js';
+import { childElement, childElements, numberOf, numbersOf, requiredAttribute } from '../xml.js';
 import { originOf } from './origin.js';
-import { childElement, childElements, numberOf, numbersOf, requiredAttribute } from './xml.js';
 
 type Color = NonNullable<Shape['color']>;
 

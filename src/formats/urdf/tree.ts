@@ -3,9 +3,9 @@ import { vec3 } from 'gl-matrix';
 import { suggestName } from '../../errors.js';
 import { LIMITS } from '../../limits.js';
 import { createRig, NodeKind, type NodeDescription, type Rig } from '../../rig/rig.js';
+import { childElement, childElements, faultAt, numbersOf, requiredAttribute } from '../xml.js';
 import { readJoints, typeOf } from './joints.js';
 import { originOf } from './origin.js';
-import { childElement, childElements, faultAt, numbersOf, requiredAttribute } from './xml.js';
 
 const KINDS: Readonly<Record<string, NodeKind>> = {
   revolute: NodeKind.hinge,

@@ -1,6 +1,7 @@
+import { decimal } from '../decimal.js';
 import type { Image } from '../mesh/mesh.js';
 import { Namer } from './names.js';
-import { decimal, tuple, type Prim } from './text.js';
+import { tuple, type Prim } from './text.js';
 
 type Wrap = 'repeat' | 'clamp' | 'mirror';
 type Input = 'diffuseColor' | 'emissiveColor' | 'normal' | 'metallic' | 'roughness' | 'opacity' | 'occlusion';

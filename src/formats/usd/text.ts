@@ -1,5 +1,6 @@
 // Values and prims as USD text.
 import type { ReadonlyMat4 } from 'gl-matrix';
+import { decimal } from '../decimal.js';
 
 /** Lines that are made only as they are written, and can be made again. */
 export type LazyLines = () => Iterable<string>;
@@ -23,13 +24,7 @@ export type Data = string | number | boolean | readonly string[] | { readonly [k
 const INDENT = '    ';
 const DEEPEST_INDENT = INDENT.repeat(24);
 
-/** Six decimals are a micrometre. */
-export function decimal(value: number, decimals = 6): string {
-  const scale = 10 ** decimals;
-  return String(Math.round(value * scale) / scale || 0).replace('Infinity', 'inf');
-}
-
-export function quoted(text: string): string {
+function quoted(text: string): string {
   const escape = (character: string): string =>
     [...Buffer.from(character.replace('\0', ' '))].map((byte) => `\\${byte.toString(8).padStart(3, '0')}`).join('');
   return `"${text.replace(/["\\]/g, '\\$&').replace(/\p{Cc}/gu, escape)}"`;

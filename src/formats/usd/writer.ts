@@ -1,19 +1,20 @@
 import { parse } from 'node:path';
+import { DEFAULT_FPS } from '../../body/recording.js';
 import { InputError } from '../../errors.js';
 import type { Character } from '../../rig/character.js';
 import type { ByteSink } from '../bytes.js';
+import { decimal } from '../decimal.js';
 import type { Motion, MotionWriter, OpenMotionWriter } from '../motion-writer.js';
 import { writeWholeFile } from '../output-file.js';
 import { MaterialLibrary } from './material.js';
 import { identifier } from './names.js';
 import type { Reshape } from './skel-model.js';
-import { decimal, dictionary, layerText, type Prim } from './text.js';
+import { dictionary, layerText, type Prim } from './text.js';
 import { writeTextures } from './textures.js';
 import { writeUsdz } from './usdz.js';
 
 /** Each joint's path repeats all above it, so a file grows with the square of this. */
 const DEEPEST_CHAIN = 1000;
-const DEFAULT_RATE = 30;
 
 type Request = Pick<Motion, 'file' | 'character' | 'warn'> & Partial<Pick<Motion, 'channels' | 'bones'>>;
 
@@ -28,7 +29,7 @@ function refuseDeepChains({ name, rig }: Character): void {
 /** The whole number of frames a second that is nearest to the typical step, so that a time code is a frame. */
 function rateOf(times: readonly number[]): number {
   const steps = times.map((time, frame) => time - times[frame - 1]).filter((step) => step > 1e-4);
-  return Math.max(1, Math.round(1 / steps.sort((a, b) => a - b)[steps.length >> 1])) || DEFAULT_RATE;
+  return Math.max(1, Math.round(1 / steps.sort((a, b) => a - b)[steps.length >> 1])) || DEFAULT_FPS;
 }
 
 async function openLayer(sink: ByteSink, request: Request, reshape?: Reshape): Promise<MotionWriter> {

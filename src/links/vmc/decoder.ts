@@ -6,7 +6,7 @@ import { expressionName } from '../../skin/vrm-names.js';
 import { VmcPerformer } from './performer.js';
 import { ADDRESS, boneNamed } from './protocol.js';
 
-const MAX_NAME_LENGTH = 128;
+const LONGEST_NAME = 128;
 /** Seconds. A smaller step back in time is the network's doing, and a larger one is a new start. */
 const JITTER = 0.5;
 
@@ -85,7 +85,7 @@ export class VmcDecoder {
       if (!bone || values.length < 7 || !values.every((value) => Math.abs(value) < LIMITS.coordinate)) return;
       this.begin(bone, now);
       this.performer.place(bone, values);
-    } else if (address === ADDRESS.expression && name && name.length <= MAX_NAME_LENGTH) {
+    } else if (address === ADDRESS.expression && name && name.length <= LONGEST_NAME) {
       const { expressions } = this.performer;
       const expression = expressionName(name);
       if (expressions.size >= LIMITS.expressions && !expressions.has(expression)) return;

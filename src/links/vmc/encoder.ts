@@ -9,7 +9,7 @@ import { ADDRESS, toUnity, unityName } from './protocol.js';
 const DATAGRAM_BYTES = 1400;
 const BUNDLE_HEADER_BYTES = 16;
 /** Expressions that are still sent, as 0, after the source has dropped them. */
-const MAX_REMEMBERED = 1024;
+const MOST_REMEMBERED = 1024;
 
 /** Bundles, to be acted on at once. */
 function bundle(messages: readonly OscMessageInput[]): Uint8Array[] {
@@ -37,7 +37,7 @@ export class VmcEncoder {
 
   encode(time: number, skeleton: NormalizedSkeleton, pose: Pose): Uint8Array[] {
     skeleton.update(pose);
-    if (this.expressions.size > MAX_REMEMBERED) this.expressions.clear();
+    if (this.expressions.size > MOST_REMEMBERED) this.expressions.clear();
     for (const name of pose.expressions.keys()) this.expressions.add(name);
     const text = (value: string): { type: 'string'; value: string } => ({
       type: 'string',

@@ -1,9 +1,9 @@
 import { vec3, type ReadonlyVec3 } from 'gl-matrix';
+import { best } from '../../math/lists.js';
 import { unrotate } from '../../math/rotations.js';
 import { FORWARD, newVec3, UP } from '../../math/vectors.js';
 import type { Character } from '../../rig/character.js';
 import { legsOf } from './anatomy/anatomy.js';
-import { best } from './anatomy/geometry.js';
 import { FIT_TERMS } from './assign/cost.js';
 import type { SolverPlan } from './plan.js';
 import { directionOf } from './read-anatomy.js';

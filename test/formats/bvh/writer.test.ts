@@ -8,7 +8,7 @@ import { openBvhClip } from '../../../src/formats/bvh/clip.js';
 import { openBvhWriter } from '../../../src/formats/bvh/writer.js';
 import { memorySource } from '../../../src/formats/bytes.js';
 import { openCharacter } from '../../../src/formats/open-character.js';
-import { foldRoot } from '../../../src/rig/fold-root.js';
+import { foldRoot } from '../../support/fold-root.js';
 import { createPose } from '../../../src/rig/pose.js';
 import { planFor } from '../../support/retargeting.js';
 import { characterOf, genesisRig, plainRig, poseOf, rigOf, turn, worldOf } from '../../support/rigs.js';

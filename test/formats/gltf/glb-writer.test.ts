@@ -4,7 +4,7 @@ import { expect, test } from 'vitest';
 import { memorySource } from '../../../src/formats/bytes.js';
 import { readBvhCharacter } from '../../../src/formats/bvh/character.js';
 import { decodeGlb } from '../../../src/formats/gltf/container.js';
-import { openGlbWriter } from '../../../src/formats/gltf/writer.js';
+import { openGlbWriter } from '../../../src/formats/gltf/glb-writer.js';
 import { openCharacter } from '../../../src/formats/open-character.js';
 import { createWorldPose, forwardKinematics } from '../../../src/rig/kinematics.js';
 import { createPose } from '../../../src/rig/pose.js';

@@ -1,7 +1,7 @@
 import { expect, test } from 'vitest';
 import { memorySource } from '../../../src/formats/bytes.js';
+import { openGlbWriter } from '../../../src/formats/gltf/glb-writer.js';
 import { openGltfRecording } from '../../../src/formats/gltf/recording.js';
-import { openGlbWriter } from '../../../src/formats/gltf/writer.js';
 import { editGlb, jsonOf, largestGap, loadInThree, mannequin, readGlb } from '../../support/gltf.js';
 import { validatorErrors, wrapScene, writeMotion } from '../../support/gltf.js';
 import { perform, planFor, walk } from '../../support/retargeting.js';

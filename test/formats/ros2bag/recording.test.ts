@@ -18,7 +18,7 @@ import { onTf, openniEntries, writeRos1Bag, type Entry } from '../../support/ros
 import { allFrames, azure, digits, performer, ros4hri, worstDistance } from '../../support/ros-trackers.js';
 
 const REAL_BAG = 'data/motion/rosbag/openni_gaurav_user2.bag';
-const open = (bytes: Uint8Array) => openRos2Bag(memorySource('bag', bytes), 'mcap', {});
+const open = (bytes: Uint8Array) => openRos2Bag(memorySource('bag', bytes), {});
 const framesAt = async (path: string) => allFrames((await openRecording(path)).frames());
 
 /** Has rosbags, an independent writer, make a ROS 2 bag of a ROS 1 bag. */

@@ -1,7 +1,8 @@
 import { vec3 } from 'gl-matrix';
 import { afterAll, afterEach, expect, test } from 'vitest';
 import { openAvatar } from '../../../src/formats/gltf/avatar.js';
-import { openGlbWriter, openVrmaWriter } from '../../../src/formats/gltf/writer.js';
+import { openGlbWriter } from '../../../src/formats/gltf/glb-writer.js';
+import { openVrmaWriter } from '../../../src/formats/gltf/vrma-writer.js';
 import { openCharacter } from '../../../src/formats/open-character.js';
 import { createWorldPose, forwardKinematics } from '../../../src/rig/kinematics.js';
 import { createPose } from '../../../src/rig/pose.js';

@@ -1,3 +1,4 @@
+import { best } from '../../../math/lists.js';
 import type { Surface } from '../surface.js';
 import { Axis, crossings, meanOver, measure, widthOf, type Island } from './island.js';
 import { findLeaders, piecesOf, weightOn } from './weld.js';
@@ -20,10 +21,6 @@ const OPEN_MOUTH = /(jaw_?open|mouth_?open|MTH_A|(^|_)aa?)(_\d+)?$/i;
 
 function shareOn(island: Island, joints: (joint: number) => boolean): number {
   return meanOver(island, (vertex) => weightOn(island.surface, vertex, joints));
-}
-
-function best(islands: readonly Island[], score: (island: Island) => number): Island | undefined {
-  return islands.map((island) => ({ island, score: score(island) })).sort((a, b) => b.score - a.score)[0]?.island;
 }
 
 /** The islands that the head carries. One that is mostly body is cut where the head's weight falls below half. */

@@ -1,4 +1,5 @@
 import { quat, vec3, type ReadonlyQuat, type ReadonlyVec3 } from 'gl-matrix';
+import { centroid, cross, minus } from '../../../math/new-vectors.js';
 import { IDENTITY, newQuat } from '../../../math/rotations.js';
 import { anyPerpendicular, FORWARD, LEFT, newVec3, UP } from '../../../math/vectors.js';
 import type { Character } from '../../../rig/character.js';
@@ -7,7 +8,6 @@ import type { Base } from '../section.js';
 import { cutIntoBranches, type Branch, type Tree } from './branches.js';
 import { ballsOf, type Ball } from './bulk.js';
 import { findElbow, type Elbow } from './elbow.js';
-import { centroid, cross, minus } from './geometry.js';
 import { findLeft, findUp, turnUpright } from './orientation.js';
 import { findRest, foldSign, narrowRanges } from './rest.js';
 import { buildSkeleton } from './skeleton.js';

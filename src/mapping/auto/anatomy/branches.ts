@@ -1,8 +1,9 @@
 import { vec3, type ReadonlyVec3 } from 'gl-matrix';
+import { least, most, sum } from '../../../math/lists.js';
+import { centroid, minus, plus } from '../../../math/new-vectors.js';
 import { newVec3, rejectAxis } from '../../../math/vectors.js';
 import { BASE, type Axis, type Linkage } from '../ik/linkage.js';
 import { farEnd, type Ball } from './bulk.js';
-import { centroid, least, minus, most, plus, sum } from './geometry.js';
 
 /** Beside others, a subtree shorter than this share of the character's size is a finger, an ear or the like. */
 const DIGIT = 0.25;

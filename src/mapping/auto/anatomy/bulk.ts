@@ -1,8 +1,9 @@
 import { vec3, type ReadonlyVec3 } from 'gl-matrix';
+import { most } from '../../../math/lists.js';
+import { centroid, minus, plus, scaled } from '../../../math/new-vectors.js';
 import { newVec3 } from '../../../math/vectors.js';
 import type { Character, Geometry, Shape } from '../../../rig/character.js';
 import type { Point } from '../ik/linkage.js';
-import { centroid, minus, most, plus, scaled } from './geometry.js';
 import type { Skeleton } from './skeleton.js';
 
 /** A sign of where a character's body is. */

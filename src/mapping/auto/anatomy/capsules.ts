@@ -1,12 +1,13 @@
 // Capsules around the hands, forearms and trunk: from the file's own shapes where it has them, or else in proportion.
 import { vec3, type ReadonlyVec3 } from 'gl-matrix';
+import { least, mean, most } from '../../../math/lists.js';
+import { minus, plus, unit } from '../../../math/new-vectors.js';
 import { clamp } from '../../../math/scalars.js';
 import type { Capsule } from '../ik/barriers.js';
 import { axesBetween } from '../ik/linkage.js';
 import { endOf, girdleOf, type Anatomy, type Limb } from './anatomy.js';
 import type { Ball } from './bulk.js';
 import type { Elbow } from './elbow.js';
-import { least, mean, minus, most, plus, unit } from './geometry.js';
 
 /** An arm's radius as a share of its length, where no shape says that it is thicker. */
 const ARM_RADIUS = 0.06;

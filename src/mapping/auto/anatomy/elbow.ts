@@ -1,9 +1,10 @@
 import { vec3, type ReadonlyVec3 } from 'gl-matrix';
+import { best, most } from '../../../math/lists.js';
+import { cross, minus, scaled, unit } from '../../../math/new-vectors.js';
 import { unwrapAngle } from '../../../math/scalars.js';
 import { newVec3, rejectAxis } from '../../../math/vectors.js';
 import { pivotOf, type Linkage, type Point } from '../ik/linkage.js';
 import type { Branch } from './branches.js';
-import { best, cross, minus, most, scaled, unit } from './geometry.js';
 
 /** A limb with less bend than this shows no way of folding. Radians. */
 const NEARLY_STRAIGHT = 0.25;

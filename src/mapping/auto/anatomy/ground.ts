@@ -1,5 +1,6 @@
 // Where a character meets the floor.
 import { vec3 } from 'gl-matrix';
+import { least, most } from '../../../math/lists.js';
 import { clamp } from '../../../math/scalars.js';
 import { newVec3 } from '../../../math/vectors.js';
 import { Frames } from '../ik/frames.js';
@@ -7,7 +8,6 @@ import type { Point } from '../ik/linkage.js';
 import { endOf, legsOf, type Anatomy, type Limb } from './anatomy.js';
 import type { Ball } from './bulk.js';
 import type { Elbow } from './elbow.js';
-import { least, most } from './geometry.js';
 
 /** The underside of a leg's foot, which is flat at home. */
 export interface Sole {

@@ -1,12 +1,13 @@
 // Which way is up and which forward, from a character's shape. Names only break a tie.
 import { quat, vec3, type ReadonlyVec3 } from 'gl-matrix';
+import { best, mean, sum } from '../../../math/lists.js';
+import { centroid, cross, minus, plus, scaled, unit } from '../../../math/new-vectors.js';
 import { newQuat, rotationFromUpAndLeft } from '../../../math/rotations.js';
 import { clamp, DEGREE } from '../../../math/scalars.js';
 import { FORWARD, newVec3, rejectAxis, UP } from '../../../math/vectors.js';
 import type { Rig } from '../../../rig/rig.js';
 import type { Branch, Tree } from './branches.js';
 import { findElbow, foldDirection } from './elbow.js';
-import { best, centroid, cross, mean, minus, plus, scaled, sum, unit } from './geometry.js';
 import { findLegs } from './stance.js';
 import { findSymmetry, snap } from './symmetry.js';
 

@@ -1,4 +1,6 @@
 import { vec3, type ReadonlyVec3 } from 'gl-matrix';
+import { best } from '../../../math/lists.js';
+import { level, minus, plus, scaled, unit } from '../../../math/new-vectors.js';
 import { clamp } from '../../../math/scalars.js';
 import { FORWARD, newVec3, UP } from '../../../math/vectors.js';
 import { Frames } from '../ik/frames.js';
@@ -7,7 +9,6 @@ import { Solver } from '../ik/solver.js';
 import { PointTask } from '../ik/tasks.js';
 import type { Limb } from './anatomy.js';
 import { foldDirection, type Elbow } from './elbow.js';
-import { best, level, minus, plus, scaled, unit } from './geometry.js';
 
 /** A leg with less bend than this has no room to stretch. Radians. */
 const BENT = 0.4;

@@ -1,7 +1,8 @@
 import { vec3 } from 'gl-matrix';
+import { least, most } from '../../../math/lists.js';
+import { centroid, level, minus, unit } from '../../../math/new-vectors.js';
 import { BASE } from '../ik/linkage.js';
 import type { Branch, Tree } from './branches.js';
-import { centroid, least, level, minus, most, unit } from './geometry.js';
 import type { Symmetry } from './symmetry.js';
 
 /** The limbs that a character stands on, with z up. None if it has no legs. */

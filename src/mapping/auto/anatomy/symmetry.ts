@@ -1,8 +1,9 @@
 import { vec3, type ReadonlyVec3 } from 'gl-matrix';
+import { best, mean, sum } from '../../../math/lists.js';
+import { centroid, minus, plus, scaled, unit } from '../../../math/new-vectors.js';
 import { DEGREE } from '../../../math/scalars.js';
 import { FORWARD, LEFT, UP } from '../../../math/vectors.js';
 import type { Branch, Tree } from './branches.js';
-import { best, centroid, mean, minus, plus, scaled, sum, unit } from './geometry.js';
 
 /** A character's mirror plane. */
 export interface Symmetry {

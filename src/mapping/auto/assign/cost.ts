@@ -1,8 +1,9 @@
 import type { Body } from '../../../body/body.js';
+import { least, most, sum } from '../../../math/lists.js';
+import { minus, unit } from '../../../math/new-vectors.js';
 import { clamp, smoothstep } from '../../../math/scalars.js';
 import { legsOf, type Anatomy, type Limb } from '../anatomy/anatomy.js';
 import { foldDirection } from '../anatomy/elbow.js';
-import { least, minus, most, sum, unit } from '../anatomy/geometry.js';
 import { restOf } from '../drive/aim.js';
 import { isWaist } from '../drive/aims.js';
 import { BODY_PARTS, type BodyPart, type Style } from '../section.js';

@@ -2,10 +2,11 @@
 import { vec3 } from 'gl-matrix';
 import type { Body } from '../../../body/body.js';
 import { AT_EASE, poseFigure } from '../../../body/figure.js';
+import { mean } from '../../../math/lists.js';
+import { centroid } from '../../../math/new-vectors.js';
 import { newQuat, relativeRotation, toRotationVector, unrotate } from '../../../math/rotations.js';
 import { newVec3 } from '../../../math/vectors.js';
 import type { Anatomy } from '../anatomy/anatomy.js';
-import { centroid, mean } from '../anatomy/geometry.js';
 import { aimOnParent, restStiffness, type Assignment } from '../drive/aims.js';
 import { Performer } from '../drive/performer.js';
 import { Frames } from '../ik/frames.js';

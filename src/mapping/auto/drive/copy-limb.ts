@@ -1,10 +1,10 @@
 import { quat, vec3, type ReadonlyVec3 } from 'gl-matrix';
+import { minus, scaled } from '../../../math/new-vectors.js';
 import { fromRotationVector, newQuat, rotationFromUpAndLeft, unrotate } from '../../../math/rotations.js';
 import { smoothstep } from '../../../math/scalars.js';
 import { newVec3 } from '../../../math/vectors.js';
 import { endOf, type Limb } from '../anatomy/anatomy.js';
 import type { Elbow } from '../anatomy/elbow.js';
-import { minus, scaled } from '../anatomy/geometry.js';
 import { pivotOf, WORLD } from '../ik/linkage.js';
 import { DirectionTask, RotationTask, vectorTask } from '../ik/tasks.js';
 import type { Term } from '../ik/term.js';

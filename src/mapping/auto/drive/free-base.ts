@@ -1,9 +1,10 @@
 import { quat, vec3 } from 'gl-matrix';
+import { mean, most } from '../../../math/lists.js';
+import { minus } from '../../../math/new-vectors.js';
 import { fromRotationVector, newQuat, relativeRotation, toRotationVector } from '../../../math/rotations.js';
 import { approachShare, clamp, smoothstep } from '../../../math/scalars.js';
 import { LEFT, newVec3 } from '../../../math/vectors.js';
 import { girdleOf, legsOf } from '../anatomy/anatomy.js';
-import { mean, minus, most } from '../anatomy/geometry.js';
 import { FloorBarrier } from '../ik/barriers.js';
 import { Frames } from '../ik/frames.js';
 import { axesBetween, BASE } from '../ik/linkage.js';

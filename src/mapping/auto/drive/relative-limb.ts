@@ -1,9 +1,10 @@
 import { quat, vec3, type ReadonlyQuat, type ReadonlyVec3 } from 'gl-matrix';
+import { sum } from '../../../math/lists.js';
+import { level, minus, unit } from '../../../math/new-vectors.js';
 import { fromRotationVector, newQuat, relativeRotation, unrotate } from '../../../math/rotations.js';
 import { clamp } from '../../../math/scalars.js';
 import { newVec3 } from '../../../math/vectors.js';
 import { endOf, type Limb } from '../anatomy/anatomy.js';
-import { level, minus, sum, unit } from '../anatomy/geometry.js';
 import { PointTask, RotationTask } from '../ik/tasks.js';
 import type { Term } from '../ik/term.js';
 import { restOf, type Aim, type Scene } from './aim.js';

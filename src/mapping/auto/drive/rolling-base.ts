@@ -1,8 +1,9 @@
 import { quat, vec3 } from 'gl-matrix';
+import { most } from '../../../math/lists.js';
+import { cross, scaled } from '../../../math/new-vectors.js';
 import { newQuat, unrotate } from '../../../math/rotations.js';
 import { clamp } from '../../../math/scalars.js';
 import { newVec3, UP } from '../../../math/vectors.js';
-import { cross, most, scaled } from '../anatomy/geometry.js';
 import type { Frames } from '../ik/frames.js';
 import type { Point } from '../ik/linkage.js';
 import type { Scene } from './aim.js';

@@ -1,9 +1,9 @@
 import { quat, vec3, type ReadonlyQuat, type ReadonlyVec3 } from 'gl-matrix';
+import { level, minus } from '../../../math/new-vectors.js';
 import { newQuat, unrotate } from '../../../math/rotations.js';
 import { smoothstep } from '../../../math/scalars.js';
 import { newVec3 } from '../../../math/vectors.js';
 import { endOf, type Limb } from '../anatomy/anatomy.js';
-import { level, minus } from '../anatomy/geometry.js';
 import { FloorBarrier } from '../ik/barriers.js';
 import { Frames } from '../ik/frames.js';
 import { PointTask, RotationTask } from '../ik/tasks.js';

@@ -1,8 +1,8 @@
 import { quat, vec3, type ReadonlyQuat, type ReadonlyVec3 } from 'gl-matrix';
+import { minus } from '../../../math/new-vectors.js';
 import { fromRotationVector, newQuat, relativeRotation, toRotationVector } from '../../../math/rotations.js';
 import { newVec3 } from '../../../math/vectors.js';
 import { endOf, leadsDown, legsOf, type Limb } from '../anatomy/anatomy.js';
-import { minus } from '../anatomy/geometry.js';
 import { PointTask, RotationTask } from '../ik/tasks.js';
 import type { Term } from '../ik/term.js';
 import { restOf, type Aim, type Scene } from './aim.js';

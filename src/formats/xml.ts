@@ -1,6 +1,6 @@
 import { DOMParser, type Document, type Element } from '@xmldom/xmldom';
-import { InputError } from '../../errors.js';
-import { LIMITS } from '../../limits.js';
+import { InputError } from '../errors.js';
+import { LIMITS } from '../limits.js';
 
 type Placed = Element & { sourceFile?: string };
 

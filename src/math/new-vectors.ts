@@ -1,6 +1,6 @@
 // Vector arithmetic that returns new values, for the slow work of planning.
 import { vec3, type ReadonlyVec3 } from 'gl-matrix';
-import { newVec3 } from '../../../math/vectors.js';
+import { newVec3 } from './vectors.js';
 
 export const minus = (a: ReadonlyVec3, b: ReadonlyVec3): vec3 => vec3.subtract(newVec3(), a, b);
 export const plus = (a: ReadonlyVec3, b: ReadonlyVec3, scale = 1): vec3 => vec3.scaleAndAdd(newVec3(), a, b, scale);
@@ -9,18 +9,6 @@ export const unit = (a: ReadonlyVec3): vec3 => vec3.normalize(newVec3(), a);
 export const cross = (a: ReadonlyVec3, b: ReadonlyVec3): vec3 => vec3.cross(newVec3(), a, b);
 export const level = (a: ReadonlyVec3): vec3 => newVec3(a[0], a[1], 0);
 
-export const sum = (values: readonly number[]): number => values.reduce((total, value) => total + value, 0);
-export const mean = (values: readonly number[]): number => sum(values) / (values.length || 1);
-export const least = (values: readonly number[]): number => values.reduce((a, b) => Math.min(a, b), Infinity);
-export const most = (values: readonly number[]): number => values.reduce((a, b) => Math.max(a, b), -Infinity);
-
 export function centroid(points: readonly ReadonlyVec3[]): vec3 {
   return points.reduce<vec3>((total, point) => plus(total, point, 1 / points.length), newVec3());
-}
-
-/** The item with the highest score. Of those that differ only by rounding, the first. */
-export function best<Item>(items: readonly Item[], score: (item: Item) => number): Item | undefined {
-  const scores = items.map(score);
-  const top = most(scores);
-  return items[scores.findIndex((value) => value >= top - 1e-7)];
 }

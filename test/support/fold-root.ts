@@ -1,10 +1,10 @@
 import { quat, vec3 } from 'gl-matrix';
-import { writeQuat, writeVec3 } from '../math/flat.js';
-import { newQuat, relativeRotation, unrotate } from '../math/rotations.js';
-import { newVec3 } from '../math/vectors.js';
-import { localTransform } from './kinematics.js';
-import { copyWeights, type Pose } from './pose.js';
-import type { Rig } from './rig.js';
+import { writeQuat, writeVec3 } from '../../src/math/flat.js';
+import { newQuat, relativeRotation, unrotate } from '../../src/math/rotations.js';
+import { newVec3 } from '../../src/math/vectors.js';
+import { localTransform } from '../../src/rig/kinematics.js';
+import { copyWeights, type Pose } from '../../src/rig/pose.js';
+import type { Rig } from '../../src/rig/rig.js';
 
 const shift = newVec3();
 const turn = newQuat();
@@ -12,7 +12,7 @@ const translation = newVec3();
 const rotation = newQuat();
 
 /**
- * For formats that have no root of their own: fills `out.translations` and `out.rotations` with every node's local
+ * Fills `out.translations` and `out.rotations` with every node's local
  * transform, hinges and sliders too, with the Pose's root moved into the top nodes. `out` must not be `pose`.
  */
 export function foldRoot(out: Pose, rig: Rig, pose: Pose): Pose {

@@ -1,2 +1,0 @@
-export { openGlbWriter } from './glb-writer.js';
-export { openVrmaWriter } from './vrma-writer.js';
