@@ -4,11 +4,12 @@ import { InputError } from '../errors.js';
 import { withRecordingOptions } from './options.js';
 import { printable, warn } from './report.js';
 
-type Flags = RecordingOptions & { output: string; motion?: string };
+type Flags = RecordingOptions & { output?: string; motion?: string };
 
 async function automap(name: string, flags: Flags): Promise<void> {
-  if (!/\.ya?ml$/i.test(flags.output)) {
-    throw new InputError({ file: flags.output, cause: 'a mapping is YAML', remedy: 'End its name with .yaml.' });
+  const { output } = flags;
+  if (output !== undefined && !/\.ya?ml$/i.test(output)) {
+    throw new InputError({ file: output, cause: 'a mapping is YAML', remedy: 'End its name with .yaml.' });
   }
   const { mappingToYaml } = await import('../formats/mapping/write.js');
   const { openCharacter } = await import('../formats/open-character.js');
@@ -29,7 +30,8 @@ async function automap(name: string, flags: Flags): Promise<void> {
     const solver = planSolver(character, {}, complain, await samplesOf(recording));
     plan = { ...planMapping(character, { version: 1, solver: solver.section }, complain), solver };
   }
-  await writeWholeFile(flags.output, (sink) => sink.write(mappingToYaml(plan, character.rig.names)));
+  if (output !== undefined)
+    await writeWholeFile(output, (sink) => sink.write(mappingToYaml(plan, character.rig.names)));
   const lines = plan.solver
     ? explainSolver(character, plan.solver)
     : [`${character.name} is a humanoid, so each of its bones follows the same bone of the performer.`];
@@ -41,7 +43,7 @@ export function addAutomapCommand(program: Command): void {
     .command('automap')
     .description('work out what drives each part of a character, explain it, and write it as a mapping file')
     .argument('<character>', 'a URDF, xacro, glTF, VRM or BVH file, or stand, mannequin or cylinder')
-    .requiredOption('-o, --output <file>', 'the mapping file to write')
+    .option('-o, --output <file>', 'the mapping file to write, or replace (default: only explain)')
     .option('--motion <recording>', 'choose what suits this motion (default: the demo)');
   withRecordingOptions(command).action(automap);
 }

@@ -3,6 +3,7 @@ import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { parse } from 'yaml';
 import { scratchFolder, standin } from '../support/command.js';
+import { chainUrdf, writeScratch } from '../support/performing.js';
 
 test('automap explains its choice for the stand, and writes it as a short file', async () => {
   const file = join(scratchFolder(), 'stand.yaml');
@@ -13,6 +14,14 @@ test('automap explains its choice for the stand, and writes it as a short file',
   const text = readFileSync(file, 'utf8');
   expect(parse(text).solver.chains).toHaveLength(5);
   expect(text.split('\n').length).toBeLessThan(25);
+});
+
+test('without -o, automap explains and leaves an edited mapping alone', async () => {
+  const folder = scratchFolder();
+  const urdf = writeScratch('arm.urdf', chainUrdf(['shoulder']), folder);
+  const mapping = writeScratch('arm.mapping.yaml', 'version: 1 # edited', folder);
+  expect(await standin('automap', urdf)).toMatchObject({ code: 0, stdout: expect.stringMatching(/has a fixed base/) });
+  expect(readFileSync(mapping, 'utf8')).toBe('version: 1 # edited');
 });
 
 test('automap refuses a character with no joints, and an output that is not YAML, and writes nothing', async () => {
