@@ -13,13 +13,18 @@ import { standInShapes } from './stand-ins.js';
 import { readTree } from './tree.js';
 import { expandXacro, usesXacro } from './xacro/expand.js';
 
-const PROBLEMS_SHOWN = 3;
+/** More than this many usually share one cause, which the first of them shows. */
+const MOST_LISTED = 3;
 
 function describeMissingMeshes(file: string, problems: readonly string[]): string {
-  const more = problems.length > PROBLEMS_SHOWN ? `; and ${problems.length - PROBLEMS_SHOWN} more` : '';
   const count = problems.length === 1 ? '1 mesh is' : `${problems.length} meshes are`;
-  return `${file}: ${count} missing, so stand-in shapes are drawn: ${problems.slice(0, PROBLEMS_SHOWN).join('; ')}${more}.`;
+  const listed =
+    problems.length > MOST_LISTED ? `${problems[0]}, and ${problems.length - 1} more` : problems.join('; ');
+  return `${file}: ${count} missing, so stand-in shapes are drawn: ${listed}. The motion is the same.`;
 }
+
+const meshNamesOf = (shapes: readonly Shape[]): Set<string> =>
+  new Set(shapes.flatMap(({ geometry }) => (geometry.kind === 'mesh' ? [geometry.file] : [])));
 
 /** Reads a URDF or xacro. Meshes and includes are looked for around `path`. */
 export async function readUrdfCharacter(source: ByteSource, path: string): Promise<Character> {
@@ -41,9 +46,11 @@ export async function readUrdfCharacter(source: ByteSource, path: string): Promi
   const tree = readTree(robot, (message) => warnings.push(message));
   const palette = readPalette(robot);
   const written = tree.links.flatMap((link, node) => readShapes(link, node, 'visual', palette));
-  const meshNames = written.flatMap(({ geometry }) => (geometry.kind === 'mesh' ? [geometry.file] : []));
-  const { files, meshFiles, problems } = await findMeshFiles(meshNames, resources);
-  if (problems.length > 0) warnings.push(describeMissingMeshes(file, problems));
+  const collisions = tree.links.flatMap((link, node) => readShapes(link, node, 'collision', palette));
+  // Standin uses no collision mesh, but RViz loads them all, and so must be told where they are.
+  const { files, meshFiles, problems } = await findMeshFiles(meshNamesOf([...written, ...collisions]), resources);
+  const missing = [...meshNamesOf(written)].flatMap((name) => problems.get(name) ?? []);
+  if (missing.length > 0) warnings.push(describeMissingMeshes(file, missing));
 
   const bare = new Set<number>();
   const visuals = written.flatMap((shape): Shape[] => {
@@ -56,9 +63,6 @@ export async function readUrdfCharacter(source: ByteSource, path: string): Promi
   });
   const masses = tree.links.flatMap(readMass);
   const undrawn = written.length === 0 ? tree.links.map((_link, node) => node) : [...bare];
-  const collisions = tree.links
-    .flatMap((link, node) => readShapes(link, node, 'collision', palette))
-    .filter(({ geometry }) => geometry.kind !== 'mesh');
 
   const xml = `<?xml version="1.0"?>\n${new XMLSerializer().serializeToString(robot)}\n`;
   return {
@@ -69,7 +73,7 @@ export async function readUrdfCharacter(source: ByteSource, path: string): Promi
       kind: 'urdf',
       xml,
       visuals: [...visuals, ...standInShapes(tree.rig, masses, undrawn)],
-      collisions,
+      collisions: collisions.filter(({ geometry }) => geometry.kind !== 'mesh'),
       masses,
       files,
       meshFiles,

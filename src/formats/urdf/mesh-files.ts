@@ -17,13 +17,13 @@ const REFERENCES: Readonly<Record<string, RegExp>> = {
 export interface MeshFiles {
   readonly files: Record<string, string>;
   readonly meshFiles: Record<string, string>;
-  /** One sentence for each mesh that cannot be used. */
-  readonly problems: string[];
+  /** One sentence for each mesh that cannot be used, by its name. */
+  readonly problems: ReadonlyMap<string, string>;
 }
 
 /** Finds the named meshes and their textures. They get names that keep their places relative to each other. */
-export async function findMeshFiles(names: Iterable<string>, resources: Resources): Promise<MeshFiles> {
-  const problems: string[] = [];
+export async function findMeshFiles(names: ReadonlySet<string>, resources: Resources): Promise<MeshFiles> {
+  const problems = new Map<string, string>();
   const meshes = new Map<string, string>();
   /** From the path that a reader will ask for to the path on disk; they can differ in letter case. */
   const paths = new Map<string, string>();
@@ -38,10 +38,10 @@ export async function findMeshFiles(names: Iterable<string>, resources: Resource
       if (found && 'path' in found) await add(resolve(dirname(asked), name), found.path);
     }
   };
-  for (const name of new Set(names)) {
+  for (const name of names) {
     const found = MESH.test(name) ? resources.find(name) : { problem: 'is not an STL, DAE, OBJ or GLB file' };
     if ('problem' in found) {
-      problems.push(`"${name}" ${found.problem}`);
+      problems.set(name, `"${name}" ${found.problem}`);
     } else {
       meshes.set(name, found.path);
       await add(found.path, found.path);

@@ -9,6 +9,9 @@ const ASSET_FOLDER = /^(mesh(es)?|dae|stl|obj|assets|visuals?|textures?|material
 /** How far above the URDF a package is looked for. */
 const ANCESTORS = 6;
 const DEEPEST_IN_WORKSPACE = 3;
+const IN_PACKAGE = /^(?:package|model):\/+(\w[^/]*)\/(.*)$/i;
+/** ROS's xacro writes `$(find name)` as a path on the machine that it ran on. */
+const IN_INSTALLED_PACKAGE = /^(?:file:)?\/.*\/share\/(\w[^/]*)\/(.*)$/is;
 
 export type Lookup = { readonly path: string } | { readonly problem: string };
 
@@ -38,6 +41,12 @@ function packagesUnder(folder: string, name: string, depth = 0): string[] {
   if (own === name || basename(folder) === name) return [folder];
   if (own !== undefined || depth === DEEPEST_IN_WORKSPACE) return [];
   return entriesOf(folder).flatMap((entry) => packagesUnder(join(folder, entry), name, depth + 1));
+}
+
+function pathsOf(name: string, from: string): string[] {
+  if (!/^file:\/\//i.test(name)) return [resolve(from, name), resolve(dirname(from), name)];
+  const path = name.slice('file://'.length).replace(/^\/(?=[a-z]:)/i, '');
+  return [resolve(from, path), resolve(from, path.replaceAll('%20', ' '))];
 }
 
 const foldersIn = (variable: string): string[] => (process.env[variable] ?? '').split(delimiter).filter(Boolean);
@@ -73,35 +82,30 @@ export class Resources {
   }
 
   /** `name` is a `package://` or `file://` address, or a path from the folder `from`. */
-  find(name: string, from = this.folder): Lookup {
-    const tried = [...new Set(this.candidates(name.trim().replaceAll('\\', '/'), from))];
+  find(written: string, from = this.folder): Lookup {
+    const name = written.trim().replaceAll('\\', '/');
+    const packaged = IN_PACKAGE.exec(name) ?? IN_INSTALLED_PACKAGE.exec(name);
+    const likely = new Set(IN_PACKAGE.test(name) ? [] : pathsOf(name, from));
+    if (packaged) for (const folder of this.packageFolders(packaged[1])) likely.add(join(folder, packaged[2]));
+    // These are for a package whose folder was renamed, as a download often is.
+    const guesses = packaged ? [dirname(this.folder), this.folder].map((folder) => join(folder, packaged[2])) : [];
     let outside: string | undefined;
-    for (const candidate of tried) {
+    for (const candidate of [...likely, ...guesses]) {
       const path = onDisk(candidate);
       if (!path || !statSync(path).isFile()) continue;
       if (this.allows(path)) return { path };
       outside ??= path;
     }
-    if (outside === undefined) return { problem: `was not found (tried ${tried.join(', ')})` };
-    return { problem: `was refused, as it lies outside the character's folders (ROS_PACKAGE_PATH adds to them)` };
+    if (outside !== undefined)
+      return { problem: `was refused, as it lies outside the character's folders (ROS_PACKAGE_PATH adds to them)` };
+    if (likely.size > 0) return { problem: `was not found (tried ${[...likely].join(', ')})` };
+    return { problem: 'was not found, and neither was its package (ROS_PACKAGE_PATH says where packages are)' };
   }
 
   private allows(path: string): boolean {
     if (this.installed.some((folder) => isInside(folder, path))) return true;
     const real = realpathSync(path);
     return [...this.roots].some((root) => isInside(root, real));
-  }
-
-  private candidates(name: string, from: string): string[] {
-    const packaged = /^(?:package|model):\/+(\w[^/]*)\/(.*)$/i.exec(name);
-    if (packaged) {
-      // The last guesses are for a package whose folder was renamed, as a download often is.
-      const folders = [...this.packageFolders(packaged[1]), dirname(this.folder), this.folder];
-      return folders.map((folder) => join(folder, packaged[2]));
-    }
-    if (!/^file:\/\//i.test(name)) return [resolve(from, name), resolve(dirname(from), name)];
-    const path = name.slice('file://'.length).replace(/^\/(?=[a-z]:)/i, '');
-    return [resolve(from, path), resolve(from, path.replaceAll('%20', ' '))];
   }
 
   private packageFolders(name: string): string[] {
@@ -125,7 +129,7 @@ export class Resources {
         (entry) => entry === 'package.xml' || ASSET_FOLDER.test(entry) || DESCRIPTION_FOLDER.test(entry),
       );
     for (const folder of [...enclosing, ...nearby].filter(looksLikePackage)) this.roots.add(realpathSync(folder));
-    folders = [...enclosing, ...installed, ...nearby];
+    folders = [...enclosing, ...installed, ...nearby].filter((folder) => onDisk(folder) !== undefined);
     this.packages.set(name, folders);
     return folders;
   }

@@ -1,9 +1,11 @@
 import { symlinkSync } from 'node:fs';
 import { join } from 'node:path';
+import { pathToFileURL } from 'node:url';
 import fc from 'fast-check';
 import { describe, expect, test, vi } from 'vitest';
 import { InputError } from '../../../src/errors.js';
 import { openCharacter } from '../../../src/formats/open-character.js';
+import { describeForViewers } from '../../../src/formats/ros/description.js';
 import type { RobotLooks } from '../../../src/rig/character.js';
 import { applyMimics, createPose } from '../../../src/rig/pose.js';
 import { scratchFolder } from '../../support/command.js';
@@ -96,6 +98,8 @@ describe('meshes', () => {
     'package:///bot/meshes/arm.stl',
     'package://renamed/meshes/arm.stl',
     'file://TOP/bot/meshes/arm.stl',
+    'file:///elsewhere/install/bot/share/bot/meshes/arm.stl',
+    '/opt/elsewhere/share/bot/meshes/arm.stl',
     '../meshes/arm.stl',
     '..\\Meshes\\ARM.STL',
   ])('%s resolves', async (name) => {
@@ -121,8 +125,36 @@ describe('meshes', () => {
   test('a missing one gives stand-in shapes, and a warning with the paths tried', async () => {
     const top = folderOf({ 'bot/urdf/robot.urdf': robot(meshLink('package://bot/meshes/arm.stl')) });
     const { looks, warning } = await looksOf(top);
-    expect(warning).toContain(`tried ${join(top, 'bot/meshes/arm.stl')}`);
+    expect(warning).toContain(`(tried ${join(top, 'bot/meshes/arm.stl')})`);
     expect(looks.visuals).toMatchObject([{ standIn: true }]);
+  });
+
+  test('a missing package is told from a missing file', async () => {
+    const { warning } = await looksOf(folderOf({ 'bot/urdf/robot.urdf': robot(meshLink('package://parts/arm.stl')) }));
+    expect(warning).toContain('"package://parts/arm.stl" was not found, and neither was its package (ROS_PACKAGE_PATH');
+  });
+
+  test('of many missing ones only the first is spelled out', async () => {
+    const visuals = [1, 2, 3, 4, 5].map((n) => `<visual><geometry><mesh filename="${n}.stl"/></geometry></visual>`);
+    const { warning } = await looksOf(
+      folderOf({ 'bot/urdf/robot.urdf': robot(`<link name="a">${visuals.join('')}</link>`) }),
+    );
+    expect(warning).toMatch(/5 meshes are missing.*"1.stl" was not found \(tried .*\), and 4 more\./);
+    expect(warning).not.toContain('2.stl');
+  });
+
+  test('collision meshes are found for RViz, and a missing one is no cause for a warning', async () => {
+    const shapes = ['hull', 'gone'].map(
+      (name) => `<collision><geometry><mesh filename="package://bot/meshes/${name}.stl"/></geometry></collision>`,
+    );
+    const urdf = robot(`<link name="a">${shapes.join('')}</link>`);
+    const top = folderOf({ 'bot/urdf/robot.urdf': urdf, 'bot/meshes/hull.stl': 'solid' });
+    const { looks, warning } = await looksOf(top);
+    expect(describeForViewers(looks).match(/(?<=filename=")[^"]*/g)).toEqual([
+      pathToFileURL(join(top, 'bot/meshes/hull.stl')).href,
+      'package://bot/meshes/gone.stl',
+    ]);
+    expect([warning, looks.collisions]).toEqual(['', []]);
   });
 
   test.for([
@@ -130,6 +162,7 @@ describe('meshes', () => {
     'package://bot/../private/a.stl',
     'package://private/a.stl',
     'file://TOP/private/a.stl',
+    'file:///elsewhere/share/private/a.stl',
     'link.stl',
   ])("%s leaves the character's folders, and is refused", async (name) => {
     const top = folderOf({ 'bot/urdf/robot.urdf': robot(meshLink(name)), 'private/a.stl': 'solid' });

@@ -20,6 +20,16 @@ test('properties, macros, conditions, arguments and includes are expanded', asyn
   expect([...rig.restTranslations]).toEqual([0, 0, 0, 0, 2, 0, 0, -2, 0]);
 });
 
+test('a xacro that needs an argument says so, and takes it from a file that includes it', async () => {
+  const top = folderOf({
+    'bot/small.xacro': robot(A),
+    'bot/any.xacro': robot('<xacro:arg name="size" default="unset"/><xacro:include filename="$(arg size).xacro"/>'),
+    'bot/mine.xacro': robot('<xacro:arg name="size" default="small"/><xacro:include filename="any.xacro"/>'),
+  });
+  await expect(openCharacter(join(top, 'bot/any.xacro'))).rejects.toThrow(/"unset.xacro" was not found.*NAME:=VALUE/);
+  expect((await openCharacter(join(top, 'bot/mine.xacro'))).rig.names).toEqual(['a']);
+});
+
 test.for([
   ['an unknown macro', robot(A, '<xacro:leg/>'), /line 3: macro "leg" is not defined/],
   ['an unknown property', robot('<xacro:property name="p" value="1"/>', '<link name="${q + 1}"/>'), /line 3: .*q/],

@@ -56,7 +56,8 @@ class Expander {
       await work();
     } catch (error) {
       if (error instanceof InputError) throw error;
-      const remedy = "Correct it, or expand the file with ROS's own xacro and name the URDF that it writes.";
+      const remedy =
+        'Correct it. If it needs arguments or more of Python, run "xacro FILE NAME:=VALUE > robot.urdf" and name that file.';
       throw faultAt(element, `the xacro cannot be expanded: ${messageOf(error).slice(0, 700)}`, remedy);
     }
   }
@@ -160,7 +161,7 @@ class Expander {
     const found = this.resources.find(name, folder);
     if ('problem' in found) {
       if (this.holds(source.getAttribute('optional') ?? 'false', scope)) return;
-      throw faultAt(source, `the include "${name}" ${found.problem}`, 'Put its package on ROS_PACKAGE_PATH.');
+      return fail(`the include "${name}" ${found.problem}`);
     }
     const included = parseXml(await readText(await fileSource(found.path), LIMITS.xmlBytes), found.path);
     const namespace = this.substitution.text(source.getAttribute('ns') ?? '', scope);
