@@ -17,7 +17,7 @@ SWITCH = ['true', 'false', 'True', 'False', '1', '0']
 
 def standin_node(value, is_on):
     arguments = [str(HERE.parent / 'dist' / 'cli' / 'main.js'), 'serve', value('source'), '--publish', 'ros2']
-    for flag, name in [('--character', 'model'), ('--mapping', 'mapping'), ('--port', 'port')]:
+    for flag, name in [('--character', 'model'), ('--mapping', 'mapping'), ('--host', 'host'), ('--port', 'port')]:
         if value(name):
             arguments += [flag, os.path.expanduser(value(name))]
     drives = is_on('self_joint_publisher')
@@ -25,7 +25,8 @@ def standin_node(value, is_on):
         executable=shutil.which('node') or 'node',
         exec_name='standin',
         arguments=arguments,
-        parameters=[{'self_joint_publisher': drives, 'use_sim_time': is_on('use_sim_time')}],
+        # publish_idle lets RViz show the character before anyone is in view.
+        parameters=[{'publish_idle': True, 'self_joint_publisher': drives, 'use_sim_time': is_on('use_sim_time')}],
         # With both, the mapping moves the sliders, and the sliders publish the joints.
         remappings=[('joint_states', 'mapped_joint_states')] if drives and is_on('gui') else [],
         output='screen',
@@ -81,6 +82,7 @@ def generate_launch_description():
             DeclareLaunchArgument('model', default_value='stand', description='A URDF or xacro file'),
             DeclareLaunchArgument('mapping', default_value='', description="A mapping file; by default the model's own"),
             DeclareLaunchArgument('source', default_value='ros2', description='ros2, ros1, webcam, demo or a recording'),
+            DeclareLaunchArgument('host', default_value='', description="The dashboard's address"),
             DeclareLaunchArgument('port', default_value='', description="The dashboard's port"),
             switch('use_rviz', 'true', 'Start RViz'),
             switch('gui', 'false', 'Show a slider for each joint'),

@@ -3,9 +3,13 @@ import { JOINT_STATE_TYPE, STRING_TYPE, TF_TYPE, type JointState, type TfMessage
 import { describeForViewers } from '../../formats/ros/description.js';
 import { controlsOf } from '../../rig/controls.js';
 import type { GestureEvent, StagedFrame } from '../../stage/events.js';
+import { clock as wallClock } from '../../stage/meter.js';
 import type { Stage } from '../../stage/stage.js';
 import type { RosClock } from './clock.js';
 import type { RosNode } from './node.js';
+
+/** How often the pose is repeated under `publish_idle`. */
+const IDLE_MILLISECONDS = 500;
 
 interface Copy {
   /** Of its topics and its frames. */
@@ -25,6 +29,7 @@ export class CharacterPublisher {
   private framePrefix = '';
   private drivesJoints = true;
   private followsJoints = false;
+  private idleTimer: NodeJS.Timeout | undefined;
 
   constructor(
     private readonly node: RosNode,
@@ -47,6 +52,7 @@ export class CharacterPublisher {
       this.listOwnFrames();
     });
     node.watchParameter<boolean>('self_joint_publisher', true, (drives) => this.setDrivesJoints(drives));
+    node.watchParameter<boolean>('publish_idle', false, (repeats) => this.setRepeats(repeats));
     stage.on('frame', this.onFrame).on('cast', this.onCast).on('gesture', this.onGesture);
   }
 
@@ -56,10 +62,13 @@ export class CharacterPublisher {
   }
 
   close(): void {
+    this.setRepeats(false);
     this.stage.off('frame', this.onFrame).off('cast', this.onCast).off('gesture', this.onGesture);
   }
 
   private readonly onFrame = ({ stamp: wall, performances }: StagedFrame): void => {
+    // Each frame puts the next repeat off.
+    this.idleTimer?.refresh();
     const stamp = this.clock.nextStamp(wall);
     const transforms = performances.flatMap(({ slot, pose }) => {
       const { prefix, sendJoints } = this.copies[slot];
@@ -91,6 +100,13 @@ export class CharacterPublisher {
     this.ownFrames = new Set(
       this.copies.flatMap(({ prefix }) => names.map((name) => this.framePrefix + prefix + name)),
     );
+  }
+
+  /** RViz can place no link until a pose has come, and with no one in view none does. */
+  private setRepeats(repeats: boolean): void {
+    clearInterval(this.idleTimer);
+    const repeat = (): void => this.onFrame({ ...this.stage.latest, stamp: wallClock() });
+    this.idleTimer = repeats ? setInterval(repeat, IDLE_MILLISECONDS) : undefined;
   }
 
   /** While the mapping does not drive the joints, whoever else publishes them does, on the dashboard too. */

@@ -8,6 +8,7 @@ import type { RosNode } from '../../../src/links/ros/node.js';
 import { connectRos2 } from '../../../src/links/ros2/link.js';
 import { loadCast } from '../../../src/stage/cast.js';
 import type { Cast, StagedFrame } from '../../../src/stage/events.js';
+import { restingPose } from '../../../src/stage/puppet.js';
 import { Stage, type StageOptions } from '../../../src/stage/stage.js';
 import { scratchFolder } from '../../support/command.js';
 import { azure, openni, performer, ros4hri, START, worstDistance } from '../../support/ros-trackers.js';
@@ -179,6 +180,31 @@ test("without self_joint_publisher, others' joint states move the character and 
   expect(stage.manual).toBe(true);
   send('self_joint_publisher', true);
   expect(stage.manual).toBe(false);
+});
+
+test('with publish_idle the pose is repeated while no skeleton comes, and without it nothing is', async () => {
+  vi.useFakeTimers({ toFake: ['setInterval', 'clearInterval'] });
+  onTestFinished(() => void vi.useRealTimers());
+  const { stage, leave, send, play, on } = await joined();
+  const positions = () => on<JointState>('joint_states').map(({ position }) => position);
+  vi.advanceTimersByTime(2000);
+  expect(positions()).toEqual([]);
+
+  send('publish_idle', true);
+  vi.advanceTimersByTime(1400);
+  const resting = [...restingPose(stage.cast).values];
+  expect(positions()).toEqual([resting, resting]);
+  expect(on('/tf')).toHaveLength(2);
+
+  play(4);
+  vi.advanceTimersByTime(400);
+  expect(positions()).toHaveLength(3);
+  vi.advanceTimersByTime(100);
+  expect(positions()[3]).toEqual(positions()[2]);
+  expect(positions()[3]).not.toEqual(resting);
+  leave();
+  vi.advanceTimersByTime(2000);
+  expect(positions()).toHaveLength(4);
 });
 
 test('nothing is published once the link has closed', async () => {
