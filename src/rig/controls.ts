@@ -1,4 +1,5 @@
 import { quat } from 'gl-matrix';
+import { LIMITS } from '../limits.js';
 import { readQuat, writeQuat } from '../math/flat.js';
 import { fromRotationVector, newQuat, relativeRotation, toRotationVector } from '../math/rotations.js';
 import { clamp } from '../math/scalars.js';
@@ -15,7 +16,7 @@ export interface Control {
   readonly lower: number;
   readonly upper: number;
   read(pose: Pose): number;
-  /** Keeps the value within its limits. */
+  /** Keeps the value within its limits, and for a joint that has none, small enough to compute with. */
   write(pose: Pose, value: number): void;
 }
 
@@ -29,7 +30,7 @@ export function controlsOf(rig: Rig, channels: Channels): Control[] {
     if (mimic) return [];
     const [lower, upper] = freeRange(rig, index);
     const write = (pose: Pose, value: number): void => {
-      pose.values[index] = clamp(value, lower, upper);
+      pose.values[index] = clamp(clamp(value, -LIMITS.coordinate, LIMITS.coordinate), lower, upper);
       applyMimics(pose, rig);
     };
     return [

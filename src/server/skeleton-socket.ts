@@ -7,6 +7,9 @@ import type { Show } from '../stage/show.js';
 
 /** The WebSocket close code for a client that broke a rule. */
 const POLICY_VIOLATION = 1008;
+/** A sender with this many refusals in a row is not reading them, so a person is told. */
+const UNHEEDED = 10;
+const TOPIC = 'sender';
 
 function parseJson(data: Buffer): unknown {
   try {
@@ -22,7 +25,15 @@ export function addSkeletonSocket(app: FastifyInstance, show: Show): void {
     const sender = { open: true };
     let windowEnd = 0;
     let count = 0;
-    socket.on('close', () => (sender.open = false));
+    let refusals = 0;
+    const forgive = (): void => {
+      if (refusals >= UNHEEDED) show.stage.report(TOPIC, undefined);
+      refusals = 0;
+    };
+    socket.on('close', () => {
+      sender.open = false;
+      forgive();
+    });
     socket.on('message', (data: Buffer) => {
       const now = performance.now();
       if (now > windowEnd) [windowEnd, count] = [now + 1000, 0];
@@ -32,9 +43,11 @@ export function addSkeletonSocket(app: FastifyInstance, show: Show): void {
       try {
         const message = checkSkeletonMessage(parseJson(data));
         show.sources.receive(fromSkeletonMessage(message), message.kind ?? 'tracker', sender);
+        forgive();
       } catch (error) {
         if (!(error instanceof InputError))
           show.stage.report('frame', `A frame could not be used: ${messageOf(error)}`);
+        else if (++refusals === UNHEEDED) show.stage.report(TOPIC, `A tracker's frames are refused: ${error.message}`);
         // A sender that never reads its errors must not fill our memory with them.
         if (socket.bufferedAmount > LIMITS.messageBytes) return;
         socket.send(JSON.stringify({ type: 'error', message: messageOf(error) } satisfies ErrorMessage));

@@ -4,6 +4,7 @@ import { GhostDetector } from '../body/ghost.js';
 import { MAIN_JOINT_COUNT } from '../body/joints.js';
 import { NITE } from '../body/layouts.js';
 import { isPresent, isUsable } from '../body/sanitise.js';
+import { LIMITS } from '../limits.js';
 import { newVec3 } from '../math/vectors.js';
 
 /** Seconds for which a performer who has vanished keeps control against a newcomer, and against a bystander. */
@@ -11,6 +12,8 @@ const KEPT_FROM_NEWCOMER = 0.5;
 const KEPT_FROM_BYSTANDER = 3;
 /** A newcomer within this many metres of where a performer vanished is that performer, under a new id. */
 const SAME_PLACE = 0.5;
+/** Bounds the memory that a tracker takes when it gives new ids in every frame. */
+const MOST_KNOWN = 4 * LIMITS.bodiesPerFrame;
 
 export interface FollowerOptions {
   readonly slots: number;
@@ -78,7 +81,10 @@ export class Follower {
       slots[index].seenAt = now;
       centreOf(slots[index].place, body);
     });
-    for (const [id, { seenAt }] of this.known) if (now - seenAt > KEPT_FROM_BYSTANDER) this.known.delete(id);
+    for (const [id, { seenAt }] of this.known) {
+      const isSpare = this.known.size > MOST_KNOWN && !slots.some((slot) => slot.id === id);
+      if (isSpare || now - seenAt > KEPT_FROM_BYSTANDER) this.known.delete(id);
+    }
     return assigned;
   }
 

@@ -113,10 +113,19 @@ export class Performer implements Performance {
     this.calibrator.reset();
   }
 
-  recast(cast: Cast): void {
-    this.puppet = new Puppet(cast, this.setting);
+  /** A copy of another character, in this performer's present pose, for `recast` to take. */
+  rehearse(cast: Cast): Puppet {
+    const puppet = new Puppet(cast, this.setting);
+    this.shareNeutral(puppet);
+    puppet.move(this.body, 0, this.setting.time);
+    return puppet;
+  }
+
+  recast(puppet: Puppet): void {
+    this.puppet = puppet;
+    // The calibration, the mirror or the source may have changed since the rehearsal.
     this.shareNeutral();
-    this.puppet.move(this.body, 0, this.setting.time);
+    if (!this.started) puppet.mapper.reset();
   }
 
   private follow(seen: Body, step: number): void {
@@ -161,10 +170,10 @@ export class Performer implements Performance {
     this.setting.onStanding(standing);
   }
 
-  private shareNeutral(): void {
+  private shareNeutral(puppet = this.puppet): void {
     const neutral = cloneBody(this.neutral);
     if (this.mirrored) mirrorBody(neutral);
-    this.puppet.mapper.setNeutral(neutral);
+    puppet.mapper.setNeutral(neutral);
   }
 
   private changeMirror(): void {

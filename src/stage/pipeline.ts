@@ -130,10 +130,6 @@ export class Pipeline implements MotionPipeline {
     for (const performer of this.performers) performer.recalibrate();
   }
 
-  recast(cast: Cast): void {
-    for (const performer of this.performers) performer.recast(cast);
-  }
-
   private advance(frame: Frame, step: number): readonly Performer[] {
     this.elapsed += step;
     this.setting.placement.advance(step);

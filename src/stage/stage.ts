@@ -1,13 +1,16 @@
 import { EventEmitter } from 'node:events';
+import { setImmediate as letFramesPass } from 'node:timers/promises';
 import type { Frame } from '../body/body.js';
 import { SECONDS_TO_REST } from '../body/easer.js';
 import type { SourceKind } from '../body/recording.js';
 import { clamp } from '../math/scalars.js';
+import type { Pose } from '../rig/pose.js';
 import type { Cast, StagedFrame, StageEvents } from './events.js';
 import { clock, Meter } from './meter.js';
 import { Override } from './override.js';
 import { Pipeline, type PipelineOptions } from './pipeline.js';
-import { restingPose } from './puppet.js';
+import { restingPose, type Puppet } from './puppet.js';
+import { SourceWatch } from './source-watch.js';
 
 export interface StageOptions extends PipelineOptions {
   /** Keeps to the joints' speed limits through seeks, loops and changes of source too, as hardware needs. */
@@ -30,6 +33,7 @@ export class Stage extends EventEmitter<StageEvents> {
   linked = true;
   private copies: Override[];
   private readonly ticker = setInterval(() => this.tick(), TICK * 1000).unref();
+  private readonly watch = new SourceWatch((topic, problem) => this.report(topic, problem));
   private isFrozen = false;
   private sourceKind: SourceKind;
   /** The source's time and our stamp for the last frame out. */
@@ -47,7 +51,7 @@ export class Stage extends EventEmitter<StageEvents> {
     super();
     this.sourceKind = options.kind;
     this.pipeline = new Pipeline(cast, options);
-    this.copies = this.makeCopies();
+    this.copies = this.makeCopies(restingPose(cast));
   }
 
   /** What the character shows now. Before the first frame, it stands at ease. */
@@ -78,6 +82,7 @@ export class Stage extends EventEmitter<StageEvents> {
     const arrival = clock();
     this.silence = clamp(3 * (arrival - this.heardAt), LEAST_SILENCE, MOST_SILENCE);
     this.heardAt = live ? arrival : Infinity;
+    if (live) this.watch.observe(frame);
     if (this.pipeline.runsBackwards(frame.time)) this.glideIfGentle();
     this.pipeline.process(frame);
     this.publish(frame.time, frame);
@@ -94,6 +99,7 @@ export class Stage extends EventEmitter<StageEvents> {
     this.sourceKind = kind;
     this.pipeline.changeSource(kind, this.cast);
     this.heardAt = Infinity;
+    this.watch.reset();
     this.glideIfGentle();
     this.emit('status');
   }
@@ -103,11 +109,19 @@ export class Stage extends EventEmitter<StageEvents> {
     if (this.stamp > 0) for (const copy of this.copies) copy.handOver();
   }
 
-  recast(cast: Cast): void {
+  /** A new copy's first pose takes a solver many frames' work, so the copies are made one by one, between frames. */
+  async recast(cast: Cast): Promise<void> {
+    const resting = restingPose(cast);
+    const understudies: Puppet[] = [];
+    for (const performer of this.pipeline.performers) {
+      await letFramesPass();
+      understudies.push(performer.rehearse(cast));
+    }
+    await letFramesPass();
     const shown = cast.character === this.cast.character ? this.copies.map((copy) => copy.pose) : [];
     this.cast = cast;
-    this.pipeline.recast(cast);
-    this.copies = this.makeCopies();
+    this.pipeline.performers.forEach((performer, slot) => performer.recast(understudies[slot]));
+    this.copies = this.makeCopies(resting);
     shown.forEach((pose, slot) => this.copies[slot].handOver(pose));
     this.emit('cast', cast);
     this.emit('status');
@@ -150,8 +164,7 @@ export class Stage extends EventEmitter<StageEvents> {
     clearInterval(this.ticker);
   }
 
-  private makeCopies(): Override[] {
-    const resting = restingPose(this.cast);
+  private makeCopies(resting: Pose): Override[] {
     return this.pipeline.performers.map((performer) => new Override(this.cast, performer, resting));
   }
 

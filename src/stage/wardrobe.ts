@@ -43,7 +43,7 @@ export class Wardrobe {
     const options = this.sources.get(name);
     if (!options)
       throw new InputError({ cause: `there is no character "${name}"`, remedy: suggestName(name, this.names) });
-    this.wear(name, this.loaded.get(name) ?? (await this.add(name, options)));
+    await this.wear(name, this.loaded.get(name) ?? (await this.add(name, options)));
   }
 
   /** Makes one of the present character's chains follow another part of the performer. */
@@ -53,7 +53,7 @@ export class Wardrobe {
     if (!plan.solver)
       throw new InputError({ cause: "this character's mapping assigns no chains", remedy: 'Edit its file instead.' });
     const mapping = { ...plan.mapping, solver: reassign(plan.solver.section, chain, follows) };
-    this.wear(this.current, { ...cast, plan: await inBackground('replan', cast, mapping) });
+    await this.wear(this.current, { ...cast, plan: await inBackground('replan', cast, mapping) });
   }
 
   /** Gives the present character the mapping in a file. `name` is for messages. */
@@ -62,10 +62,13 @@ export class Wardrobe {
     await this.choose(this.current);
   }
 
-  private wear(name: string, cast: Cast): void {
-    this.current = name;
-    this.version = randomUUID();
+  private wear(name: string, cast: Cast): Promise<void> {
     this.loaded.set(name, cast);
-    this.stage.recast(cast);
+    // Before the other listeners, which tell of the new character by its name and version.
+    this.stage.prependOnceListener('cast', () => {
+      this.current = name;
+      this.version = randomUUID();
+    });
+    return this.stage.recast(cast);
   }
 }

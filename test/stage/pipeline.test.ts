@@ -1,13 +1,16 @@
 import fc from 'fast-check';
 import { quat, vec3 } from 'gl-matrix';
 import { describe, expect, test } from 'vitest';
-import type { Body } from '../../src/body/body.js';
+import type { Body, Frame } from '../../src/body/body.js';
 import { JOINT, MAIN_JOINT_COUNT } from '../../src/body/joints.js';
 import { moveBody } from '../../src/body/placement.js';
 import { swapSides } from '../../src/body/sides.js';
 import { newQuat } from '../../src/math/rotations.js';
 import { DEGREE } from '../../src/math/scalars.js';
+import type { Pose } from '../../src/rig/pose.js';
 import { loadCast } from '../../src/stage/cast.js';
+import { Pipeline } from '../../src/stage/pipeline.js';
+import { needShared } from '../support/needs.js';
 import {
   bendingRightElbow as bent,
   elbowsCast,
@@ -206,25 +209,60 @@ describe('bad frames', () => {
     expect(pipeline.performers[0].calibration.state).toBe('done');
   });
 
-  test('whatever times and coordinates arrive, joints stay finite and within limits, and recover', () => {
-    const absurd = fc.constantFrom(NaN, Infinity, -Infinity, 1e300, -1e9, 9999, 0, 1e-300);
-    const damage = fc.array(fc.tuple(fc.nat(MAIN_JOINT_COUNT - 1), fc.nat(6), absurd), { maxLength: 30 });
-    const time = fc.oneof(fc.double({ min: 0, max: 1, noNaN: true }), absurd);
-    fc.assert(
-      fc.property(fc.array(fc.tuple(time, damage), { maxLength: 12 }), fc.boolean(), (steps, raw) => {
-        const frames = steps.map(([at, faults]) => {
-          const body = person();
-          for (const [index, part, value] of faults)
-            (part < 3 ? body.joints[index].position : body.joints[index].rotation)[part % 4] = value;
-          return { time: at, bodies: [body] };
-        });
-        const { columns } = perform(stand, [...frames, ...framesOf(3, 15, () => [bent(1)])], { raw });
-        for (const name of ['x', 'y', 'z', 'heading']) expect(columns[name].every(Number.isFinite)).toBe(true);
-        for (const { name, lower, upper } of stand.character.rig.joints)
-          expect(columns[name].every((value) => value >= lower && value <= upper)).toBe(true);
-        expect(columns.front_knee.at(-1)).toBeCloseTo(AT_EASE_ELBOW - 1, 1);
+  const absurd = fc.constantFrom(NaN, Infinity, -Infinity, 1e300, -1e9, 9999, 0, 1e-300);
+  const damage = fc.array(fc.tuple(fc.nat(MAIN_JOINT_COUNT - 1), fc.nat(6), absurd), { maxLength: 30 });
+  const damagedFrames = fc
+    .array(fc.tuple(fc.oneof(fc.double({ min: 0, max: 1, noNaN: true }), absurd), damage), { maxLength: 12 })
+    .map((steps) =>
+      steps.map(([time, faults]) => {
+        const body = person();
+        for (const [index, part, value] of faults)
+          (part < 3 ? body.joints[index].position : body.joints[index].rotation)[part % 4] = value;
+        return { time, bodies: [body] };
       }),
-      { numRuns: 50 },
     );
+
+  test.for([
+    ['rules', 'stand'],
+    ['the retargeter', 'mannequin'],
+    ['the solver', 'data/characters/urdf/unitree/g1_29dof_rev_1_0.urdf'],
+  ])(
+    'whatever times and coordinates arrive, the poses of %s stay finite and within limits, and recover',
+    async ([, name], context) => {
+      const cast = await loadCast({ character: name.includes('/') ? needShared(context, name) : name });
+      const { rig } = cast.character;
+      const good = framesOf(3, 15, () => [bent(1)]);
+      const lastPose = (frames: Frame[], raw: boolean) => {
+        const pipeline = new Pipeline(cast, { kind: 'tracker', raw });
+        for (const frame of frames) {
+          const [{ pose }] = pipeline.process(frame);
+          const { values, rotations, translations, rootPosition, rootRotation } = pose;
+          expect(
+            [...values, ...rotations, ...translations, ...rootPosition, ...rootRotation].every(Number.isFinite),
+          ).toBe(true);
+          expect(
+            rig.joints.filter(({ lower, upper }, index) => values[index] < lower || values[index] > upper),
+          ).toEqual([]);
+        }
+        return pipeline.performers[0].pose;
+      };
+      const elbowOf = ({ values, rotations }: Pose) => {
+        const joint = rig.joints.findIndex(({ name }) => ['front_knee', 'right_elbow_joint'].includes(name));
+        const bone = 4 * (cast.plan.humanoid?.bones.rightLowerArm ?? NaN);
+        return joint >= 0 ? values[joint] : 2 * Math.acos(Math.abs(rotations[bone + 3]));
+      };
+      fc.assert(
+        fc.property(damagedFrames, fc.boolean(), (frames, raw) => {
+          expect(elbowOf(lastPose([...frames, ...good], raw))).toBeCloseTo(elbowOf(lastPose(good, raw)), 1);
+        }),
+        { numRuns: 40 },
+      );
+    },
+  );
+
+  test('a tracker that gives new ids in every frame does not take the stage from the performer', async () => {
+    let next = 0;
+    const frames = framesOf(1, 30, () => [bent(1, 'A'), ...Array.from({ length: 31 }, () => bent(2, `${next++}`))]);
+    for (const value of perform(await elbowsCast(), frames).columns.right) expect(value).toBeCloseTo(1, 6);
   });
 });

@@ -14,11 +14,12 @@ export interface Reading {
   readonly port: MessagePort;
 }
 
-const BATCH_FRAMES = 32;
+/** Batches start at one frame and double, so that the first frame after a seek waits for no others. */
+const LARGEST_BATCH = 32;
 
-async function nextBatch(frames: AsyncIterator<Frame>): Promise<PackedFrame[]> {
+async function nextBatch(frames: AsyncIterator<Frame>, size: number): Promise<PackedFrame[]> {
   const batch: PackedFrame[] = [];
-  while (batch.length < BATCH_FRAMES) {
+  while (batch.length < size) {
     const next = await frames.next();
     if (next.done) break;
     batch.push(packFrame(next.value));
@@ -28,7 +29,11 @@ async function nextBatch(frames: AsyncIterator<Frame>): Promise<PackedFrame[]> {
 
 function serve(recording: Recording, { from, port }: Reading): void {
   const frames = recording.frames(from)[Symbol.asyncIterator]();
-  port.on('message', () => void outcomeOf(() => nextBatch(frames)).then((batch) => port.postMessage(batch)));
+  let asked = 0;
+  port.on('message', () => {
+    const size = Math.min(2 ** asked++, LARGEST_BATCH);
+    void outcomeOf(() => nextBatch(frames, size)).then((batch) => port.postMessage(batch));
+  });
 }
 
 parentPort?.postMessage(

@@ -108,7 +108,7 @@ test('a new character is described again, with meshes that RViz can find, and it
     `<robot name="arm"><link name="world"/><link name="arm"><visual><geometry><mesh filename='arm.stl'/></geometry></visual></link>
      <joint name="elbow" type="continuous"><parent link="world"/><child link="arm"/></joint></robot>`,
   );
-  stage.recast(await loadCast({ character: join(folder, 'arm.urdf') }));
+  await stage.recast(await loadCast({ character: join(folder, 'arm.urdf') }));
   play(4);
   expect(on<{ data: string }>('robot_description')[1].data).toContain(
     `filename="${pathToFileURL(join(folder, 'arm.stl')).href}"`,
@@ -176,7 +176,7 @@ test("without self_joint_publisher, others' joint states move the character and 
   await vi.waitFor(() => expect(frames.at(-1)?.performances[0].pose.values[0]).toBeCloseTo(upper / 2), 30_000);
   expect(on('joint_states')).toEqual([]);
   expect(on('/tf').length).toBeGreaterThan(0);
-  stage.recast(stage.cast);
+  await stage.recast(stage.cast);
   expect(stage.manual).toBe(true);
   send('self_joint_publisher', true);
   expect(stage.manual).toBe(false);

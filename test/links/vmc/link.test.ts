@@ -90,7 +90,7 @@ test.for(['mannequin', 'stand'])(
       ['Blend/Val', 'TongueOut', 1],
     ]);
 
-    stage.recast(await loadCast({ character: character === 'stand' ? 'mannequin' : 'stand' }));
+    await stage.recast(await loadCast({ character: character === 'stand' ? 'mannequin' : 'stand' }));
     await frame();
     stage.accept({ time: 0.1, bodies: [pointing()] });
     const later = await frame();
