@@ -14,11 +14,28 @@ export const LIMITS = {
   lineLength: 64 * MEBIBYTE,
   /** A gzipped file's size unpacked over its size packed. */
   gzipRatio: 500,
+  /** All of a glTF's accessors together, once sparse and compressed ones are expanded. */
+  gltfUnpackedBytes: 1024 * MEBIBYTE,
+  gltfFrames: 10_000_000,
+  tableColumns: 4096,
+  gestureSetBytes: 128 * MEBIBYTE,
+  gestureExamples: 5_000,
+  clipListBytes: 16 * MEBIBYTE,
+  /** A file to repair. Just under the longest string that Node can hold. */
+  usdTextBytes: 500 * MEBIBYTE,
+  /** Each joint's path repeats all above it, so a USD file grows with the square of this. */
+  usdChainJoints: 1_000,
+  /** That the solver drives. A frame costs up to the cube of this. A bone counts as three. */
+  solverAxes: 400,
+  /** The same with the fingers and all else that is not driven. */
+  solverAxesInAll: 2_000,
   nestingDepth: 256,
   rigNodes: 10_000,
   /** Elements evaluated, and files included, while a xacro expands. */
   xacroSteps: 100_000,
   xacroIncludes: 1_000,
+  /** Characters in a string, or items in a list. A few macros that each double their argument would fill any memory. */
+  xacroValueLength: 65_536,
   messageBytes: MEBIBYTE / 4,
   messagesPerSecond: 5_000,
   connections: 256,

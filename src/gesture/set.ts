@@ -1,11 +1,11 @@
 import type { Body } from '../body/body.js';
 import { InputError, suggestName, type Fault } from '../errors.js';
+import { LIMITS } from '../limits.js';
 import { Capture } from './capture.js';
 import type { Movement } from './movement.js';
 
 /** The label of movement that is no gesture. Examples under this name teach what must not fire. */
 export const NO_GESTURE = 'none';
-export const MOST_EXAMPLES = 5000;
 const LONGEST_NAME = 100;
 
 export interface Example extends Movement {
@@ -39,8 +39,11 @@ export function faultOfName(name: string): Fault | undefined {
 export function addExample(set: GestureSet, name: string, bodies: readonly TimedBody[]): GestureSet {
   const fault = faultOfName(name);
   if (fault) throw new InputError(fault);
-  if (set.examples.length >= MOST_EXAMPLES) {
-    throw new InputError({ cause: `a set holds at most ${MOST_EXAMPLES} examples`, remedy: 'Remove a gesture.' });
+  if (set.examples.length >= LIMITS.gestureExamples) {
+    throw new InputError({
+      cause: `a set holds at most ${LIMITS.gestureExamples} examples`,
+      remedy: 'Remove a gesture.',
+    });
   }
   const capture = new Capture();
   for (const { body, time } of bodies) capture.add(body, time);

@@ -9,10 +9,11 @@ import { Capture } from '../gesture/capture.js';
 import { Classifier } from '../gesture/classifier.js';
 import type { GestureEvent } from '../gesture/event.js';
 import type { Movement } from '../gesture/movement.js';
-import { MOST_EXAMPLES, NO_GESTURE, type Example, type GestureSet, type TimedBody } from '../gesture/set.js';
+import { NO_GESTURE, type Example, type GestureSet, type TimedBody } from '../gesture/set.js';
 import { buildSpottingModel } from '../gesture/model.js';
 import { Spotter } from '../gesture/spotter.js';
 import { isIdle } from '../gesture/stillness.js';
+import { LIMITS } from '../limits.js';
 import { Follower } from './follower.js';
 
 export interface GestureFileOptions extends RecordingOptions {
@@ -29,8 +30,8 @@ const SLACK = 0.001;
 /** The set that the clips of a list teach. */
 export async function learnFromList(list: string, options: GestureFileOptions = {}): Promise<GestureSet> {
   const clips = await readClipList(await fileSource(list), { labelled: true });
-  if (clips.length > MOST_EXAMPLES) {
-    const cause = `it lists ${clips.length} clips, and a set holds at most ${MOST_EXAMPLES}`;
+  if (clips.length > LIMITS.gestureExamples) {
+    const cause = `it lists ${clips.length} clips, and a set holds at most ${LIMITS.gestureExamples}`;
     throw new InputError({ file: list, cause, remedy: 'List fewer: a few for each gesture are enough.' });
   }
   if (clips.every(({ label }) => label === NO_GESTURE)) {

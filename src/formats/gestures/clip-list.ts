@@ -1,10 +1,10 @@
 import { CsvError, parse } from 'csv-parse/sync';
 import { InputError } from '../../errors.js';
 import { faultOfName } from '../../gesture/set.js';
+import { LIMITS } from '../../limits.js';
 import type { ByteSource } from '../bytes.js';
 import { readText } from '../text.js';
 
-const MOST_BYTES = 16 << 20;
 const COLUMNS = ['file', 'label', 'start', 'end'];
 
 /** A row of CLIPS.csv. */
@@ -28,7 +28,7 @@ export async function readClipList(source: ByteSource, { labelled }: { labelled:
   const refuse = (line: number, cause: string, remedy?: string): never => {
     throw new InputError({ file: source.name, place: `line ${line}`, cause, remedy });
   };
-  const rows = parseRows(await readText(source, MOST_BYTES), source.name);
+  const rows = parseRows(await readText(source, LIMITS.clipListBytes), source.name);
   const header = rows.shift();
   const columns = header?.fields.map((name) => name.toLowerCase()) ?? [];
   const missing = (labelled ? ['file', 'label'] : ['file']).find((name) => !columns.includes(name));

@@ -3,13 +3,13 @@ import { InputError, messageOf } from '../../errors.js';
 import { FEWEST_POSTURES, MOST_POSTURES, STEPS_PER_UNIT } from '../../gesture/capture.js';
 import { countOf } from '../../gesture/movement.js';
 import { POSTURE_WIDTH } from '../../gesture/posture.js';
-import { faultOfName, MOST_EXAMPLES, type Example, type GestureSet } from '../../gesture/set.js';
+import { faultOfName, type Example, type GestureSet } from '../../gesture/set.js';
+import { LIMITS } from '../../limits.js';
 import { refuseEmpty, type ByteSource } from '../bytes.js';
 import { readText } from '../text.js';
 
 const FORMAT = 'standin-gestures';
 const VERSION = 1;
-const MOST_BYTES = 128 << 20;
 const REMEDY = 'Restore it from a copy, or make it again with "standin gestures learn".';
 
 const headSchema = z.object({ format: z.literal(FORMAT), version: z.unknown().optional() });
@@ -19,12 +19,15 @@ const exampleSchema = z.object({
   duration: z.number().positive(),
   postures: z.array(postureSchema).min(FEWEST_POSTURES).max(MOST_POSTURES),
 });
-const setSchema = z.object({ version: z.literal(VERSION), examples: z.array(exampleSchema).max(MOST_EXAMPLES) });
+const setSchema = z.object({
+  version: z.literal(VERSION),
+  examples: z.array(exampleSchema).max(LIMITS.gestureExamples),
+});
 
 export async function readGestureSet(source: ByteSource): Promise<GestureSet> {
   refuseEmpty(source);
   const file = source.name;
-  const data = parseJson(await readText(source, MOST_BYTES), file);
+  const data = parseJson(await readText(source, LIMITS.gestureSetBytes), file);
   const head = headSchema.safeParse(data).data;
   if (!head) {
     const remedy = 'Name a file that "standin gestures learn" or the dashboard wrote.';

@@ -2,9 +2,6 @@ import { InputError } from '../../errors.js';
 import { LIMITS } from '../../limits.js';
 import { damaged, meshoptOf, type AccessorJson, type GltfJson } from './json.js';
 
-/** All accessors together, once sparse and compressed ones are expanded. */
-const MAX_EXPANDED_BYTES = 2 * LIMITS.wholeFileBytes;
-
 export const WIDTHS = { SCALAR: 1, VEC2: 2, VEC3: 3, VEC4: 4, MAT2: 4, MAT3: 9, MAT4: 16 } as const;
 const COMPONENT_BYTES = { 5120: 1, 5121: 1, 5122: 2, 5123: 2, 5125: 4, 5126: 4 } as const;
 
@@ -44,8 +41,8 @@ export function checkGltf(json: GltfJson, file: string): void {
     fit(place, 'bufferViews', indices.bufferView, (indices.byteOffset ?? 0) + indexBytes);
     fit(place, 'bufferViews', values.bufferView, (values.byteOffset ?? 0) + sparse.count * size);
   });
-  if (expanded > MAX_EXPANDED_BYTES) {
-    const cause = `its meshes and animations unpack to more than the limit of ${MAX_EXPANDED_BYTES / 2 ** 20} MiB`;
+  if (expanded > LIMITS.gltfUnpackedBytes) {
+    const cause = `its meshes and animations unpack to more than the limit of ${LIMITS.gltfUnpackedBytes / 2 ** 20} MiB`;
     throw new InputError({ file, cause, remedy: 'Simplify it, or remove blend shapes that it does not need.' });
   }
 

@@ -1,5 +1,6 @@
 import type { Document } from '@gltf-transform/core';
 import { InputError } from '../../errors.js';
+import { LIMITS } from '../../limits.js';
 import { writeQuat, writeVec3 } from '../../math/flat.js';
 import { clamp } from '../../math/scalars.js';
 import type { Clip } from '../../rig/clip.js';
@@ -13,7 +14,6 @@ import { withEvenSigns, type NodeTree } from './tree.js';
 const SPARSE_GAP = 1 / 8;
 /** Seconds. Keys of different channels that lie closer than this are one frame. */
 const SAME_TIME = 1e-4;
-const MAX_FRAMES = 10_000_000;
 
 interface Channel {
   readonly sampler: Sampler;
@@ -73,8 +73,8 @@ function frameTimes(channels: readonly Channel[], fps: number, file: string): nu
   for (const time of Float64Array.from(all).sort()) {
     const last = times.at(-1) ?? time;
     const steps = time - last > SPARSE_GAP ? Math.round((time - last) * fps) : 1;
-    if (times.length + steps > MAX_FRAMES) {
-      const cause = `its animation has more than the limit of ${MAX_FRAMES} frames`;
+    if (times.length + steps > LIMITS.gltfFrames) {
+      const cause = `its animation has more than the limit of ${LIMITS.gltfFrames} frames`;
       throw new InputError({ file, cause, remedy: 'Check that its times are in seconds.' });
     }
     for (let step = 1; step < steps; step++) times.push(last + ((time - last) * step) / steps);

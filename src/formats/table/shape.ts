@@ -1,4 +1,5 @@
 import { InputError } from '../../errors.js';
+import { LIMITS } from '../../limits.js';
 import { spread } from '../../math/lists.js';
 import type { ByteSource } from '../bytes.js';
 import { streamLines } from '../text.js';
@@ -13,7 +14,6 @@ export interface Shape {
 
 /** Tables with more columns than this have a row for each frame. */
 export const WIDEST_JOINT_ROW = 26;
-const MOST_COLUMNS = 4096;
 
 export const COMMENT = /^\s*(#(?!N\/A|[A-Z/\d]+[!?])|%|\/\/)\s*/;
 
@@ -43,10 +43,10 @@ export async function findShape(source: ByteSource): Promise<Shape | undefined> 
   const lines = await trackedLines(source);
   if (lines.length === 0) return undefined;
   const dialect = findDialect(spread(lines, 5));
-  const examples = spread(lines, 15).map((line) => splitCells(line.slice(0, 100 * MOST_COLUMNS), dialect));
+  const examples = spread(lines, 15).map((line) => splitCells(line.slice(0, 100 * LIMITS.tableColumns), dialect));
   const width = usualWidth(examples.map((cells) => cells.length));
-  if (width > MOST_COLUMNS) {
-    const cause = `its rows have more than the limit of ${MOST_COLUMNS} columns`;
+  if (width > LIMITS.tableColumns) {
+    const cause = `its rows have more than the limit of ${LIMITS.tableColumns} columns`;
     throw new InputError({ file, cause, remedy: 'Write a row for each frame or for each joint.' });
   }
   const halves = examples.flatMap((cells) =>

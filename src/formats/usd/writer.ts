@@ -1,6 +1,7 @@
 import { parse } from 'node:path';
 import { DEFAULT_FPS } from '../../body/recording.js';
 import { InputError } from '../../errors.js';
+import { LIMITS } from '../../limits.js';
 import type { Character } from '../../rig/character.js';
 import type { ByteSink } from '../bytes.js';
 import { decimal } from '../decimal.js';
@@ -13,16 +14,13 @@ import { dictionary, layerText, type Prim } from './text.js';
 import { writeTextures } from './textures.js';
 import { writeUsdz } from './usdz.js';
 
-/** Each joint's path repeats all above it, so a file grows with the square of this. */
-const DEEPEST_CHAIN = 1000;
-
 type Request = Pick<Motion, 'file' | 'character' | 'warn'> & Partial<Pick<Motion, 'channels' | 'bones'>>;
 
 function refuseDeepChains({ name, rig }: Character): void {
   const depths: number[] = [];
   for (const parent of rig.parents) depths.push((depths[parent] ?? 0) + 1);
-  if (depths.every((depth) => depth <= DEEPEST_CHAIN)) return;
-  const cause = `it has a chain of more than ${DEEPEST_CHAIN} joints, which is the limit for USD`;
+  if (depths.every((depth) => depth <= LIMITS.usdChainJoints)) return;
+  const cause = `it has a chain of more than ${LIMITS.usdChainJoints} joints, which is the limit for USD`;
   throw new InputError({ file: name, cause, remedy: 'Write another format.' });
 }
 

@@ -1,16 +1,12 @@
 import { vec3, type ReadonlyVec3 } from 'gl-matrix';
 import { suggestName } from '../../errors.js';
+import { LIMITS } from '../../limits.js';
 import { newVec3 } from '../../math/vectors.js';
 import type { Character } from '../../rig/character.js';
 import type { Complain } from '../complain.js';
 import { legsOf, understand, type Anatomy } from './anatomy/anatomy.js';
 import { bonesOf } from './anatomy/bones.js';
 import type { FileAxis, SolverSection } from './section.js';
-
-/** A frame costs up to the cube of this. A bone counts as three. */
-const MOST_AXES = 400;
-/** The same with the fingers and all else that is not driven. */
-const MOST_AXES_IN_ALL = 2000;
 
 /** One of a file's own axes, in the world of its Rig at rest. */
 export function directionOf({ rig }: Character, axis: FileAxis): ReadonlyVec3 {
@@ -29,12 +25,12 @@ export function readAnatomy(character: Character, section: SolverSection, compla
     const cause = `the character has ${count} degrees of freedom, over the solver's limit of ${most}`;
     complain([], cause, 'Drive it with rules, or fix some of its joints.');
   };
-  limit(character.rig.joints.length + 3 * bonesOf(character).size, MOST_AXES_IN_ALL);
+  limit(character.rig.joints.length + 3 * bonesOf(character).size, LIMITS.solverAxesInAll);
   const anatomy = understand(character, {
     up: up && directionOf(character, up),
     forward: forward && directionOf(character, forward),
   });
-  limit(anatomy.limbs.flatMap((limb) => limb.variables).length, MOST_AXES);
+  limit(anatomy.limbs.flatMap((limb) => limb.variables).length, LIMITS.solverAxes);
   if (section.base === 'free' && legsOf(anatomy).length === 0) {
     complain(['base'], 'the character has no legs to walk on', 'Use "wheeled" or "fixed", or correct "up".');
   }

@@ -1,4 +1,5 @@
 // The values of xacro's Python. Faults here are plain Errors: the expander adds the file and the line.
+import { LIMITS } from '../../../limits.js';
 
 /** A module, or the properties of an include that has a namespace. */
 export interface Namespace {
@@ -7,16 +8,13 @@ export interface Namespace {
 export type Callable = (...given: Value[]) => Value;
 export type Value = number | boolean | string | null | Value[] | Map<Value, Value> | Namespace | Callable;
 
-/** Characters in a string, or items in a list. A few macros that each double their argument would fill any memory. */
-const LONGEST_VALUE = 65_536;
-
 export function fail(cause: string): never {
   throw new Error(cause);
 }
 
 export function bounded<Result extends Value>(value: Result): Result {
-  if ((typeof value === 'string' || Array.isArray(value)) && value.length > LONGEST_VALUE)
-    fail(`a value is longer than the limit of ${LONGEST_VALUE}`);
+  if ((typeof value === 'string' || Array.isArray(value)) && value.length > LIMITS.xacroValueLength)
+    fail(`a value is longer than the limit of ${LIMITS.xacroValueLength}`);
   return value;
 }
 

@@ -1,5 +1,6 @@
 import { basename, extname } from 'node:path';
 import { InputError } from '../../../errors.js';
+import { LIMITS } from '../../../limits.js';
 import { readWhole, refuseEmpty, type ByteSource } from '../../bytes.js';
 import { addRoots, type SkeletonReport } from './add-root.js';
 import { Edits } from './edits.js';
@@ -7,8 +8,6 @@ import { readLayer } from './layer.js';
 import { Scanner } from './scanner.js';
 import { Scene } from './scene.js';
 
-/** Just under the longest string that Node can hold. */
-const MOST_TEXT_BYTES = 500 << 20;
 const BYTE_ORDER_MARK = '\xef\xbb\xbf';
 
 export interface Repair {
@@ -41,7 +40,7 @@ export async function repairUsd(source: ByteSource): Promise<Repair> {
     Buffer.from(bytes.buffer, bytes.byteOffset, bytes.length).toString('latin1');
   refuseEmpty(source);
   refuseOtherFormats(file, asText(await source.read(0, 256)));
-  const text = asText(await readWhole(source, MOST_TEXT_BYTES));
+  const text = asText(await readWhole(source, LIMITS.usdTextBytes));
   const scanner = new Scanner(file, text, text.startsWith(BYTE_ORDER_MARK) ? BYTE_ORDER_MARK.length : 0);
   const layer = readLayer(scanner);
   const edits = new Edits(scanner);
