@@ -4,8 +4,9 @@ const MEBIBYTE = 1 << 20;
 export const LIMITS = {
   /** A file that is read whole: a character, a mesh, a JSON document, a file dropped on the dashboard. */
   wholeFileBytes: 512 * MEBIBYTE,
-  /** A URDF or xacro file, before and after expansion. */
+  /** A URDF or xacro file: itself, all that it includes, and its expansion. */
   xmlBytes: 16 * MEBIBYTE,
+  xmlElements: 250_000,
   /** A mapping, a layout or a path. */
   settingsBytes: MEBIBYTE,
   /** One chunk or record of a bag, decompressed. */

@@ -1,10 +1,12 @@
-import { isMap, isNode, isScalar, LineCounter, parseDocument } from 'yaml';
+import { isMap, isNode, isPair, isScalar, LineCounter, parseDocument, visit } from 'yaml';
 import type { z } from 'zod';
 import { InputError, messageOf, suggestName } from '../errors.js';
 import { LIMITS } from '../limits.js';
 import type { Complain } from '../mapping/complain.js';
 import { refuseEmpty, type ByteSource } from './bytes.js';
 import { readText } from './text.js';
+
+const TOO_DEEP = `it is nested deeper than the limit of ${LIMITS.nestingDepth}`;
 
 export interface Settings<Value> {
   readonly value: Value;
@@ -21,7 +23,9 @@ export async function readSettings<Value>(
   refuseEmpty(source);
   const file = source.name;
   const lineCounter = new LineCounter();
-  const document = parseDocument(await readText(source, LIMITS.settingsBytes), { lineCounter, prettyErrors: false });
+  // The parser's own check of keys takes the square of their number.
+  const options = { lineCounter, prettyErrors: false, uniqueKeys: false };
+  const document = parseDocument(await readText(source, LIMITS.settingsBytes), options);
   const lineAt = (offset: number): string => `line ${lineCounter.linePos(offset).line}`;
   const notYaml = (message: string, place?: string): InputError =>
     new InputError({
@@ -31,7 +35,20 @@ export async function readSettings<Value>(
       remedy: 'Correct it there.',
     });
   const syntax = document.errors.at(0);
-  if (syntax) throw notYaml(syntax.message, lineAt(syntax.pos[0]));
+  if (syntax) throw notYaml(syntax.code === 'RESOURCE_EXHAUSTION' ? TOO_DEEP : syntax.message, lineAt(syntax.pos[0]));
+  visit(document, {
+    Collection(_key, { items, range }, above) {
+      const depth = above.filter((node) => !isPair(node)).length;
+      if (depth > LIMITS.nestingDepth) throw notYaml(TOO_DEEP, lineAt(range?.[0] ?? 0));
+      const seen = new Set<unknown>();
+      for (const item of items) {
+        if (!isPair(item) || !isScalar(item.key)) continue;
+        if (seen.has(item.key.value))
+          throw notYaml(`the key "${String(item.key.value)}" comes twice`, lineAt(item.key.range?.[0] ?? 0));
+        seen.add(item.key.value);
+      }
+    },
+  });
 
   const complain: Complain = (path, cause, remedy) => {
     let offset = 0;

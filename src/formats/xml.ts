@@ -26,8 +26,21 @@ export function childElement(parent: Element | undefined, tag: string): Element 
   return childElements(parent, tag).at(0);
 }
 
+/** Before parsing, since an element of four bytes takes a hundred times that in memory. */
+function refuseManyElements(text: string, file: string): void {
+  let count = 0;
+  for (let at = text.indexOf('<'); at >= 0; at = text.indexOf('<', at + 1)) if (text[at + 1] !== '/') count++;
+  if (count <= LIMITS.xmlElements) return;
+  throw new InputError({
+    file,
+    cause: `it has more than the limit of ${LIMITS.xmlElements} elements`,
+    remedy: 'Simplify it.',
+  });
+}
+
 /** Parses XML, and marks each element with its file so that `faultAt` can name it. */
 export function parseXml(text: string, file: string): Document {
+  refuseManyElements(text, file);
   let fault: InputError | undefined;
   const parser = new DOMParser({
     // Many xacro files use the prefix without declaring it.
@@ -46,7 +59,7 @@ export function parseXml(text: string, file: string): Document {
   let document: Document;
   try {
     // Blank lines or a comment above the declaration are common, and ROS accepts them.
-    document = parser.parseFromString(text.replace(/<\?xml\s[^>\n]*\?>/i, ''), 'text/xml');
+    document = parser.parseFromString(text.replace(/<\?xml\s[^>\n]{0,200}\?>/i, ''), 'text/xml');
   } catch (error) {
     throw fault ?? error;
   }

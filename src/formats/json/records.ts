@@ -39,7 +39,7 @@ async function isJsonLines(source: ByteSource): Promise<boolean> {
     head += piece;
     if (head.length > LIMITS.messageBytes) break;
   }
-  const [first, second] = head.trimStart().split(/\s*[\r\n]\s*/, 2);
+  const [first, second] = head.trimStart().split(/[\r\n]\s*/, 2);
   try {
     return /^[[{n]/.test(second ?? '') && parse(first) !== undefined;
   } catch {

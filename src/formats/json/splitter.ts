@@ -29,8 +29,8 @@ export class Splitter {
   private text = '';
   private at = 0;
   private counted = 0;
-  /** The value that is being scanned. */
-  private value: { start: number; depth: number; inString: boolean } | undefined;
+  /** The value that is being scanned. What came `before` this text is kept apart, or each search would copy it. */
+  private value: { before: string; start: number; line: number; depth: number; inString: boolean } | undefined;
   private key: string | undefined;
   private members: Piece[] = [];
   private hasFrames = false;
@@ -43,15 +43,16 @@ export class Splitter {
 
   add(more: string): Piece[] {
     const pieces: Piece[] = [];
-    this.text += more;
+    this.text = more;
     while (this.value ? this.scanValue(this.value, pieces) : this.step(pieces));
-    const done = this.value?.start ?? this.at;
-    this.lineAt(done);
-    this.text = this.text.slice(done);
-    [this.at, this.counted] = [this.at - done, 0];
-    if (this.value) this.value.start = 0;
-    if (this.text.length > LIMITS.lineLength)
-      throw this.fault(this.line, `one frame is over the limit of ${LIMITS.lineLength} characters`);
+    const { text, value } = this;
+    this.lineAt(text.length);
+    // A backslash at the very end leaves `at` one past it.
+    [this.at, this.counted] = [this.at - text.length, 0];
+    if (!value) return pieces;
+    [value.before, value.start] = [value.before + text.slice(value.start), 0];
+    if (value.before.length > LIMITS.lineLength)
+      throw this.fault(value.line, `one frame is over the limit of ${LIMITS.lineLength} characters`);
     return pieces;
   }
 
@@ -90,7 +91,10 @@ export class Splitter {
       (this.closers.at(-1) === '}' && this.key === undefined && next !== '"')
     ) {
       throw this.fault(this.lineAt(this.at), `unexpected ${next}`);
-    } else this.value = { start: this.at - 1, depth: Number('[{'.includes(next)), inString: next === '"' };
+    } else {
+      const [start, depth] = [this.at - 1, Number('[{'.includes(next))];
+      this.value = { before: '', start, line: this.lineAt(start), depth, inString: next === '"' };
+    }
     return true;
   }
 
@@ -109,7 +113,7 @@ export class Splitter {
         throw this.fault(this.lineAt(this.at), `it nests deeper than the limit of ${LIMITS.nestingDepth}`);
     }
     this.value = undefined;
-    this.take({ text: this.text.slice(value.start, this.at), line: this.lineAt(value.start) }, pieces);
+    this.take({ text: value.before + this.text.slice(value.start, this.at), line: value.line }, pieces);
     return true;
   }
 

@@ -35,6 +35,7 @@ class Expander {
   private readonly top: Scope;
   private steps = 0;
   private includes = 0;
+  private includedBytes = 0;
   private depth = 0;
 
   constructor(private readonly resources: Resources) {
@@ -163,7 +164,10 @@ class Expander {
       if (this.holds(source.getAttribute('optional') ?? 'false', scope)) return;
       return fail(`the include "${name}" ${found.problem}`);
     }
-    const included = parseXml(await readText(await fileSource(found.path), LIMITS.xmlBytes), found.path);
+    const file = await fileSource(found.path);
+    if ((this.includedBytes += file.size) > LIMITS.xmlBytes)
+      fail(`its includes come to more than the limit of ${LIMITS.xmlBytes >> 20} MiB`);
+    const included = parseXml(await readText(file), found.path);
     const namespace = this.substitution.text(source.getAttribute('ns') ?? '', scope);
     const inner = namespace ? new Scope(scope) : scope;
     if (namespace) scope.set(namespace, inner);
