@@ -1,4 +1,3 @@
-import { messageOf } from '../src/errors.js';
 import type { Command } from '../src/protocol/commands.js';
 import type { ErrorMessage } from '../src/protocol/status.js';
 import { reportTrouble } from './state.js';
@@ -13,8 +12,8 @@ async function post(path: string, type: string, body: BodyInit): Promise<boolean
     const response = await fetch(path, { method: 'POST', headers: { 'content-type': type }, body });
     reportTrouble('command', response.ok ? undefined : ((await response.json()) as ErrorMessage).message);
     return response.ok;
-  } catch (error) {
-    reportTrouble('command', `The service did not answer (${messageOf(error)}).`);
+  } catch {
+    reportTrouble('command', 'That did not reach the service. Try again.');
     return false;
   }
 }

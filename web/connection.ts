@@ -1,9 +1,11 @@
+import { batch } from '@preact/signals';
 import { fromRigJson, type CharacterMessage } from '../src/protocol/character.js';
 import type { JointStateMessage } from '../src/protocol/joint-state.js';
 import type { BodyMessage, ErrorMessage, GestureMessage, StatusMessage } from '../src/protocol/status.js';
 import { controlsOf } from '../src/rig/controls.js';
 import { socketAddress } from './api.js';
-import { cast, connection, lastGesture, status, transit } from './state.js';
+import { newsBetween } from './news.js';
+import { announce, cast, connection, reportTrouble, savedTake, status, transit } from './state.js';
 import { Track } from './track.js';
 
 type Message = JointStateMessage | BodyMessage | StatusMessage | GestureMessage | ErrorMessage;
@@ -37,12 +39,22 @@ async function fetchCharacter(version: string): Promise<void> {
   for (const message of early.values()) takeFrame(message);
 }
 
+function takeStatus(now: StatusMessage): void {
+  const before = connection.peek() === 'open' ? status.peek() : undefined;
+  if (before) announce(newsBetween(before, now));
+  // That a command went unanswered is no longer of use.
+  else reportTrouble('command', undefined);
+  if (now.take !== undefined || now.source !== before?.source) savedTake.value = undefined;
+  if (now.take === undefined && before?.take !== undefined) savedTake.value = before.take;
+  status.value = now;
+  connection.value = 'open';
+}
+
 function take(message: Message): void {
   if (message.type === 'joint_state' || message.type === 'body') return takeFrame(message);
-  if (message.type === 'gesture') lastGesture.value = message;
+  if (message.type === 'gesture') announce(message.name);
   if (message.type !== 'status') return;
-  status.value = message;
-  connection.value = 'open';
+  batch(() => takeStatus(message));
   // On failure the next status asks again.
   if (message.characterVersion !== wanted) fetchCharacter(message.characterVersion).catch(() => (wanted = undefined));
 }

@@ -1,5 +1,6 @@
 import { render } from 'preact';
 import { connect } from './connection.js';
+import { tendPage } from './page.js';
 import { App } from './ui/app.js';
 import { followSource } from './webcam/webcam.js';
 import 'uplot/dist/uPlot.min.css';
@@ -8,3 +9,4 @@ import './style.css';
 render(<App />, document.body);
 connect();
 followSource();
+tendPage();

@@ -1,4 +1,4 @@
-import { chromium } from 'playwright-core';
+import { chromium, type Page } from 'playwright-core';
 import { onTestFinished, type TestContext } from 'vitest';
 import { needProgram } from './needs.js';
 
@@ -15,8 +15,8 @@ export async function openDashboard(context: TestContext, url: string, args: str
   const executablePath = needProgram(context, 'chromium', 'chromium-browser', 'google-chrome');
   const browser = await chromium.launch({ executablePath, args: [...QUIET, '--enable-unsafe-swiftshader', ...args] });
   onTestFinished(() => browser.close());
-  // Small, since drawing is slow without a GPU, but wide enough for the settings to start open.
-  const page = await browser.newPage({ viewport: { width: 1100, height: 420 } });
+  // Small, since drawing is slow without a GPU.
+  const page = await browser.newPage({ viewport: { width: 800, height: 420 } });
   const errors: string[] = [];
   const requests: string[] = [];
   page.setDefaultTimeout(90_000);
@@ -25,4 +25,11 @@ export async function openDashboard(context: TestContext, url: string, args: str
   await page.goto(url);
   await page.waitForSelector('canvas[data-character]');
   return { page, errors, requests };
+}
+
+export const button = (page: Page, name: string) => page.getByRole('button', { name, exact: true });
+
+export async function openPanel(page: Page, name: string) {
+  if ((await button(page, 'Settings').getAttribute('aria-pressed')) === 'false') await button(page, 'Settings').click();
+  await button(page, name).click();
 }

@@ -1,9 +1,8 @@
 import { join } from 'node:path';
 import type { Page } from 'playwright-core';
-import { PNG } from 'pngjs';
 import { expect, test } from 'vitest';
 import { readColumns, run, scratchFolder, standin } from '../support/command.js';
-import { openDashboard } from '../support/dashboard.js';
+import { button, openDashboard, openPanel } from '../support/dashboard.js';
 import { needProgram, needShared } from '../support/needs.js';
 import { chainUrdf, needBag } from '../support/performing.js';
 import { eventually, serve } from '../support/service.js';
@@ -38,6 +37,8 @@ test("a recording moves the stand's joints to the values that `map` gives, and a
   await page.getByRole('slider', { name: 'Time' }).fill(time[25].toFixed(6).replace(/0+$/, ''));
   await eventually(async () => expect(await drawnAngles(page)).toEqual(expectedAt(25)));
 
+  expect(await page.locator('aside').count()).toBe(0);
+  await openPanel(page, 'Joints');
   const viewer = await service.socket('/ws/joints');
   await page.getByRole('slider', { name: 'desk_tilt' }).fill('0.8');
   await eventually(() => expect(viewer.ofType('joint_state').at(-1).position.at(-1)).toBe(0.8));
@@ -49,12 +50,13 @@ test("a recording moves the stand's joints to the values that `map` gives, and a
   expect(errors).toEqual([]);
 });
 
-test('the page outlives a restart, opens a dropped character whose names stay text, and has a transparent stage view', async (context) => {
+test('the page outlives a restart, opens a dropped character whose names stay text, and fits a tablet', async (context) => {
   const first = await serve(['ws']);
   const { page, errors } = await openDashboard(context, first.url);
   await page.getByText('Waiting for skeletons').waitFor();
   first.child.kill();
   await page.getByText('Reconnecting').waitFor();
+  expect(await page.locator('header').getAttribute('inert')).toBe('');
   await first.exited;
   await serve(['--port', String(first.port), '--character', 'mannequin']);
   await page.waitForSelector('canvas[data-character=mannequin]');
@@ -71,14 +73,21 @@ test('the page outlives a restart, opens a dropped character whose names stay te
   }, urdf);
   await page.dispatchEvent('.app', 'drop', { dataTransfer });
   await page.waitForSelector('canvas[data-character="arm.urdf"]');
+  await openPanel(page, 'Joints');
   await page.getByText(hostile, { exact: true }).waitFor();
 
-  await page.keyboard.press('s');
-  await page.locator('header').waitFor({ state: 'detached' });
-  await eventually(async () => {
-    const corner = await page.screenshot({ omitBackground: true, clip: { x: 0, y: 0, width: 1, height: 1 } });
-    expect(PNG.sync.read(corner).data[3]).toBe(0);
-  });
+  await page.setViewportSize({ width: 768, height: 300 });
+  const box = async (selector: string) => (await page.locator(selector).boundingBox())!;
+  expect((await box('header')).height).toBe(53);
+  const settings = (await button(page, 'Settings').boundingBox())!;
+  expect(settings.x + settings.width).toBeLessThanOrEqual(768);
+  await page.setViewportSize({ width: 500, height: 520 });
+  await eventually(async () => expect((await box('.uplot')).width).toBe((await box('.plot')).width));
+  expect((await box('.plot')).width).toBeGreaterThan(440);
+
+  await page.keyboard.press('Escape');
+  await page.locator('aside').waitFor({ state: 'detached' });
+  expect(await page.locator(':focus').getAttribute('aria-label')).toBe('Settings');
   expect(errors).toEqual([]);
 });
 

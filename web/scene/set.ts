@@ -45,19 +45,27 @@ export class StageSet {
     scene.add(sky, rim, this.key, this.key.target, this.floor);
   }
 
-  /** `size` and the camera's `distance` are in metres. */
-  update(centre: THREE.Vector3, size: number, distance: number, transparent: boolean): void {
+  /** A character's `size`, the `radius` within which all stand, and the camera's `distance` are in metres. */
+  update(
+    centre: THREE.Vector3,
+    size: number,
+    radius: number,
+    distance: number,
+    ground: 'boards' | 'shadow' | 'none',
+  ): void {
     const { key, floor, scene } = this;
+    const transparent = ground !== 'boards';
+    const lit = size + radius / 2;
     key.target.position.set(centre.x, centre.y, 0);
-    key.position.set(3.2, 1.5, 3.6).multiplyScalar(size).add(key.target.position);
-    key.shadow.normalBias = 0.006 * size;
+    key.position.set(3.2, 1.5, 3.6).multiplyScalar(lit).add(key.target.position);
+    key.shadow.normalBias = 0.006 * lit;
     Object.assign(key.shadow.camera, {
-      left: -2 * size,
-      right: 2 * size,
-      bottom: -2 * size,
-      top: 2 * size,
-      near: size,
-      far: 9 * size,
+      left: -2 * lit,
+      right: 2 * lit,
+      bottom: -2 * lit,
+      top: 2 * lit,
+      near: lit,
+      far: 9 * lit,
     });
     key.shadow.camera.updateProjectionMatrix();
 
@@ -67,8 +75,9 @@ export class StageSet {
     floor.position.set(Math.round(centre.x / cell) * cell, Math.round(centre.y / cell) * cell, 0);
     floor.scale.setScalar(cells * cell);
     this.grid.repeat.setScalar(2 * cells);
+    floor.visible = ground !== 'none';
     floor.material = transparent ? this.shadowOnly : this.boards;
-    Object.assign(this.fog, { near: distance + 0.4 * size, far: distance + 4.5 * size });
+    Object.assign(this.fog, { near: distance + radius + 0.4 * size, far: distance + radius + 4.5 * size });
     scene.fog = transparent ? null : this.fog;
     scene.background = transparent ? null : BACKDROP;
   }

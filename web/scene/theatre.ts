@@ -1,15 +1,12 @@
 import * as THREE from 'three';
-import { OrbitControls } from 'three/addons/controls/OrbitControls.js';
 import { messageOf } from '../../src/errors.js';
-import { approachShare } from '../../src/math/scalars.js';
 import { isSoftware } from '../graphics.js';
-import { cast, followCharacter, reportTrouble, showSkeleton, stageView, type Cast } from '../state.js';
+import { background, cast, reportTrouble, showSkeleton, stageView, type Cast } from '../state.js';
 import { cameraState } from '../webcam/webcam.js';
 import { Actor } from './actor.js';
+import { Framer, type Subject } from './framer.js';
 import { StageSet } from './set.js';
 
-/** Seconds over which the camera catches up with the character. */
-const CAMERA_LAG = 0.5;
 /** From the character to its skeleton, in multiples of its size. */
 const GAP = 0.85;
 /** Without a GPU, drawing leaves this many milliseconds between frames to everything else; more to a camera. */
@@ -19,15 +16,14 @@ const SOFTWARE_PAUSE_WITH_CAMERA = 600;
 /** The 3D view. */
 export class Theatre {
   readonly scene = new THREE.Scene();
+  readonly framer: Framer;
   private readonly renderer: THREE.WebGLRenderer;
-  private readonly camera = new THREE.PerspectiveCamera(32);
-  private readonly orbit: OrbitControls;
   private readonly set = new StageSet(this.scene);
   /** By slot. A copy is loaded when its performer first appears. */
   private actors = new Map<number, Actor | undefined>();
   private cast: Cast | undefined;
   private leaving: Actor[] = [];
-  private size = 1.5;
+  private subject: Subject = { centre: new THREE.Vector3(), radius: 0, size: 1.5 };
   private drawnAt = 0;
 
   constructor(private readonly canvas: HTMLCanvasElement) {
@@ -36,12 +32,7 @@ export class Theatre {
     this.renderer.toneMapping = THREE.NeutralToneMapping;
     const software = isSoftware(this.renderer.getContext());
     this.renderer.setPixelRatio(software ? 1 : Math.min(2, devicePixelRatio));
-    this.camera.up.set(0, 0, 1);
-    this.orbit = new OrbitControls(this.camera, canvas);
-    this.orbit.enableDamping = !software;
-    this.orbit.maxPolarAngle = 0.52 * Math.PI;
-    this.orbit.listenToKeyEvents(canvas);
-    this.resetCamera();
+    this.framer = new Framer(canvas, !software);
     const frame = (): void => {
       this.draw(performance.now());
       const pause = cameraState.peek() === 'off' ? SOFTWARE_PAUSE : SOFTWARE_PAUSE_WITH_CAMERA;
@@ -51,28 +42,20 @@ export class Theatre {
     frame();
   }
 
-  resetCamera(): void {
-    const { camera, orbit, size } = this;
-    orbit.target.copy(this.centre()).setZ(0.48 * size);
-    const narrowness = Math.max(1, 1.15 / camera.aspect) * (1 + 0.15 * Math.max(0, this.actors.size - 1));
-    camera.position
-      .set(2.9, 0.75, 0.55)
-      .multiplyScalar(size * narrowness)
-      .add(orbit.target);
-    Object.assign(orbit, { minDistance: 0.2 * size, maxDistance: 20 * size });
-    Object.assign(camera, { near: 0.05 * size, far: 100 * size });
-    camera.updateProjectionMatrix();
-  }
-
   private get gap(): number | undefined {
     // Several skeletons beside several characters would be a crowd.
-    return showSkeleton.peek() && !stageView.peek() && this.actors.size <= 1 ? GAP * this.size : undefined;
+    return showSkeleton.peek() && !stageView.peek() && this.actors.size <= 1 ? GAP * this.subject.size : undefined;
   }
 
-  private centre(): THREE.Vector3 {
-    const spots = [...this.actors.values()].flatMap((actor) => actor?.spot ?? []);
-    const mean = spots.reduce((sum, spot) => sum.addScaledVector(spot, 1 / spots.length), new THREE.Vector3());
-    return mean.setY(mean.y - (this.gap ?? 0) / 2);
+  /** While a new character loads, the subject stays as it was. */
+  private findSubject(): void {
+    const actors = [...this.actors.values()].flatMap((actor) => actor ?? []);
+    if (actors.length === 0) return;
+    const spots = actors.map(({ spot }) => spot);
+    const { gap } = this;
+    if (gap !== undefined) spots.push(spots[0].clone().setY(spots[0].y - gap));
+    const centre = new THREE.Box3().setFromPoints(spots).getCenter(new THREE.Vector3());
+    this.subject = { centre, radius: Math.max(...spots.map((spot) => spot.distanceTo(centre))), size: actors[0].size };
   }
 
   /** The old character stays until the new one is ready. */
@@ -84,10 +67,7 @@ export class Theatre {
     for (const old of this.leaving.splice(0)) old.release();
     actors.set(slot, actor);
     this.scene.add(actor);
-    const resized = slot === 0 && Math.abs(Math.log(actor.size / this.size)) > 0.1;
-    if (resized) this.size = actor.size;
-    actor.update(0, this.gap);
-    if (resized || slot > 0 || !this.canvas.dataset.character) this.resetCamera();
+    this.subject = { ...this.subject, size: actor.size };
     this.canvas.dataset.character = current.about.name;
   }
 
@@ -114,30 +94,20 @@ export class Theatre {
   }
 
   private draw(now: number): void {
-    const { canvas, camera, orbit, renderer } = this;
+    const { canvas, framer, renderer } = this;
     const seconds = (now - this.drawnAt) / 1000;
     this.drawnAt = now;
     const drawn = renderer.getSize(new THREE.Vector2());
-    if (canvas.clientHeight > 0 && (drawn.x !== canvas.clientWidth || drawn.y !== canvas.clientHeight)) {
-      renderer.setSize(canvas.clientWidth, canvas.clientHeight, false);
-      camera.aspect = canvas.clientWidth / canvas.clientHeight;
-      camera.updateProjectionMatrix();
-    }
+    const { clientWidth: width, clientHeight: height } = canvas;
+    if (width === 0 || height === 0) return;
+    if (drawn.x !== width || drawn.y !== height) renderer.setSize(width, height, false);
     this.updateActors(now, seconds);
-    if (followCharacter.peek() && this.actors.get(0)) {
-      const shift = this.centre().sub(orbit.target).setZ(0);
-      shift.multiplyScalar(shift.length() > 2 * this.size ? 1 : approachShare(seconds, CAMERA_LAG));
-      orbit.target.add(shift);
-      camera.position.add(shift);
-    }
-    orbit.enablePan = !followCharacter.peek();
-    orbit.update();
-    this.set.update(
-      orbit.target,
-      this.size * Math.sqrt(Math.max(1, this.actors.size)),
-      orbit.getDistance(),
-      stageView.peek(),
-    );
-    renderer.render(this.scene, camera);
+    this.findSubject();
+    const { size, radius } = this.subject;
+    framer.update(seconds, width / height, this.subject);
+    // A shadow on a chroma-key colour would spoil the key.
+    const floor = !stageView.peek() ? 'boards' : background.peek() === undefined ? 'shadow' : 'none';
+    this.set.update(framer.orbit.target, size, radius, framer.orbit.getDistance(), floor);
+    renderer.render(this.scene, framer.camera);
   }
 }

@@ -1,11 +1,12 @@
 import type { JSX } from 'preact';
 import { useEffect, useState } from 'preact/hooks';
 import { openFiles } from '../api.js';
-import { stageView } from '../state.js';
+import { background, stageView } from '../state.js';
 import { cameraStream } from '../webcam/webcam.js';
 import { Drawer } from './drawer.js';
 import { Notices } from './notices.js';
 import { onKey } from './shortcuts.js';
+import { StageControls } from './stage-controls.js';
 import { TopBar } from './top-bar.js';
 import { Transport } from './transport.js';
 import { Viewport } from './viewport.js';
@@ -40,11 +41,16 @@ export function App(): JSX.Element {
     void openFiles(event.dataTransfer?.files ?? [], event.shiftKey ? 'recording' : undefined);
   };
   return (
-    <div class={bare ? 'app bare' : 'app'} onDragOver={onDragOver} onDrop={onDrop}>
+    <div
+      class={bare ? 'app bare' : 'app'}
+      style={{ background: bare && background.value ? `#${background.value}` : undefined }}
+      onDragOver={onDragOver}
+      onDrop={onDrop}
+    >
       {!bare && <TopBar />}
-      <main onDblClick={() => (stageView.value = false)}>
+      <main>
         <Viewport />
-        {!bare && <Notices />}
+        {bare ? <StageControls /> : <Notices />}
         {!bare && stream && <Preview stream={stream} />}
         {!bare && <Transport />}
       </main>

@@ -26,6 +26,11 @@ export function IconButton({ label, icon, worded, pressed, shortcut, onClick }: 
   );
 }
 
+/** A name from a file, which may break after its separators, since long names tend to differ at the end. */
+export function Name({ children }: { children: string }): JSX.Element {
+  return <span class="name">{children.split(/(?<=[_:/])/).flatMap((part) => [part, <wbr />])}</span>;
+}
+
 interface SwitchProps {
   on: boolean;
   onChange: (on: boolean) => void;

@@ -1,5 +1,5 @@
 import type { JSX } from 'preact';
-import { cast, panel, status, type Panel } from '../state.js';
+import { cast, connection, panel, showSettings, status, type Panel } from '../state.js';
 import { GesturesPanel } from './gestures-panel.js';
 import { JointsPanel } from './joints-panel.js';
 import { MappingPanel } from './mapping-panel.js';
@@ -16,9 +16,9 @@ const TABS: readonly (readonly [Panel, string])[] = [
 
 export function Drawer(): JSX.Element | null {
   const [open, now, current] = [panel.value, status.value, cast.value];
-  if (!open || !now || !current) return null;
+  if (!showSettings.value || !now || !current) return null;
   return (
-    <aside aria-label="Settings">
+    <aside aria-label="Settings" inert={connection.value !== 'open'}>
       <nav>
         {TABS.map(([name, label]) => (
           <button key={name} type="button" aria-current={name === open} onClick={() => (panel.value = name)}>
@@ -26,7 +26,7 @@ export function Drawer(): JSX.Element | null {
           </button>
         ))}
       </nav>
-      <div class="panel">
+      <div key={open} class="panel">
         {open === 'joints' && <JointsPanel key={current.about.version} cast={current} />}
         {open === 'mapping' && <MappingPanel cast={current} />}
         {open === 'performer' && <PerformerPanel now={now} />}

@@ -1,56 +1,56 @@
 import type { JSX } from 'preact';
-import { useEffect, useState } from 'preact/hooks';
-import type { StatusMessage } from '../../src/protocol/status.js';
+import { useState } from 'preact/hooks';
+import type { GestureStatus, StatusMessage } from '../../src/protocol/status.js';
 import { command } from '../api.js';
 import { Choice, IconButton } from './controls.js';
+import { Teacher } from './teacher.js';
 
-/** Seconds to get back in front of the camera, and seconds that an example lasts. */
-const COUNTDOWN = 3;
-const EXAMPLE = 3;
 const NOTHING = '';
 
 const ACTION_WORDS: Readonly<Record<string, string>> = {
   [NOTHING]: 'does nothing',
   calibrate: 'calibrates',
-  record: 'starts or stops a take',
+  record: 'records a take',
   freeze: 'freezes',
   mirror: 'mirrors',
 };
 
-function Teacher({ recording }: { recording: string | undefined }): JSX.Element {
-  const [name, setName] = useState('');
-  const [count, setCount] = useState<number | undefined>(undefined);
-  useEffect(() => {
-    if (count === 0) command({ type: 'teach', gesture: name.trim(), seconds: EXAMPLE });
-    const timer = count === undefined ? undefined : setTimeout(() => setCount(count > 0 ? count - 1 : undefined), 1000);
-    return () => clearTimeout(timer);
-  }, [count]);
-  const busy = count !== undefined || recording !== undefined;
+function Gesture({
+  name,
+  examples,
+  builtIn,
+  action = NOTHING,
+  actions,
+}: GestureStatus['known'][number] & { actions: string[] }): JSX.Element {
+  // Asked in the page, since the browser's own dialog would stop the camera and the drawing.
+  const [asking, setAsking] = useState(false);
   return (
-    <form
-      class="row"
-      onSubmit={(event) => {
-        event.preventDefault();
-        setCount(COUNTDOWN);
-      }}
-    >
-      <input
-        type="text"
-        required
-        maxLength={60}
-        placeholder="Name"
-        aria-label="Name of the gesture"
-        disabled={busy}
-        value={name}
-        onInput={(event) => setName(event.currentTarget.value)}
-      />
-      <button disabled={busy}>Teach</button>
-      {busy && (
-        <div class="cue" role="status">
-          {count || 'Go'}
-        </div>
+    <div class="row">
+      <span>
+        {name}
+        <small>{builtIn ? 'built in' : `${examples} example${examples === 1 ? '' : 's'}`}</small>
+      </span>
+      {!builtIn && (
+        <IconButton
+          label={`${asking ? 'Keep' : 'Forget'} ${name}`}
+          icon={asking ? 'close' : 'trash'}
+          onClick={() => setAsking(!asking)}
+        />
       )}
-    </form>
+      {asking ? (
+        <button type="button" class="danger" onClick={() => command({ type: 'forget', gesture: name })}>
+          Forget it
+        </button>
+      ) : (
+        <Choice
+          label={`What ${name} does`}
+          value={action}
+          options={actions}
+          wording={(option) => ACTION_WORDS[option] ?? option.replace('character:', 'becomes ')}
+          onChange={(to) => command({ type: 'bind', gesture: name, action: to === NOTHING ? null : to })}
+        />
+      )}
+    </div>
   );
 }
 
@@ -61,34 +61,12 @@ export function GesturesPanel({ now: { gestures, characters } }: { now: StatusMe
       <section>
         <h2>Teach a gesture</h2>
         <Teacher recording={gestures.recording} />
-        <p class="hint">
-          After a count of {COUNTDOWN} you have {EXAMPLE} seconds to do it once. Teach the same name again to add an
-          example.
-        </p>
       </section>
       <section>
-        <h2>Gestures</h2>
-        {gestures.known.map(({ name, examples, builtIn, action = NOTHING }) => (
-          <div key={name} class="row">
-            <span>
-              {name}
-              <small>{builtIn ? 'built in' : `${examples} example${examples === 1 ? '' : 's'}`}</small>
-            </span>
-            {!builtIn && (
-              <IconButton
-                label={`Forget ${name}`}
-                icon="close"
-                onClick={() => confirm(`Forget "${name}"?`) && command({ type: 'forget', gesture: name })}
-              />
-            )}
-            <Choice
-              label={`What ${name} does`}
-              value={action}
-              options={actions}
-              wording={(option) => ACTION_WORDS[option] ?? option.replace('character:', 'becomes ')}
-              onChange={(to) => command({ type: 'bind', gesture: name, action: to === NOTHING ? null : to })}
-            />
-          </div>
+        <h2>What each gesture does</h2>
+        {gestures.known.map((gesture) => (
+          // A built-in gesture comes back when the taught one of its name is forgotten, and is not the same row.
+          <Gesture key={`${gesture.builtIn} ${gesture.name}`} {...gesture} actions={actions} />
         ))}
       </section>
       <section>
@@ -98,7 +76,8 @@ export function GesturesPanel({ now: { gestures, characters } }: { now: StatusMe
         <p class="hint">
           {gestures.file
             ? `What you teach is kept in ${gestures.file}.`
-            : 'What you teach lasts until the service stops. Save it, and name the file with --gestures.'}
+            : 'What you teach lasts until the service stops. Save it, and name the file with --gestures.'}{' '}
+          To keep what a gesture does, start with --bind.
         </p>
       </section>
     </>

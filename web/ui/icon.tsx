@@ -7,8 +7,10 @@ const PATHS = {
   open: 'M3 19V5h6l2 3h10v11z',
   camera: 'M3 7h12v10H3zM15 11l6-3v8l-6-3',
   record: 'M12 6a6 6 0 1 0 0 12 6 6 0 0 0 0-12z',
-  stage: 'M4 9V4h5M20 9V4h-5M4 15v5h5M20 15v5h-5',
+  stage: 'M3 4h18v12H3zM8 20h8M12 16v4',
+  expand: 'M4 9V4h5M20 9V4h-5M4 15v5h5M20 15v5h-5',
   settings: 'M4 7h9M17 7h3M4 17h3M11 17h9M15 5v4M9 15v4',
+  trash: 'M4 7h16M9 7V4h6v3M6 7l1 13h10l1-13',
   close: 'M6 6l12 12M18 6L6 18',
 } as const;
 

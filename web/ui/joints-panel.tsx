@@ -4,19 +4,21 @@ import { unwrapAngle } from '../../src/math/scalars.js';
 import type { Control } from '../../src/rig/controls.js';
 import { command, commandLatest } from '../api.js';
 import { highlighted, status, type Cast } from '../state.js';
-import { Switch } from './controls.js';
+import { Name, Switch } from './controls.js';
 import { Plot, PLOT_COLORS, shownValue } from './plot.js';
 import { Slider } from './slider.js';
 
 const REFRESH_MILLISECONDS = 100;
 /** With more joints than this, a filter is offered. */
 const FEW = 14;
+/** More lines than this are a tangle, unless a person has picked them. */
+const PLOTTED_AT_FIRST = 4;
 
 export function JointsPanel({ cast }: { cast: Cast }): JSX.Element {
   const { controls, about } = cast;
   const [track] = cast.tracks;
   const [plotted, setPlotted] = useState(() =>
-    PLOT_COLORS.map((_color, index): Control | undefined => controls[index]),
+    PLOT_COLORS.map((_color, index): Control | undefined => (index < PLOTTED_AT_FIRST ? controls[index] : undefined)),
   );
   const [filter, setFilter] = useState('');
   const [, refresh] = useState(0);
@@ -49,7 +51,7 @@ export function JointsPanel({ cast }: { cast: Cast }): JSX.Element {
           onClick={() => togglePlot(control)}
         >
           <i style={{ background: PLOT_COLORS[plotted.indexOf(control)] }} />
-          <span>{name}</span>
+          <Name>{name}</Name>
         </button>
         <Slider
           label={name}
@@ -66,6 +68,7 @@ export function JointsPanel({ cast }: { cast: Cast }): JSX.Element {
     );
   };
 
+  const found = controls.filter(({ name }) => name.toLowerCase().includes(filter));
   if (controls.length === 0) return <p class="hint">This character has nothing that moves.</p>;
   return (
     <>
@@ -85,7 +88,8 @@ export function JointsPanel({ cast }: { cast: Cast }): JSX.Element {
           onInput={(event) => setFilter(event.currentTarget.value.toLowerCase())}
         />
       )}
-      <ul class="joints">{controls.filter(({ name }) => name.toLowerCase().includes(filter)).map(row)}</ul>
+      <ul class="joints">{found.map(row)}</ul>
+      <p class="hint">{found.length > 0 ? 'Choose a name to plot that joint.' : 'No joint has that in its name.'}</p>
     </>
   );
 }

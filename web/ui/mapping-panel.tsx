@@ -1,13 +1,25 @@
 import type { JSX } from 'preact';
 import { command } from '../api.js';
 import { highlighted, type Cast } from '../state.js';
-import { Choice } from './controls.js';
+import { Choice, Name } from './controls.js';
 
 const spoken = (name: string): string => (name === 'none' ? 'nothing' : name.replaceAll('_', ' '));
 
 export function MappingPanel({ cast: { about } }: { cast: Cast }): JSX.Element {
   return (
     <>
+      {about.warnings.length > 0 && (
+        <details class="warning">
+          <summary>
+            {about.warnings.length === 1 ? 'A warning' : `${about.warnings.length} warnings`} about this character
+          </summary>
+          {about.warnings.map((warning) => (
+            <p key={warning} class="hint">
+              {warning}
+            </p>
+          ))}
+        </details>
+      )}
       {about.chains.length > 0 && (
         <section>
           <h2>What each limb follows</h2>
@@ -15,7 +27,10 @@ export function MappingPanel({ cast: { about } }: { cast: Cast }): JSX.Element {
             <div key={id} class="row" title={joints.join(', ')}>
               <span>
                 {label}
-                <small>{joints.length === 1 ? id : `${joints.length} joints from ${id}`}</small>
+                <small>
+                  {joints.length > 1 && `${joints.length} joints from `}
+                  <Name>{id}</Name>
+                </small>
               </span>
               <Choice
                 label={`What the ${label} follows`}
@@ -44,7 +59,11 @@ export function MappingPanel({ cast: { about } }: { cast: Cast }): JSX.Element {
             </li>
           ))}
         </ul>
-        <p class="hint">Point at a line to see its joints on the skeleton.</p>
+        <p class="hint">
+          {about.drives.length > 0
+            ? 'Point at a line to see its joints on the skeleton.'
+            : 'Nothing drives this character.'}
+        </p>
       </section>
       <section>
         <a
@@ -56,11 +75,6 @@ export function MappingPanel({ cast: { about } }: { cast: Cast }): JSX.Element {
         </a>
         <p class="hint">Put the file beside the character and it is used from then on. Drop one here to try it.</p>
       </section>
-      {about.warnings.map((warning) => (
-        <p key={warning} class="hint warning">
-          {warning}
-        </p>
-      ))}
     </>
   );
 }

@@ -1,36 +1,52 @@
 import type { ComponentChildren, JSX } from 'preact';
 import type { StatusMessage } from '../../src/protocol/status.js';
 import { command, socketAddress } from '../api.js';
-import { connection, lastGesture, reportTrouble, status, troubles } from '../state.js';
-import { cameraState, chooseWebcam } from '../webcam/webcam.js';
+import { connection, news, reportTrouble, savedTake, status, troubles } from '../state.js';
+import { cameraRefusal, cameraState, cameraStream, chooseWebcam } from '../webcam/webcam.js';
 import { IconButton } from './controls.js';
-import { sourceWording } from './top-bar.js';
+import { askForFiles, sourceWording } from './top-bar.js';
 
 const CONNECTION = {
-  connecting: 'Connecting…',
-  lost: 'The service is not answering. Reconnecting…',
+  lost: 'The service is not answering. Reconnecting… If it has stopped, start it again.',
   refused: 'The service has a new access token. Open the address that it printed.',
 };
 
-function Problem({ children, onClose }: { children: ComponentChildren; onClose?: () => void }): JSX.Element {
+interface ProblemProps {
+  children: ComponentChildren;
+  onRetry?: () => void;
+  onClose?: () => void;
+}
+
+function Problem({ children, onRetry, onClose }: ProblemProps): JSX.Element {
   return (
     <div class="notice problem" role="alert">
       <span>{children}</span>
+      {onRetry && <Action onClick={onRetry}>Try again</Action>}
       {onClose && <IconButton label="Dismiss" icon="close" onClick={onClose} />}
     </div>
   );
 }
 
+function Action({ children, onClick }: { children: string; onClick: () => void }): JSX.Element {
+  return (
+    <button type="button" onClick={onClick}>
+      {children}
+    </button>
+  );
+}
+
 /** What a person should do next for the character to move, if anything. */
 function advice({ source, rate, playback, performers }: StatusMessage): ComponentChildren {
-  if (source === 'webcam' && cameraState.value === 'starting') return 'Starting the camera…';
-  if (!playback && rate === 0 && source === 'webcam' && cameraState.value === 'off') {
+  const camera = source === 'webcam' ? cameraState.value : undefined;
+  if (camera === 'starting')
+    return cameraStream.value ? 'Starting the tracker…' : 'Waiting for the camera. Allow it if the browser asks.';
+  if (camera === 'unplugged' || (camera === 'off' && 'camera' in troubles.value)) return undefined;
+  if (camera === 'off' && rate === 0)
     return (
-      <button type="button" onClick={chooseWebcam}>
-        Use this device's camera
-      </button>
+      <>
+        No camera is on. <Action onClick={chooseWebcam}>Use this device's</Action>
+      </>
     );
-  }
   if (!playback && rate === 0 && source === 'ws')
     return (
       <>
@@ -41,7 +57,10 @@ function advice({ source, rate, playback, performers }: StatusMessage): Componen
   if (tracked.length === 0) {
     const lost = performers.some(({ tracking }) => tracking === 'lost');
     if (playback) return lost && 'Tracking was lost here.';
-    return lost ? 'The performer is lost. Step back into view.' : `Waiting for a performer (${sourceWording(source)}).`;
+    if (lost) return 'The performer is lost. Step back into view.';
+    return rate > 0 || camera
+      ? 'No one is in view. Stand where the camera sees you.'
+      : `Waiting for a performer from ${sourceWording(source)}.`;
   }
   const calibration = tracked.map((performer) => performer.calibration).find(({ state }) => state === 'waiting');
   return (
@@ -55,41 +74,54 @@ function advice({ source, rate, playback, performers }: StatusMessage): Componen
 }
 
 export function Notices(): JSX.Element {
-  const now = connection.value === 'open' ? status.value : undefined;
-  const gesture = lastGesture.value;
+  const link = connection.value;
+  const now = link === 'open' ? status.value : undefined;
+  const latest = news.value;
   const states = now
     ? [
         now.loading && `Loading ${now.loading}…`,
         advice(now),
-        now.take && `Recording to ${now.take}`,
+        now.take && (
+          <>
+            <i class="lamp recording" /> Recording to {now.take}
+          </>
+        ),
+        savedTake.value && (
+          <>
+            Saved {savedTake.value} <Action onClick={askForFiles}>Open…</Action>
+            <IconButton label="Dismiss" icon="close" onClick={() => (savedTake.value = undefined)} />
+          </>
+        ),
         now.manual && (
           <>
-            Manual mode{' '}
-            <button type="button" onClick={() => command({ type: 'manual', values: null })}>
-              Follow the performer
-            </button>
+            Manual mode <Action onClick={() => command({ type: 'manual', values: null })}>Follow the performer</Action>
           </>
         ),
         now.frozen && (
           <>
-            Frozen{' '}
-            <button type="button" onClick={() => command({ type: 'freeze', on: false })}>
-              Release
-            </button>
+            Frozen <Action onClick={() => command({ type: 'freeze', on: false })}>Release</Action>
           </>
         ),
       ]
-    : [];
+    : [link === 'connecting' && 'Connecting…'];
   return (
     <div class="notices">
-      {connection.value !== 'open' && <Problem>{CONNECTION[connection.value]}</Problem>}
+      {(link === 'lost' || link === 'refused') && <Problem>{CONNECTION[link]}</Problem>}
+      {cameraState.value === 'unplugged' && (
+        <Problem>The camera is unplugged. Plug it in again, or choose another in the Performer settings.</Problem>
+      )}
+      {cameraRefusal.value && <Problem>This page's camera is not used: {cameraRefusal.value}</Problem>}
       {now?.problems.map(({ topic, message }) => (
         <Problem key={topic} onClose={() => command({ type: 'dismiss', topic })}>
           {message}
         </Problem>
       ))}
       {Object.entries(troubles.value).map(([topic, message]) => (
-        <Problem key={topic} onClose={() => reportTrouble(topic, undefined)}>
+        <Problem
+          key={topic}
+          onRetry={topic === 'camera' ? chooseWebcam : undefined}
+          onClose={() => reportTrouble(topic, undefined)}
+        >
           {message}
         </Problem>
       ))}
@@ -101,14 +133,9 @@ export function Notices(): JSX.Element {
             </div>
           ),
       )}
-      {gesture && (
-        <div
-          key={gesture.stamp}
-          class="notice gesture"
-          role="status"
-          onAnimationEnd={() => (lastGesture.value = undefined)}
-        >
-          {gesture.name}
+      {latest && (
+        <div key={latest.at} class="notice news" role="status" onAnimationEnd={() => (news.value = undefined)}>
+          {latest.text}
         </div>
       )}
     </div>

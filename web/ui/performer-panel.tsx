@@ -2,7 +2,9 @@ import type { JSX } from 'preact';
 import { DEGREE } from '../../src/math/scalars.js';
 import type { PerformerStatus, StatusMessage } from '../../src/protocol/status.js';
 import { command } from '../api.js';
-import { Switch } from './controls.js';
+import { cameras, chosenCamera } from '../webcam/camera.js';
+import { cameraStream, chooseWebcam, idOf } from '../webcam/webcam.js';
+import { Choice, Switch } from './controls.js';
 
 const TRACKING = { waiting: 'No one yet', tracked: 'Tracked', lost: 'Lost: the character is at rest' };
 
@@ -28,6 +30,31 @@ function Performer({ id, slot, tracking, calibration }: PerformerStatus): JSX.El
   );
 }
 
+function CameraChoice(): JSX.Element | null {
+  const ids = cameras.value.map(({ deviceId }) => deviceId);
+  const stream = cameraStream.value;
+  if (ids.length === 0) return null;
+  const nameOf = (id: string): string =>
+    id === '' ? 'Choose a camera' : cameras.value[ids.indexOf(id)].label || `Camera ${ids.indexOf(id) + 1}`;
+  const current = stream && ids.includes(idOf(stream)) ? idOf(stream) : '';
+  const choose = (id: string): void => {
+    chosenCamera.value = id;
+    chooseWebcam();
+  };
+  return (
+    <section>
+      <h2>Webcam</h2>
+      <Choice
+        label="Camera"
+        value={current}
+        options={current ? ids : ['', ...ids]}
+        wording={nameOf}
+        onChange={choose}
+      />
+    </section>
+  );
+}
+
 export function PerformerPanel({ now }: { now: StatusMessage }): JSX.Element {
   const calibrates = now.performers.some(({ calibration }) => calibration.state !== 'off');
   return (
@@ -37,6 +64,7 @@ export function PerformerPanel({ now }: { now: StatusMessage }): JSX.Element {
           <Performer key={performer.slot} {...performer} />
         ))}
       </ul>
+      {now.source === 'webcam' && <CameraChoice />}
       <section>
         <h2>Calibration</h2>
         {calibrates ? (
@@ -46,7 +74,7 @@ export function PerformerPanel({ now }: { now: StatusMessage }): JSX.Element {
               {now.tilt !== undefined && ` (now ${(now.tilt / DEGREE).toFixed(0)}°)`} and your neutral pose.
             </p>
             <button type="button" onClick={() => command({ type: 'calibrate' })}>
-              Calibrate again
+              {now.performers.some(({ calibration }) => calibration.state === 'done') ? 'Calibrate again' : 'Calibrate'}
             </button>
           </>
         ) : (

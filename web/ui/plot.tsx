@@ -20,6 +20,7 @@ export const PLOT_COLORS = [
 ];
 
 const SECONDS = 8;
+const HEIGHT = 140;
 const REDRAW_MILLISECONDS = 50;
 
 /** Degrees or centimetres. */
@@ -43,11 +44,15 @@ export function Plot({ controls, track }: { controls: readonly (Control | undefi
     const plot = new uPlot(
       {
         width: holder.current.clientWidth,
-        height: 160,
+        height: HEIGHT,
         legend: { show: false },
         cursor: { show: false },
         padding: [8, 0, 8, 0],
-        scales: { x: { time: false, range: (_plot, _first, last) => [last - SECONDS, last] } },
+        scales: {
+          x: { time: false, range: (_plot, _first, last) => [last - SECONDS, last] },
+          // A joint at rest should not fill the plot with its jitter.
+          y: { range: (_plot, least, most) => [Math.min(-10, 1.1 * least), Math.max(10, 1.1 * most)] },
+        },
         axes: [{ show: false }, { ...look, size: 36, gap: 2 }],
         series: [
           {},
@@ -57,6 +62,11 @@ export function Plot({ controls, track }: { controls: readonly (Control | undefi
       [times, ...values],
       holder.current,
     );
+    // As when a tablet is turned.
+    const resizing = new ResizeObserver(([{ contentRect }]) =>
+      plot.setSize({ width: contentRect.width, height: HEIGHT }),
+    );
+    resizing.observe(holder.current);
     let fresh = false;
     const add = (stamp: number): void => {
       const last = times.at(-1) ?? stamp;
@@ -75,6 +85,7 @@ export function Plot({ controls, track }: { controls: readonly (Control | undefi
     return () => {
       track.onFrame = undefined;
       clearInterval(timer);
+      resizing.disconnect();
       plot.destroy();
     };
   }, [controls, track]);

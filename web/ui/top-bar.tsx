@@ -1,8 +1,8 @@
 import type { JSX } from 'preact';
 import type { StatusMessage } from '../../src/protocol/status.js';
 import { command, openFiles } from '../api.js';
-import { panel, stageView, status, transit } from '../state.js';
-import { cameraState, chooseWebcam } from '../webcam/webcam.js';
+import { connection, showSettings, stageView, status, transit } from '../state.js';
+import { cameraState, chooseWebcam, toggleWebcam } from '../webcam/webcam.js';
 import { Choice, IconButton } from './controls.js';
 
 const SOURCE_WORDS: Readonly<Record<string, string>> = {
@@ -18,14 +18,14 @@ export function sourceWording(source: string): string {
   return Object.hasOwn(SOURCE_WORDS, source) ? SOURCE_WORDS[source] : source;
 }
 
-export function askForFiles(as?: 'recording'): void {
+export function askForFiles(): void {
   const input = Object.assign(document.createElement('input'), { type: 'file', multiple: true });
-  input.onchange = () => void openFiles(input.files ?? [], as);
+  input.onchange = () => void openFiles(input.files ?? []);
   input.click();
 }
 
 function Meters({ now }: { now: StatusMessage }): JSX.Element {
-  const flowing = now.rate > 0;
+  const flowing = now.rate > 0 && connection.value === 'open';
   return (
     <span
       class="meters"
@@ -46,10 +46,10 @@ export function TopBar(): JSX.Element {
   const now = status.value;
   const chooseSource = (name: string): void => (name === 'webcam' ? chooseWebcam() : command({ type: 'source', name }));
   return (
-    <header>
+    <header inert={connection.value !== 'open'}>
       <h1>
         <img src="icon.svg" alt="" />
-        <span class="word">Standin</span>
+        <span>Standin</span>
       </h1>
       {now && (
         <>
@@ -70,15 +70,14 @@ export function TopBar(): JSX.Element {
             onChange={(name) => command({ type: 'character', name })}
           />
           <Meters now={now} />
-          <IconButton label="Open" icon="open" worded shortcut="O" onClick={() => askForFiles()} />
+          <IconButton label="Open" icon="open" worded shortcut="O" onClick={askForFiles} />
           <IconButton
             label="Webcam"
             icon="camera"
             worded
             pressed={cameraState.value !== 'off'}
-            onClick={() =>
-              cameraState.value === 'off' ? chooseWebcam() : command({ type: 'source', name: now.sources[0] })
-            }
+            shortcut="W"
+            onClick={toggleWebcam}
           />
           <IconButton
             label={now.take ? 'Stop take' : 'Record'}
@@ -88,13 +87,14 @@ export function TopBar(): JSX.Element {
             shortcut="R"
             onClick={() => command({ type: 'record' })}
           />
-          <IconButton label="Stage view" icon="stage" shortcut="S" onClick={() => (stageView.value = true)} />
+          <IconButton label="Stage view" icon="stage" worded shortcut="S" onClick={() => (stageView.value = true)} />
           <IconButton
             label="Settings"
             icon="settings"
-            pressed={panel.value !== null}
+            worded
+            pressed={showSettings.value}
             shortcut="P"
-            onClick={() => (panel.value = panel.value ? null : 'joints')}
+            onClick={() => (showSettings.value = !showSettings.value)}
           />
         </>
       )}

@@ -1,6 +1,6 @@
 import type { JSX } from 'preact';
 import { command, commandLatest } from '../api.js';
-import { status } from '../state.js';
+import { connection, status } from '../state.js';
 import { Choice, IconButton } from './controls.js';
 import { Slider } from './slider.js';
 
@@ -16,7 +16,7 @@ export function Transport(): JSX.Element | null {
   if (!playback) return null;
   const { time, duration, playing, speed, loop } = playback;
   return (
-    <div class="transport" role="group" aria-label="Playback">
+    <div class="transport" role="group" aria-label="Playback" inert={connection.value !== 'open'}>
       <IconButton
         label={playing ? 'Pause' : 'Play'}
         icon={playing ? 'pause' : 'play'}

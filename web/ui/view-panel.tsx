@@ -1,11 +1,76 @@
 import type { JSX } from 'preact';
-import { correctNormals, followCharacter, showSkeleton, type Cast } from '../state.js';
+import { DEFAULT_FRAMING } from '../address.js';
+import { addressOf } from '../page.js';
+import { announce, background, correctNormals, framing, showSkeleton, type Cast } from '../state.js';
 import { Switch } from './controls.js';
 import { SHORTCUTS } from './shortcuts.js';
+import { setFollowing } from './viewport.js';
+
+/** The green and the blue are those of chroma-key cloth. */
+const BACKGROUNDS = [
+  ['Transparent', undefined],
+  ['Black', '000000'],
+  ['Green', '00b140'],
+  ['Blue', '0047bb'],
+] as const;
+
+function Backgrounds(): JSX.Element {
+  const chosen = background.value;
+  return (
+    <div class="row swatches" role="group" aria-label="Background">
+      <span>
+        Background
+        <small>{BACKGROUNDS.find(([, color]) => color === chosen)?.[0] ?? `#${chosen}`}</small>
+      </span>
+      {BACKGROUNDS.map(([name, color]) => (
+        <button
+          key={name}
+          type="button"
+          aria-label={name}
+          title={name}
+          aria-pressed={color === chosen}
+          style={{ background: color && `#${color}` }}
+          onClick={() => (background.value = color)}
+        />
+      ))}
+      <input
+        type="color"
+        aria-label="Another colour"
+        title="Another colour"
+        value={`#${chosen ?? 'ffffff'}`}
+        onInput={(event) => (background.value = event.currentTarget.value.slice(1))}
+      />
+    </div>
+  );
+}
+
+function StageAddress(): JSX.Element {
+  const address = addressOf(true);
+  const copy = (): void => void navigator.clipboard.writeText(address).then(() => announce('Address copied'));
+  return (
+    <>
+      <div class="row">
+        <input
+          type="text"
+          readOnly
+          aria-label="The stage view's address"
+          value={address}
+          onFocus={(event) => event.currentTarget.select()}
+        />
+        {isSecureContext && (
+          <button type="button" onClick={copy}>
+            Copy
+          </button>
+        )}
+      </div>
+      <button type="button" onClick={() => open(address, '_blank', 'noopener,width=960,height=540')}>
+        Open in a new window
+      </button>
+    </>
+  );
+}
 
 export function ViewPanel({ cast }: { cast: Cast }): JSX.Element {
-  const stageAddress = new URL(location.href);
-  stageAddress.searchParams.set('stage', '');
   return (
     <>
       <Switch
@@ -14,13 +79,6 @@ export function ViewPanel({ cast }: { cast: Cast }): JSX.Element {
         onChange={(on) => (showSkeleton.value = on)}
       >
         Tracked skeleton
-      </Switch>
-      <Switch
-        on={followCharacter.value}
-        hint="Turn it off to pan the camera yourself."
-        onChange={(on) => (followCharacter.value = on)}
-      >
-        Camera follows
       </Switch>
       {cast.about.looks.kind === 'gltf' && (
         <Switch
@@ -32,15 +90,22 @@ export function ViewPanel({ cast }: { cast: Cast }): JSX.Element {
         </Switch>
       )}
       <section>
-        <h2>Projector or OBS</h2>
-        <p class="hint">
-          <a href={stageAddress.href} target="_blank">
-            The stage view
-          </a>{' '}
-          shows the character alone, on a transparent page.
-        </p>
+        <h2>Framing</h2>
+        <p class="hint">Drag to look around, and scroll or pinch to zoom. Shift or two fingers move the view.</p>
+        <Switch on={!framing.value.spot} hint="Off, it can walk out of the picture." onChange={setFollowing}>
+          Follow the character
+        </Switch>
+        <button type="button" onClick={() => (framing.value = DEFAULT_FRAMING)}>
+          Reset the view
+        </button>
       </section>
       <section>
+        <h2>Projector or OBS</h2>
+        <p class="hint">The stage view shows the character alone. Its address holds the framing and the background.</p>
+        <Backgrounds />
+        <StageAddress />
+      </section>
+      <section id="keys">
         <h2>Keys</h2>
         <ul class="keys">
           {SHORTCUTS.map(([key, label, what]) => (

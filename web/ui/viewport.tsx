@@ -1,16 +1,18 @@
 import type { JSX } from 'preact';
 import { useEffect, useRef } from 'preact/hooks';
+import { toggleFullScreen } from '../page.js';
 import { Theatre } from '../scene/theatre.js';
-import { reportTrouble } from '../state.js';
+import { reportTrouble, stageView } from '../state.js';
 
 let theatre: Theatre | undefined;
 
-export function resetCamera(): void {
-  theatre?.resetCamera();
+export function setFollowing(following: boolean): void {
+  theatre?.framer.setFollowing(following);
 }
 
 export function Viewport(): JSX.Element {
   const canvas = useRef<HTMLCanvasElement>(null);
+  const bare = stageView.value;
   useEffect(() => {
     try {
       theatre = canvas.current ? new Theatre(canvas.current) : undefined;
@@ -20,12 +22,18 @@ export function Viewport(): JSX.Element {
       reportTrouble('webgl', 'This browser has no WebGL, so the character cannot be drawn. Everything else works.');
     }
   }, []);
+  // The control that had the focus has gone, and the arrow keys should frame the character.
+  useEffect(() => {
+    if (bare) canvas.current?.focus();
+  }, [bare]);
   return (
     <canvas
       ref={canvas}
       class="viewport"
       tabIndex={0}
-      aria-label="The character. Drag to look around, and scroll to zoom."
+      role="application"
+      aria-label="The character. The arrow keys move the view, and with Shift they turn it."
+      onDblClick={() => bare && toggleFullScreen()}
     />
   );
 }

@@ -4,15 +4,19 @@ import { MEDIAPIPE } from '../../src/body/layouts.js';
 import { bodyFromLandmarks } from '../../src/body/mediapipe.js';
 import { messageOf } from '../../src/errors.js';
 import { toSkeletonMessage } from '../../src/protocol/skeleton.js';
+import type { ErrorMessage } from '../../src/protocol/status.js';
 import { isSoftware } from '../graphics.js';
 import { importAsPage } from './page-shim.js';
 
 export type ToTracker =
-  { type: 'start'; models: string; socket: string } | { type: 'picture'; picture: ImageBitmap; time: number };
-export type FromTracker = { type: 'ready'; tracking: boolean } | { type: 'failed'; message: string };
+  | { type: 'start'; models: string; socket: string }
+  | { type: 'picture'; picture: ImageBitmap; time: number; wanted: boolean };
+export type FromTracker = { type: 'ready'; tracking: boolean; refusal?: string } | { type: 'failed'; message: string };
 
 /** The shortest time between pictures, in milliseconds: a webcam gives no more than 30 a second. */
 const INTERVAL = 33;
+/** Milliseconds for which the service's refusal of a skeleton is shown. */
+const REFUSAL = 3000;
 
 const scope = self as unknown as {
   Pose: typeof Pose;
@@ -23,9 +27,18 @@ const scope = self as unknown as {
 let tracker: Pose | undefined;
 let results: Partial<Results> | undefined;
 let socket: WebSocket | undefined;
+let refused: { message: string; at: number } | undefined;
+
+function connect(address: string): void {
+  socket = new WebSocket(address);
+  socket.onmessage = ({ data }: MessageEvent<string>) => {
+    const { type, message } = JSON.parse(data) as ErrorMessage;
+    if (type === 'error') refused = { message, at: performance.now() };
+  };
+}
 
 async function start(models: string, address: string): Promise<void> {
-  socket = new WebSocket(address);
+  connect(address);
   importAsPage(`${models}pose.js`);
   tracker = new scope.Pose({ locateFile: (file) => models + file });
   const gl = new OffscreenCanvas(1, 1).getContext('webgl2');
@@ -37,7 +50,7 @@ async function start(models: string, address: string): Promise<void> {
   scope.postMessage({ type: 'ready', tracking: false });
 }
 
-async function look(picture: ImageBitmap, time: number): Promise<void> {
+async function look(picture: ImageBitmap, time: number, wanted: boolean): Promise<void> {
   const began = performance.now();
   const aspect = picture.width / picture.height;
   results = undefined;
@@ -46,14 +59,15 @@ async function look(picture: ImageBitmap, time: number): Promise<void> {
   const { poseWorldLandmarks: world, poseLandmarks: image, image: copy } = (results ?? {}) as Partial<Results>;
   if (copy instanceof ImageBitmap) copy.close();
   const bodies = world ? [bodyFromLandmarks(world, { image, aspect })] : [];
-  if (socket?.readyState === WebSocket.CLOSED) socket = new WebSocket(socket.url);
-  if (socket?.readyState === WebSocket.OPEN)
+  if (socket?.readyState === WebSocket.CLOSED) connect(socket.url);
+  if (wanted && socket?.readyState === WebSocket.OPEN)
     socket.send(JSON.stringify(toSkeletonMessage({ time, bodies, tracker: MEDIAPIPE.name })));
+  const refusal = refused && began - refused.at < REFUSAL ? refused.message : undefined;
   // A worker's timers keep their pace when the page is hidden; the page's own do not.
-  setTimeout(() => scope.postMessage({ type: 'ready', tracking: true }), began + INTERVAL - performance.now());
+  setTimeout(() => scope.postMessage({ type: 'ready', tracking: true, refusal }), began + INTERVAL - performance.now());
 }
 
 self.onmessage = ({ data }: MessageEvent<ToTracker>) => {
-  const work = data.type === 'start' ? start(data.models, data.socket) : look(data.picture, data.time);
+  const work = data.type === 'start' ? start(data.models, data.socket) : look(data.picture, data.time, data.wanted);
   work.catch((error: unknown) => scope.postMessage({ type: 'failed', message: messageOf(error) }));
 };

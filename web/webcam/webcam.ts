@@ -1,92 +1,116 @@
-import { effect, signal } from '@preact/signals';
-import { messageOf } from '../../src/errors.js';
-import { commandAndWait, socketAddress } from '../api.js';
-import { reportTrouble, stageView, status } from '../state.js';
+import { effect, signal, untracked } from '@preact/signals';
+import { command, commandAndWait, socketAddress } from '../api.js';
+import { remembered } from '../remembered.js';
+import { connection, reportTrouble, stageView, status } from '../state.js';
+import { chosenCamera, explainCameraTrouble, listCameras, openCamera } from './camera.js';
 import type { FromTracker, ToTracker } from './tracker.worker.js';
 
-export const cameraState = signal<'off' | 'starting' | 'on'>('off');
+export const cameraState = signal<'off' | 'starting' | 'on' | 'unplugged'>('off');
 export const cameraStream = signal<MediaStream | undefined>(undefined);
+/** Why the service does not take this page's skeletons, as when another page has the stage. */
+export const cameraRefusal = signal<string | undefined>(undefined);
 
-const CAMERA_TROUBLES: Readonly<Record<string, string>> = {
-  NotAllowedError: 'The browser may not use the camera. Allow it for this page, and try again.',
-  NotFoundError: 'No camera was found. Plug one in, and try again.',
-  NotReadableError: 'The camera is busy. Close the program that uses it, and try again.',
-};
 /** Milliseconds between attempts to reopen a camera that went away. */
 const RETRY = 2000;
 
+/** Of several pages, the one that had the camera takes it again after a reload. */
+const hadCamera = remembered('had-camera', false, 'sessionStorage');
 let session: AbortController | undefined;
+
+export function idOf(stream: MediaStream): string {
+  return stream.getVideoTracks()[0].getSettings().deviceId ?? '';
+}
 
 function stop(): void {
   session?.abort();
   session = undefined;
   cameraState.value = 'off';
   cameraStream.value = undefined;
+  cameraRefusal.value = undefined;
+  hadCamera.value = false;
+  reportTrouble('camera', undefined);
 }
 
 /** Hands the tracker a picture whenever it is ready for one. Pictures go no further than the tracker's thread. */
-async function track(signal: AbortSignal, onUnplugged: () => void): Promise<void> {
-  if (!isSecureContext)
-    throw new Error(
-      'A browser lends its camera only to localhost or HTTPS. Open the dashboard on the machine that runs Standin.',
-    );
-  const stream = await navigator.mediaDevices.getUserMedia({
-    video: { width: 640, height: 480, facingMode: 'user', resizeMode: 'none' } as MediaTrackConstraints,
-  });
-  const release = (): void => stream.getTracks().forEach((part) => part.stop());
-  if (signal.aborted) return release();
-  const worker = new Worker(new URL('./tracker.worker.ts', import.meta.url));
-  signal.addEventListener('abort', () => {
-    release();
-    worker.terminate();
-  });
-  stream.getVideoTracks()[0].onended = onUnplugged;
+async function track(stream: MediaStream, signal: AbortSignal): Promise<void> {
   const video = Object.assign(document.createElement('video'), { srcObject: stream, muted: true, playsInline: true });
   await video.play();
-  cameraStream.value = stream;
-  reportTrouble('camera', undefined);
-
+  if (signal.aborted) return;
+  const worker = new Worker(new URL('./tracker.worker.ts', import.meta.url));
+  signal.addEventListener('abort', () => worker.terminate());
   const tell = (message: ToTracker, transfer: Transferable[] = []): void => worker.postMessage(message, transfer);
   await new Promise((_never, reject) => {
     worker.onerror = ({ message }) => reject(new Error(`The pose tracker failed: ${message}`));
     worker.onmessage = ({ data }: MessageEvent<FromTracker>) => {
       if (data.type === 'failed') return reject(new Error(`The pose tracker failed: ${data.message}`));
+      cameraRefusal.value = data.refusal;
       if (data.tracking) cameraState.value = 'on';
       const time = performance.now() / 1000;
-      createImageBitmap(video).then((picture) => tell({ type: 'picture', picture, time }, [picture]), reject);
+      // Skeletons would take the stage from whatever a restarted service was told to play.
+      const wanted = connection.peek() === 'open' && status.peek()?.source === 'webcam';
+      createImageBitmap(video).then((picture) => tell({ type: 'picture', picture, time, wanted }, [picture]), reject);
     };
     tell({ type: 'start', models: new URL('pose/', location.href).href, socket: socketAddress('ws/skeleton') });
   });
 }
 
-function start(persistent = false): void {
-  if (session) return;
-  const own = (session = new AbortController());
-  cameraState.value = 'starting';
-  const fail = (message: string, again: boolean): void => {
-    if (session !== own) return;
-    stop();
-    reportTrouble('camera', message);
-    if (again) setTimeout(() => status.peek()?.source === 'webcam' && start(true), RETRY);
+/** `awaited` is the id of a camera that was unplugged. No other takes its place, since it would look elsewhere. */
+function start(awaited?: string): void {
+  stop();
+  const { signal } = (session = new AbortController());
+  cameraState.value = awaited === undefined ? 'starting' : 'unplugged';
+  hadCamera.value = true;
+  const run = async (): Promise<void> => {
+    const stream = await openCamera(awaited ?? chosenCamera.peek(), awaited !== undefined);
+    const release = (): void => stream.getTracks().forEach((part) => part.stop());
+    if (signal.aborted) return release();
+    signal.addEventListener('abort', release);
+    const id = idOf(stream);
+    stream.getVideoTracks()[0].onended = () => start(id);
+    cameraState.value = 'starting';
+    cameraStream.value = stream;
+    await track(stream, signal);
   };
-  track(own.signal, () => fail('The camera was unplugged. Waiting for it…', true)).catch((error: unknown) =>
-    fail((error instanceof Error && CAMERA_TROUBLES[error.name]) || messageOf(error), persistent),
-  );
+  run().catch((error: unknown) => {
+    if (signal.aborted) return;
+    if (cameraState.peek() === 'unplugged' && (error as Error).name !== 'NotAllowedError')
+      return void setTimeout(() => signal.aborted || start(awaited), RETRY);
+    stop();
+    reportTrouble('camera', explainCameraTrouble(error));
+  });
 }
 
-/** Makes this page's camera the source. */
+/** Makes this page's camera the source. The service calibrates afresh, as another camera needs. */
 export function chooseWebcam(): void {
   void commandAndWait({ type: 'source', name: 'webcam' }).then((done) => done && start());
 }
 
-/** Stops the camera when another source is chosen, and starts it for `serve webcam` unless another page already has. */
+export function toggleWebcam(): void {
+  if (cameraState.peek() === 'off') chooseWebcam();
+  else command({ type: 'source', name: status.peek()?.sources[0] ?? 'demo' });
+}
+
+/** Starts and stops the camera as the service's source changes. */
 export function followSource(): void {
+  if (isSecureContext) {
+    navigator.mediaDevices.addEventListener('devicechange', () => void listCameras());
+    void listCameras();
+  }
   let previous: string | undefined;
+  let interrupted = false;
   effect(() => {
     const now = status.value;
-    if (!now || now.source === previous) return;
-    if (now.source !== 'webcam') stop();
-    else if (previous === undefined && now.rate === 0 && !stageView.peek()) start();
-    previous = now.source;
+    if (connection.value !== 'open' || !now) return void (interrupted = true);
+    untracked(() => {
+      if (now.source === 'webcam') {
+        // For `serve webcam` the first dashboard lends its camera. A stage view, which may be in OBS, does not.
+        const isFirst = now.rate === 0 && isSecureContext && !stageView.value;
+        if (previous === undefined && (hadCamera.value || isFirst)) start();
+      } else if (interrupted && session && now.source === 'demo') {
+        // The service has restarted under a performer, whose audience has not come for the demo.
+        command({ type: 'source', name: 'webcam' });
+      } else if (now.source !== previous) stop();
+    });
+    [previous, interrupted] = [now.source, false];
   });
 }

@@ -1,0 +1,42 @@
+import type { JSX } from 'preact';
+import { useEffect, useState } from 'preact/hooks';
+import { toggleFullScreen } from '../page.js';
+import { stageView } from '../state.js';
+import { IconButton } from './controls.js';
+
+/** Milliseconds for which the controls stay after the pointer has stopped. */
+const LINGER = 2500;
+
+/** The way out of the stage view without a keyboard. As in a video player, it shows only while the pointer moves. */
+export function StageControls(): JSX.Element {
+  const [shown, setShown] = useState(false);
+  useEffect(() => {
+    let timer: number | undefined;
+    const show = (): void => {
+      setShown(true);
+      clearTimeout(timer);
+      timer = window.setTimeout(() => setShown(false), LINGER);
+    };
+    // A browser also reports a move when the page changes under a pointer that lies still.
+    const onMove = (event: PointerEvent): void => {
+      if (event.movementX !== 0 || event.movementY !== 0) show();
+    };
+    const listening = new AbortController();
+    addEventListener('pointermove', onMove, { signal: listening.signal });
+    addEventListener('click', (event) => event.target instanceof HTMLCanvasElement && show(), {
+      signal: listening.signal,
+    });
+    return () => {
+      listening.abort();
+      clearTimeout(timer);
+    };
+  }, []);
+  return (
+    <div class={shown ? 'stage-controls shown' : 'stage-controls'}>
+      {document.fullscreenEnabled && (
+        <IconButton label="Full screen" icon="expand" worded shortcut="Enter" onClick={toggleFullScreen} />
+      )}
+      <IconButton label="Dashboard" icon="settings" worded shortcut="Esc" onClick={() => (stageView.value = false)} />
+    </div>
+  );
+}
