@@ -45,6 +45,8 @@ export interface AvatarLooks {
   readonly glb: Uint8Array;
   /** For each node of the Rig, its index among the GLB's nodes. */
   readonly gltfNodes: readonly number[];
+  /** For each node of the Rig, the outermost vertices that it carries: 3 numbers each, in its own frame and units. */
+  readonly hulls: readonly Float64Array[];
 }
 
 /** Bones alone, as in a BVH file. */

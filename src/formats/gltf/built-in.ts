@@ -8,6 +8,7 @@ import type { Figure, FigurePart } from '../../skin/figures/figure.js';
 import { mannequinFigure } from '../../skin/figures/mannequin.js';
 import { AssetBuilder, INDEX_DATA, VERTEX_DATA } from './builder.js';
 import { encodeGlb } from './container.js';
+import { HullBuilder } from './hulls.js';
 
 /** Radians a second. */
 const HINGE_VELOCITY = 10;
@@ -63,12 +64,20 @@ function toCharacter(name: string, { joints, parts }: Figure): Character {
   json.skins.push({ joints: [...joints.keys()], skeleton: 0, inverseBindMatrices });
   json.scene = json.scenes.push({ name, nodes: [...nodes.keys()].filter((node) => nodes[node].parent < 0) }) - 1;
 
+  const hulls = new HullBuilder();
+  const skin = { nodes: [...joints.keys()], inverseBinds: Float64Array.from(inverseBinds) };
+  for (const { mesh } of parts) hulls.addMesh(mesh, skin);
   const declared = joints.flatMap(({ bone }, node) => (bone ? [[bone, node] as const] : []));
   return {
     name,
     format: 'built-in',
     rig: createRig(nodes, hinges, Y_UP_BASIS),
-    looks: { kind: 'gltf', glb: encodeGlb(builder.finish()), gltfNodes: [...nodes.keys()] },
+    looks: {
+      kind: 'gltf',
+      glb: encodeGlb(builder.finish()),
+      gltfNodes: [...nodes.keys()],
+      hulls: hulls.finish(nodes.length),
+    },
     declaredBones: declared.length > 0 ? Object.fromEntries(declared) : undefined,
     warnings: [],
   };

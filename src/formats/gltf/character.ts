@@ -8,6 +8,7 @@ import { findBindPose } from './bind-pose.js';
 import { encodeGlb, type Asset } from './container.js';
 import { toDocument } from './document.js';
 import { graftLooseLimbs } from './graft.js';
+import { readHulls } from './hulls.js';
 import { readAsset } from './read-asset.js';
 import { readTree, type NodeTree } from './tree.js';
 
@@ -39,13 +40,13 @@ export async function readRigged(source: ByteSource, path: string, warn: (messag
 /** Reads a glTF, GLB or VRM. Buffers and textures are looked for only in the folder of `path`. */
 export async function readGltfCharacter(source: ByteSource, path: string): Promise<Character> {
   const warnings: string[] = [];
-  const { asset, whole, format } = await readRigged(source, path, (message) => warnings.push(message));
+  const { asset, document, whole, format } = await readRigged(source, path, (message) => warnings.push(message));
   const { rig, gltfNodes, declaredBones } = whole;
   return {
     name: parse(source.name).name,
     format,
     rig: uprightRig(rig, declaredBones),
-    looks: { kind: 'gltf', glb: encodeGlb(asset), gltfNodes },
+    looks: { kind: 'gltf', glb: encodeGlb(asset), gltfNodes, hulls: readHulls(document, asset.json, gltfNodes) },
     declaredBones,
     warnings,
   };

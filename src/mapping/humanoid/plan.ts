@@ -11,12 +11,15 @@ import type { Drive } from '../mapper.js';
 import { planBones, type BonePlan } from './bone-plans.js';
 import { measureBuild, type Build } from './build.js';
 import type { HumanoidSection } from './schema.js';
+import { measureSolids, type Solid, type Tip } from './solids.js';
 
 export interface HumanoidPlan {
   readonly bones: HumanBones;
   /** Parents first. */
   readonly driven: readonly BonePlan[];
   readonly build: Build;
+  readonly solids: readonly Solid[];
+  readonly tips: readonly Tip[];
   /** False keeps the hips over the origin, as for a character that a path carries. */
   readonly travel: boolean;
   readonly plant: boolean;
@@ -106,10 +109,12 @@ export function planHumanoid(
   if (section) checkPlaces(tree, humanoid, section, complain);
   const resting = new Set(HUMAN_BONES.filter((bone) => section?.bones?.[bone] === null));
   const driven = planBones(tree, humanoid, resting);
+  const build = measureBuild(tree, humanoid);
   return {
     bones: humanoid.bones,
     driven,
-    build: measureBuild(tree, humanoid),
+    build,
+    ...measureSolids(character, tree, driven, build.legLength),
     travel: section?.travel ?? true,
     plant: section?.plant ?? true,
     channels: { root: false, rotations: driven.map(({ node }) => node), translations: [humanoid.hips] },

@@ -35,7 +35,7 @@ const scratch = newVec3();
 export class Stride {
   /** The middle of the hip joints, in the world. */
   readonly position = newVec3();
-  private readonly footing = new Footing();
+  readonly footing = new Footing();
   private readonly legs: readonly HeldLeg[];
   /** The performer's hips; the character's, with no regard to its feet; and what its feet add to that. */
   private readonly source = newVec3();
