@@ -2,7 +2,7 @@
 import type { Frame } from '../src/body/body.js';
 import { openRecording } from '../src/formats/open-recording.js';
 import { loadCast } from '../src/stage/cast.js';
-import { createPipeline } from '../src/stage/pipeline.js';
+import { Pipeline } from '../src/stage/pipeline.js';
 import { smoothness } from '../test/support/smoothness.js';
 import { report, sharedOrSkip } from './report.js';
 
@@ -12,7 +12,7 @@ const cast = await loadCast({
 });
 
 function columnsOf(frames: Frame[], raw: boolean) {
-  const pipeline = createPipeline(cast, { kind: 'tracker', raw });
+  const pipeline = new Pipeline(cast, { kind: 'tracker', raw });
   const rows = frames.map((frame) => [...pipeline.process(frame)[0].pose.values]);
   const joints = cast.character.rig.joints.map(({ name }, index) => [name, rows.map((row) => row[index])]);
   return { time: frames.map(({ time }) => time), ...Object.fromEntries(joints) };

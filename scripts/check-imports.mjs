@@ -12,7 +12,8 @@ const ROWS = [
   ['formats'],
   ['stage'],
   ['links', 'server'],
-  ['cli', 'index'],
+  ['cli', 'library'],
+  ['index'],
 ];
 const rowOf = (part) => ROWS.findIndex((row) => row.includes(part));
 const LAST_PURE_ROW = rowOf('protocol');

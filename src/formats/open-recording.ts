@@ -7,13 +7,7 @@ import { sniff } from './sniff.js';
 
 export const DEMO = 'demo';
 
-/**
- * Opens the demo, a ROS 2 bag's folder, or a file, which is recognised by its content. `name` is for messages.
- *
- * @example
- * const recording = await openRecording('take.bag');
- * for await (const frame of recording.frames()) console.log(frame.time, frame.bodies.length);
- */
+/** Opens the demo, a ROS 2 bag's folder, or a file, which is recognised by its content. `name` is for messages. */
 export async function openRecording(path: string, options: RecordingOptions = {}, name = path): Promise<Recording> {
   if (path === DEMO) return demoRecording();
   if ((await stat(path).catch(() => undefined))?.isDirectory()) {

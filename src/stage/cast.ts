@@ -33,12 +33,7 @@ function castOf(character: Character, plan: Plan, path: PathFile | undefined): C
   return { character, plan: { ...plan, humanoid, root, channels: { ...plan.channels, root: true } }, path };
 }
 
-/**
- * Opens a character, and finds or works out its mapping.
- *
- * @example
- * const cast = await loadCast({ character: 'robot.urdf' });
- */
+/** Opens a character, and finds or works out its mapping. */
 export async function loadCast(options: CastOptions = {}): Promise<Cast> {
   const name = options.character ?? DEFAULT_CHARACTER;
   const character = await openCharacter(name, options.characterName);

@@ -21,13 +21,7 @@ export function outputsOf(file: string, performers = 1): string[] {
     : Array.from({ length: performers }, (_, slot) => format({ dir, name: `${name}-${slot + 1}`, ext }));
 }
 
-/**
- * Writes a character's motion for a recording, a frame for each of its frames. The file's extension picks the format.
- * On failure no file is left or changed.
- *
- * @example
- * await mapRecording(await openRecording('walk.bvh'), await loadCast({ character: 'avatar.vrm' }), 'walk.glb');
- */
+/** Maps a whole recording into one file for each performer. On failure no file is left or changed. */
 export async function mapRecording(
   recording: Recording,
   cast: Cast,

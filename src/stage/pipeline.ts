@@ -1,7 +1,7 @@
 import type { Body, Frame } from '../body/body.js';
 import { Placement } from '../body/placement.js';
 import type { SourceKind } from '../body/recording.js';
-import type { Cast, Performance } from './events.js';
+import type { Cast } from './events.js';
 import { Follower } from './follower.js';
 import { Performer, type Setting } from './performer.js';
 
@@ -24,26 +24,8 @@ const JITTER = 0.005;
 const LONGEST_STEP = 10;
 const NOMINAL_STEP = 1 / 30;
 
-/** The part of a Pipeline that the library promises. */
-export interface MotionPipeline {
-  /** One Performance for each copy of the character. Their Bodies and Poses are reused for the next frame. */
-  process(frame: Frame): readonly Performance[];
-  /** For a seek: restarts the filters and the solver, and keeps the calibration. */
-  restart(): void;
-  recalibrate(): void;
-}
-
-/**
- * @example
- * const pipeline = createPipeline(await loadCast({ character: 'robot.urdf' }), { kind: 'tracker' });
- * const [{ pose }] = pipeline.process(frame);
- */
-export function createPipeline(cast: Cast, options: PipelineOptions): MotionPipeline {
-  return new Pipeline(cast, options);
-}
-
 /** From a source's frames to poses of the character. It reads no clock, so live, replay and `map` agree. */
-export class Pipeline implements MotionPipeline {
+export class Pipeline {
   /** One for each copy of the character. */
   readonly performers: readonly Performer[];
   /** The tracker's tilt in radians, once calibration has found it. */

@@ -43,12 +43,7 @@ function readSkin(nodes: readonly Node[], holder: number): Skin {
   return { nodes: joints, inverseBinds: Float64Array.from(inverseBinds) };
 }
 
-/**
- * Unpacks the meshes of a glTF or VRM character.
- *
- * @example
- * const [{ mesh, skin }] = (await openAvatar(character)).meshes;
- */
+/** Unpacks the meshes of a glTF or VRM character. */
 export async function openAvatar({ name: file, looks, rig }: Character): Promise<Avatar> {
   if (looks.kind !== 'gltf')
     throw new InputError({ file, cause: 'it is not an avatar', remedy: 'Name a glTF or VRM file.' });
