@@ -10,6 +10,7 @@ const JSON_BYTES = 16 << 20;
 export async function roleOf(path: string, name: string): Promise<'character' | 'mapping' | 'recording'> {
   const source = await fileSource(path, name);
   refuseEmpty(source);
+  if (/\.ya?ml$/i.test(name)) return 'mapping';
   const kind = await sniff(source);
   if (kind === 'xml') return 'character';
   if (kind === 'text') return /^(rules|solver|humanoid):/m.test(await peekText(source)) ? 'mapping' : 'recording';

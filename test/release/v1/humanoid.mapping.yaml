@@ -1,0 +1,57 @@
+# A Standin mapping. Use it with --mapping, or keep it beside the character as NAME.mapping.yaml.
+
+version: 1
+humanoid:
+  bones:
+    hips: Hips
+    spine: Spine
+    chest: Spine1
+    upperChest: Spine2
+    neck: Neck
+    head: Head
+    leftShoulder: LeftShoulder
+    leftUpperArm: LeftArm
+    leftLowerArm: LeftForeArm
+    leftHand: LeftHand
+    leftThumbMetacarpal: LeftHandThumb1
+    leftThumbProximal: LeftHandThumb2
+    leftThumbDistal: LeftHandThumb3
+    leftIndexProximal: LeftHandIndex1
+    leftIndexIntermediate: LeftHandIndex2
+    leftIndexDistal: LeftHandIndex3
+    leftMiddleProximal: LeftHandMiddle1
+    leftMiddleIntermediate: LeftHandMiddle2
+    leftMiddleDistal: LeftHandMiddle3
+    leftRingProximal: LeftHandRing1
+    leftRingIntermediate: LeftHandRing2
+    leftRingDistal: LeftHandRing3
+    leftLittleProximal: LeftHandPinky1
+    leftLittleIntermediate: LeftHandPinky2
+    leftLittleDistal: LeftHandPinky3
+    leftUpperLeg: LeftUpLeg
+    leftLowerLeg: LeftLeg
+    leftFoot: LeftFoot
+    leftToes: LeftToeBase
+    rightShoulder: RightShoulder
+    rightUpperArm: RightArm
+    rightLowerArm: RightForeArm
+    rightHand: RightHand
+    rightThumbMetacarpal: RightHandThumb1
+    rightThumbProximal: RightHandThumb2
+    rightThumbDistal: RightHandThumb3
+    rightIndexProximal: RightHandIndex1
+    rightIndexIntermediate: RightHandIndex2
+    rightIndexDistal: RightHandIndex3
+    rightMiddleProximal: RightHandMiddle1
+    rightMiddleIntermediate: RightHandMiddle2
+    rightMiddleDistal: RightHandMiddle3
+    rightRingProximal: RightHandRing1
+    rightRingIntermediate: RightHandRing2
+    rightRingDistal: RightHandRing3
+    rightLittleProximal: RightHandPinky1
+    rightLittleIntermediate: RightHandPinky2
+    rightLittleDistal: RightHandPinky3
+    rightUpperLeg: RightUpLeg
+    rightLowerLeg: RightLeg
+    rightFoot: RightFoot
+    rightToes: RightToeBase
