@@ -1,17 +1,12 @@
-import { copyFileSync, mkdirSync, symlinkSync } from 'node:fs';
+import { copyFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
-import { readColumns, run, scratchFolder } from '../support/command.js';
+import { projectWithStandin, readColumns, run } from '../support/command.js';
 import { ROOT } from '../support/needs.js';
-import { writeScratch } from '../support/performing.js';
 
 test('a program written against version 1 compiles against the built package, and gives its results', async () => {
-  const [cwd, v1] = [scratchFolder(), join(import.meta.dirname, 'v1')];
-  mkdirSync(join(cwd, 'node_modules'));
-  symlinkSync(ROOT, join(cwd, 'node_modules/standin'), 'junction');
-  symlinkSync(join(ROOT, 'node_modules/@types'), join(cwd, 'node_modules/@types'), 'junction');
+  const [cwd, v1] = [projectWithStandin(), join(import.meta.dirname, 'v1')];
   copyFileSync(join(v1, 'program.ts'), join(cwd, 'program.ts'));
-  writeScratch('package.json', '{"type": "module"}', cwd);
   const flags = ['--strict', '--module', 'nodenext', '--target', 'es2023', '--types', 'node'];
   const compiled = await run(
     process.execPath,
