@@ -1,11 +1,14 @@
 // These tests need ROS 2 and rclnodejs, which Debian does not have, so they skip where ROS 2 is not sourced.
 import { existsSync, writeFileSync } from 'node:fs';
 import { delimiter, join } from 'node:path';
+import { isDeepStrictEqual } from 'node:util';
 import { expect, test, type TestContext } from 'vitest';
 import { fileSource } from '../../../src/formats/bytes.js';
 import { decoderFor } from '../../../src/formats/ros/decoders.js';
 import { secondsOf, TF_TYPE, type JointState, type TfMessage } from '../../../src/formats/ros/messages.js';
 import { BagLog } from '../../../src/formats/rosbag/bag-log.js';
+import { loadCast } from '../../../src/stage/cast.js';
+import { restingPose } from '../../../src/stage/puppet.js';
 import { scratchFolder, STANDIN } from '../../support/command.js';
 import { findProgram, needShared, ROOT } from '../../support/needs.js';
 import { openniEntries, writeRos1Bag } from '../../support/ros-bags.js';
@@ -13,16 +16,6 @@ import { expectSameAsMap, expectSameKinematics, isolatedNetwork, mappedColumns }
 import { azure, performer } from '../../support/ros-trackers.js';
 
 const [TF, JOINTS, TEXT] = ['tf2_msgs/msg/TFMessage', 'sensor_msgs/msg/JointState', 'std_msgs/msg/String'];
-/** What `ros2 launch FILE name:=value` does, without the command-line tools. */
-const LAUNCH = `
-import sys
-from launch import LaunchService
-from launch.actions import IncludeLaunchDescription
-from launch.launch_description_sources import PythonLaunchDescriptionSource
-service = LaunchService()
-arguments = [argument.split(':=') for argument in sys.argv[2:]]
-service.include_launch_description(IncludeLaunchDescription(PythonLaunchDescriptionSource(sys.argv[1]), launch_arguments=arguments))
-sys.exit(service.run())`;
 
 async function ros2(context: TestContext) {
   if (!process.env.AMENT_PREFIX_PATH)
@@ -52,7 +45,7 @@ async function ros2(context: TestContext) {
     if (!prefixes.some((prefix) => existsSync(join(prefix, 'share/robot_state_publisher'))))
       context.skip("needs ROS 2's robot_state_publisher");
     const file = join(ROOT, 'launch/standin.launch.py');
-    return network.start(['/usr/bin/python3', '-B', '-c', LAUNCH, file, 'use_rviz:=0', 'port:=0', ...args]);
+    return network.start(['ros2', 'launch', file, 'use_rviz:=0', 'port:=0', ...args], { PYTHONDONTWRITEBYTECODE: '1' });
   }
   return { ...network, startPeer, launch };
 }
@@ -88,13 +81,22 @@ test("the launch file's robot_state_publisher gives the transforms of our kinema
   const launcher = ros.launch('gui:=0', 'self_joint_publisher:=1');
   const peer = ros.startPeer({ '/joint_states': JOINTS, '/tf': TF, '/tf_static': TF });
   const columns = await mappedColumns(bag);
-  await launcher.until(() => launcher.lines.some((line) => line.includes('http://')));
+  // Before anyone is in view, the links are placed already.
+  await launcher.until(() => peer.transformsOn('/tf').some(({ header }) => header.frame_id !== 'world'));
+  await peer.until(() => peer.on('/joint_states').length > 0);
+  const resting = [...restingPose(await loadCast()).values];
+  expect(peer.on<JointState>('/joint_states')[0].position).toEqual(resting);
+  const parameters = [{ name: 'publish_idle', value: { type: 1, bool_value: false } }];
+  await peer.call('/standin/set_parameters', 'rcl_interfaces/srv/SetParameters', { parameters });
+
   await peer.play('/tf', TF, await messagesIn(bag), 2);
-  await peer.until(() => peer.on('/joint_states').length >= columns.time.length);
+  const all = peer.on<JointState>('/joint_states');
+  const start = all.findIndex(({ position }) => !isDeepStrictEqual(position, resting));
+  await peer.until(() => peer.on('/joint_states').length >= start + columns.time.length);
+  const states = all.slice(start);
   // The peer hears its own playing on /tf too, and so is behind on that topic.
-  const roots = () => peer.transformsOn('/tf').filter(({ header }) => header.frame_id === 'world');
-  await peer.until(() => roots().length >= columns.time.length);
-  const states = peer.on<JointState>('/joint_states');
+  const { stamp } = states[columns.time.length - 1].header;
+  await peer.until(() => peer.transformsOn('/tf').some(({ header }) => isDeepStrictEqual(header.stamp, stamp)));
   expectSameAsMap(states, columns);
   const compared = await expectSameKinematics(
     states,
@@ -106,7 +108,8 @@ test("the launch file's robot_state_publisher gives the transforms of our kinema
     `every link agrees in the ${compared} of ${columns.time.length} frames that robot_state_publisher sent`,
   );
   expect(compared).toBeGreaterThan(100);
-  launcher.child.kill('SIGINT');
+  // Ctrl-C goes to the whole group.
+  process.kill(-launcher.child.pid!, 'SIGINT');
   await launcher.ended;
 });
 
