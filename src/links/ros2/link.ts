@@ -3,6 +3,7 @@ import type { Stage } from '../../stage/stage.js';
 import type { Link, LinkOptions } from '../link.js';
 import { joinStage, NODE_NAME } from '../ros/join-stage.js';
 import { Ros2Node } from './node.js';
+import { readParameterFiles } from './parameter-files.js';
 import { loadRclnodejs } from './rclnodejs.js';
 
 export async function connectRos2(stage: Stage, options: LinkOptions): Promise<Link> {
@@ -14,8 +15,9 @@ export async function connectRos2(stage: Stage, options: LinkOptions): Promise<L
   try {
     await ros.init(context, [NODE_NAME, ...(first < 0 ? [] : options.rosArguments.slice(first))]);
     const node = new ros.Node(NODE_NAME, '', context, { enableRosout: false });
+    const fromFiles = readParameterFiles(options.rosArguments, node.getFullyQualifiedName());
     const leaveStage = joinStage(
-      new Ros2Node(ros, node, (topic, problem) => stage.report(topic, problem)),
+      new Ros2Node(ros, node, fromFiles, (topic, problem) => stage.report(topic, problem)),
       stage,
       options,
     );

@@ -1,3 +1,4 @@
+import { inspect } from 'node:util';
 import { ros2humble } from '@foxglove/rosmsg-msgs-common';
 import { MessageWriter } from '@foxglove/rosmsg2-serialization';
 import { InputError } from '../../errors.js';
@@ -21,6 +22,7 @@ export class Ros2Node implements RosNode {
   constructor(
     private readonly ros: Rclnodejs,
     private readonly node: Node,
+    private readonly fromFiles: ReadonlyMap<string, unknown>,
     private readonly report: (topic: string, problem: string) => void,
   ) {}
 
@@ -66,24 +68,24 @@ export class Ros2Node implements RosNode {
 
   watchParameter<Value extends ParameterValue>(name: string, fallback: Value, apply: (value: Value) => void): void {
     const { node, ros } = this;
-    const given = node.getParameterOverrides().find((parameter) => parameter.name === name);
-    const value = given ? parseParameter(given.value, fallback) : fallback;
+    const given =
+      this.fromFiles.get(name) ?? node.getParameterOverrides().find((parameter) => parameter.name === name)?.value;
+    const value = given === undefined ? fallback : parseParameter(given, fallback);
     if (value === undefined) {
       throw new InputError({
-        cause: `the parameter "${name}" cannot be ${String(given?.value)}`,
-        remedy: 'Give true or false.',
+        cause: `the parameter "${name}" cannot be ${inspect(given)}`,
+        remedy: typeof fallback === 'boolean' ? 'Give true or false.' : 'Give one name.',
       });
     }
-    if (!node.hasParameter(name)) {
-      const type =
-        typeof fallback === 'boolean' ? ros.ParameterType.PARAMETER_BOOL : ros.ParameterType.PARAMETER_STRING;
-      node.declareParameter(new ros.Parameter(name, type, value), undefined, true);
-    }
+    const type = typeof fallback === 'boolean' ? ros.ParameterType.PARAMETER_BOOL : ros.ParameterType.PARAMETER_STRING;
+    // rclnodejs declares use_sim_time itself.
+    if (node.hasParameter(name)) node.setParameter(new ros.Parameter(name, type, value));
+    else node.declareParameter(new ros.Parameter(name, type, value), undefined, true);
     node.addPostSetParametersCallback((parameters) => {
       for (const parameter of parameters)
         if (parameter.name === name) apply(parseParameter(parameter.value, fallback) ?? fallback);
     });
-    if (given) apply(value);
+    if (given !== undefined) apply(value);
   }
 
   private optionsFor(delivery: Delivery, depth: number): { qos: object } {

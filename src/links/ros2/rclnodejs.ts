@@ -21,6 +21,8 @@ export interface Node {
   createPublisher(type: string, topic: string, options: EntityOptions): { publish(message: Buffer): void };
   createSubscription(type: string, topic: string, options: EntityOptions, receive: (message: Buffer) => void): void;
   createService(type: string, name: string, handle: () => object): void;
+  getFullyQualifiedName(): string;
+  setParameter(parameter: Parameter): void;
   hasParameter(name: string): boolean;
   getParameterOverrides(): Parameter[];
   declareParameter(parameter: Parameter, descriptor?: object, ignoreOverride?: boolean): void;

@@ -3,6 +3,7 @@ import { existsSync, writeFileSync } from 'node:fs';
 import { delimiter, join } from 'node:path';
 import { isDeepStrictEqual } from 'node:util';
 import { expect, test, type TestContext } from 'vitest';
+import { parse } from 'yaml';
 import { fileSource } from '../../../src/formats/bytes.js';
 import { decoderFor } from '../../../src/formats/ros/decoders.js';
 import { secondsOf, TF_TYPE, type JointState, type TfMessage } from '../../../src/formats/ros/messages.js';
@@ -11,6 +12,7 @@ import { loadCast } from '../../../src/stage/cast.js';
 import { restingPose } from '../../../src/stage/puppet.js';
 import { scratchFolder, STANDIN } from '../../support/command.js';
 import { findProgram, needShared, ROOT } from '../../support/needs.js';
+import { writeScratch } from '../../support/performing.js';
 import { openniEntries, writeRos1Bag } from '../../support/ros-bags.js';
 import { expectSameAsMap, expectSameKinematics, isolatedNetwork, mappedColumns } from '../../support/ros-network.js';
 import { azure, performer } from '../../support/ros-trackers.js';
@@ -153,6 +155,25 @@ test("names, parameters, simulated time, markers and the service follow ROS's ha
   await peer.until(() => peer.transformsOn('/tf').some(({ header }) => header.frame_id === 'stage'));
 });
 
+test('what ros2 param dump writes starts the node as it was', async (context) => {
+  const ros = await ros2(context);
+  const dump = async (...words: string[]) => {
+    const service = await ros.serve(['ros2', '--publish', 'ros2', '--ros-args', '-r', '__ns:=/show', ...words]);
+    const command = ros.start(['ros2', 'param', 'dump', '--no-daemon', '--spin-time', '3', '/show/standin']);
+    expect(await command.ended, command.errors).toBe(0);
+    service.child.kill('SIGINT');
+    await service.ended;
+    return command.lines.join('\n');
+  };
+  const first = await dump('-p', 'world_frame:=""', '-p', 'mirror:=true', '-p', 'use_sim_time:=true');
+  expect(parse(first)['/show/standin'].ros__parameters).toMatchObject({
+    world_frame: '',
+    mirror: true,
+    use_sim_time: true,
+  });
+  expect(await dump('--params-file', writeScratch('parameters.yaml', first))).toBe(first);
+});
+
 test('skeletons from ROS 1 come out as joint states on ROS 2', async (context) => {
   const ros = await ros2(context);
   const rosmaster = findProgram('rosmaster') ?? context.skip('needs ROS 1 as well');
@@ -174,7 +195,7 @@ test('skeletons from ROS 1 come out as joint states on ROS 2', async (context) =
 test('bad ROS arguments get one message', async (context) => {
   const ros = await ros2(context);
   for (const [words, message] of [
-    [['-p', 'mirror:=maybe'], /"mirror" cannot be maybe/],
+    [['-p', 'mirror:=maybe'], /"mirror" cannot be 'maybe'/],
     [['-r', 'a b'], /ROS 2 node did not start/],
   ] as const) {
     const service = ros.start([process.execPath, STANDIN, 'serve', 'ros2', '--port', '0', '--ros-args', ...words]);
