@@ -1,5 +1,4 @@
 import { parse } from 'node:path';
-import { DEFAULT_FPS } from '../../body/recording.js';
 import { InputError } from '../../errors.js';
 import { LIMITS } from '../../limits.js';
 import type { Character } from '../../rig/character.js';
@@ -12,6 +11,7 @@ import { identifier } from './names.js';
 import type { Reshape } from './skel-model.js';
 import { dictionary, layerText, type Prim } from './text.js';
 import { writeTextures } from './textures.js';
+import { timeCodesOf } from './time-codes.js';
 import { writeUsdz } from './usdz.js';
 
 type Request = Pick<Motion, 'file' | 'character' | 'warn'> & Partial<Pick<Motion, 'channels' | 'bones'>>;
@@ -22,12 +22,6 @@ function refuseDeepChains({ name, rig }: Character): void {
   if (depths.every((depth) => depth <= LIMITS.usdChainJoints)) return;
   const cause = `it has a chain of more than ${LIMITS.usdChainJoints} joints, which is the limit for USD`;
   throw new InputError({ file: name, cause, remedy: 'Write another format.' });
-}
-
-/** The whole number of frames a second that is nearest to the typical step, so that a time code is a frame. */
-function rateOf(times: readonly number[]): number {
-  const steps = times.map((time, frame) => time - times[frame - 1]).filter((step) => step > 1e-4);
-  return Math.max(1, Math.round(1 / steps.sort((a, b) => a - b)[steps.length >> 1])) || DEFAULT_FPS;
 }
 
 async function openLayer(sink: ByteSink, request: Request, reshape?: Reshape): Promise<MotionWriter> {
@@ -52,8 +46,8 @@ async function openLayer(sink: ByteSink, request: Request, reshape?: Reshape): P
       model.record(pose);
     },
     async finish() {
-      const rate = rateOf(times);
-      const codes = times.map((time) => decimal(time * rate, 5));
+      const { rate, codes: numbers } = timeCodesOf(times);
+      const codes = numbers.map((code) => decimal(code, 5));
       const timing = [`timeCodesPerSecond = ${rate}`, `framesPerSecond = ${rate}`];
       const range = [`startTimeCode = ${codes[0]}`, `endTimeCode = ${codes.at(-1)}`];
       const metadata = [
