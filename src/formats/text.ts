@@ -60,8 +60,11 @@ export async function* streamText(source: ByteSource): AsyncGenerator<string> {
   }
 }
 
-/** Whole lines without their ends, empty ones too. They come in batches, which spares an `await` a line. */
-export async function* streamLines(source: ByteSource): AsyncGenerator<string[]> {
+/**
+ * Whole lines without their ends, empty ones too. They come in batches, which spares an `await` a line. A last line that
+ * has no end comes alone, just after a call of `onUnended`.
+ */
+export async function* streamLines(source: ByteSource, onUnended?: () => void): AsyncGenerator<string[]> {
   let unfinished = '';
   let afterReturn = false;
   for await (const piece of streamText(source)) {
@@ -76,7 +79,9 @@ export async function* streamLines(source: ByteSource): AsyncGenerator<string[]>
     }
     if (lines.length > 0) yield lines;
   }
-  if (unfinished) yield [unfinished];
+  if (!unfinished) return;
+  onUnended?.();
+  yield [unfinished];
 }
 
 /** The opening of a text file, for recognising it. */

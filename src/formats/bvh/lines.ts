@@ -33,21 +33,24 @@ function splitLines(lines: Uint8Array[], piece: Uint8Array): number {
 
 /**
  * A file's lines in batches, as bytes in which ASCII stands for itself. Decoding rows of numbers as text would take as
- * long as reading them.
+ * long as reading them. `onUnended` is called if the last line has no end.
  */
-export async function* streamByteLines(source: ByteSource): AsyncGenerator<Uint8Array[]> {
+export async function* streamByteLines(source: ByteSource, onUnended?: () => void): AsyncGenerator<Uint8Array[]> {
   let length = PIECE_BYTES;
   for (let offset = 0; offset < source.size;) {
     const piece = await source.read(offset, length);
     if (offset === 0 && !isPlain(piece)) {
       const encoder = new TextEncoder();
-      for await (const lines of streamLines(source)) yield lines.map((line) => encoder.encode(line));
+      for await (const lines of streamLines(source, onUnended)) yield lines.map((line) => encoder.encode(line));
       return;
     }
     const lines: Uint8Array[] = [];
     const start = splitLines(lines, piece);
     const isLast = piece.length < length || offset + length >= source.size;
-    if (isLast && start < piece.length) lines.push(piece.subarray(start));
+    if (isLast && start < piece.length) {
+      lines.push(piece.subarray(start));
+      onUnended?.();
+    }
     yield lines;
     if (isLast) return;
     if (start === 0) length *= 2;

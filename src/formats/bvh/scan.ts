@@ -1,6 +1,7 @@
 import { InputError } from '../../errors.js';
 import { SAMPLE_COUNT } from '../../humanoid/clip-recording.js';
 import type { ByteSource } from '../bytes.js';
+import { isCutNumber } from '../cut-number.js';
 import { HierarchyParser, readNumber, type BvhNode } from './hierarchy.js';
 import { streamByteLines, textOf } from './lines.js';
 import { isRow, RowScanner } from './rows.js';
@@ -62,12 +63,19 @@ class FrameCounter {
   }
 
   /** Drops an unfinished last frame, and says whether there was one. */
-  finish(): boolean {
+  finish(isUnended: boolean): boolean {
     if (this.pending.length > 0 || this.count === 0) return this.pending.length > 0;
-    if (this.scanner.scan(this.last) >= this.scanner.values.length) return false;
+    const isFull = this.scanner.scan(this.last) >= this.scanner.values.length;
+    if (isFull && !(isUnended && this.endsInCut())) return false;
     this.count--;
     this.samples = this.samples.filter(({ index }) => index < this.count);
     return true;
+  }
+
+  private endsInCut(): boolean {
+    const lastNumber = (row: Uint8Array): string => /[^\s;]*(?=\s*$)/.exec(textOf(row.subarray(-40)))?.[0] ?? '';
+    const above = this.samples.filter(({ index }) => index < this.count - 1).map(({ row }) => lastNumber(row));
+    return !/\s/.test(textOf(this.last.subarray(-1))) && isCutNumber(lastNumber(this.last), above);
   }
 
   private isKept(index: number): boolean {
@@ -81,7 +89,8 @@ export async function scanBvh(source: ByteSource): Promise<BvhFile> {
   let counter: FrameCounter | undefined;
   let inMotion = false;
   let line = 0;
-  for await (const lines of streamByteLines(source)) {
+  let isUnended = false;
+  for await (const lines of streamByteLines(source, () => (isUnended = true))) {
     for (const row of lines) {
       line++;
       if (!isRow(row)) continue;
@@ -109,7 +118,7 @@ export async function scanBvh(source: ByteSource): Promise<BvhFile> {
     const cause = parser.nodes.length > 0 ? 'it ends in the middle of its hierarchy' : 'it has no ROOT joint';
     throw new InputError({ file: source.name, place: `line ${line}`, cause, remedy: 'Export or copy it again.' });
   }
-  const isCut = counter?.finish() ?? false;
+  const isCut = counter?.finish(isUnended) ?? false;
   return {
     ...header,
     nodes: parser.nodes,

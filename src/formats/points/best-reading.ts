@@ -5,8 +5,10 @@ import { nearestAxis } from '../../body/file-axes.js';
 import type { TrackerLayout } from '../../body/layouts.js';
 import { coordinatesOf, flatAxes, isAnySeen, locatorOf, pointsAt, type Points } from '../../body/points.js';
 import { InputError } from '../../errors.js';
+import { GUESS_LIMIT, NAMED_LIMIT } from './is-human.js';
 import { LAYOUT_NAMES } from './layout-choice.js';
 import { pictureStretch, stretched } from './picture.js';
+import { changeOfUnit } from './size-watch.js';
 import { lengthUnitFor } from './units.js';
 
 export interface Reading {
@@ -21,9 +23,6 @@ export interface Reading {
   sample(count: number): readonly Points[];
 }
 
-/** The misfit up to which a guess is believed, and that up to which joints that the file or the user names are. */
-const GUESS_LIMIT = 0.14;
-const NAMED_LIMIT = 0.3;
 /** Added to the misfit of a figure whose size is no human's in any usual unit. */
 const NO_UNIT = 0.09;
 const FINALISTS = 6;
@@ -44,9 +43,8 @@ export function nobodyTracked(file: string): InputError {
   return new InputError({ file, cause, remedy: 'Record it again with the performer in view.' });
 }
 
-export function isHuman(layout: TrackerLayout, sample: readonly Points[]): boolean {
-  return judgeAnatomy(layout, sample).misfit <= GUESS_LIMIT;
-}
+/** The refusal of numbers that no reading makes a human of. */
+export class NotHuman extends InputError {}
 
 /** Read one column off, a confidence or a time stands in for an axis, and the flat figure can pass for a human. */
 function hasFalseAxis(points: Points): boolean {
@@ -105,11 +103,15 @@ export function bestReading<Kind extends Reading>(
   const human = ranked.filter(({ misfit }) => misfit <= (known ? NAMED_LIMIT : GUESS_LIMIT));
   const best = human.at(0) ?? ranked.at(0);
   if (!best || human.length === 0) {
+    // Half in one unit and half in another, a human has no usual size.
+    const sample = best?.reading.sample(32) ?? [];
+    const mixed = best && changeOfUnit(best.reading.layout, [sample.slice(0, 8), sample.slice(-8)], { file });
+    if (mixed) throw mixed;
     const why =
       best && (known || best.misfit < Infinity)
         ? ` (${known ? '' : `nearest is ${best.reading.description}, where `}${best.fault})`
         : '';
-    throw new InputError({
+    throw new NotHuman({
       file,
       cause: `its numbers are not a human skeleton${known ? ` as ${known.name}` : ' in any known layout'}${why}`,
       remedy: `If it holds a person's joint positions in 3D, give --layout (${LAYOUT_NAMES.join(', ')}) or ${DESCRIBE}.`,

@@ -11,6 +11,7 @@ import { LIMITS } from '../../limits.js';
 import { newVec3 } from '../../math/vectors.js';
 import type { Context } from './context.js';
 import { pictureStretch, stretched } from './picture.js';
+import { refusePixels } from './pixels.js';
 import { describeAxes, LENGTH_UNITS, lengthUnitFor, UNIT_WORDS } from './units.js';
 
 export interface BodyMaker {
@@ -34,12 +35,13 @@ function isCentred(layout: TrackerLayout, sample: readonly Points[], size: numbe
 export function createBodyMaker(
   layout: TrackerLayout,
   people: readonly Points[],
-  { choice, sides = 'auto', warn }: Context,
+  { file, choice, sides = 'auto', warn }: Context,
 ): BodyMaker {
   const stretch = pictureStretch(layout, people);
   const sample = stretch ? people.map((points) => stretched(points, stretch)) : people;
   const size = judgeAnatomy(layout, sample).size || 1;
   const unit = stretch ? undefined : (choice.units?.length ?? lengthUnitFor(size));
+  if (!stretch && !choice.axes) refusePixels(file, layout, sample, unit ? size * LENGTH_UNITS[unit] : NaN);
   if (stretch) warn('it holds image landmarks, whose depth is rough; world landmarks give better motion');
   else if (!unit) warn("its lengths are in no usual unit, so the performer was given an adult's size");
   if (sample.every((points) => flatAxes(points) > 0))

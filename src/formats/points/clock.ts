@@ -5,6 +5,8 @@ import { TIME_UNITS, type TimeUnit } from './units.js';
 
 /** Seconds between frames that carry the same time. Writers of key frames need times that rise. */
 const LEAST_STEP = 1e-4;
+/** As milliseconds, whole steps up to this would be over 125 frames a second, which no tracker gives. */
+const MOST_FRAME_STEP = 7;
 
 const UNIT_NAMES: readonly (readonly [RegExp, TimeUnit])[] = [
   [/^(time(stamp)?)?(ms|msecs?|millis|milliseconds?)$/, 'ms'],
@@ -41,13 +43,16 @@ export function risesOf(stamps: readonly number[]): number[] {
     .filter((step) => step > 0);
 }
 
+export function couldCountFrames(stamps: readonly number[]): boolean {
+  return stamps.every((stamp) => Number.isInteger(stamp) || Number.isNaN(stamp));
+}
+
 /** The unit in which these stamps come nearest to a tracker's usual rate. */
 export function guessTimeUnit(stamps: readonly number[], mayBeFrames: boolean): TimeUnit {
   const step = median(risesOf(stamps));
-  const units: TimeUnit[] = ['s', 'ms', 'us', 'ticks', 'ns'];
-  if (mayBeFrames && stamps.every((stamp) => Number.isInteger(stamp) || Number.isNaN(stamp))) units.unshift('frames');
-  const oddness = (unit: TimeUnit): number =>
-    Math.abs(Math.log(unit === 'frames' ? step : (step * DEFAULT_FPS) / TIME_UNITS[unit]));
+  if (mayBeFrames && couldCountFrames(stamps) && !(step > MOST_FRAME_STEP)) return 'frames';
+  const units = ['s', 'ms', 'us', 'ticks', 'ns'] as const;
+  const oddness = (unit: (typeof units)[number]): number => Math.abs(Math.log((step * DEFAULT_FPS) / TIME_UNITS[unit]));
   return units.reduce((best, unit) => (oddness(unit) < oddness(best) ? unit : best));
 }
 

@@ -5,6 +5,7 @@ import { spread } from '../../math/lists.js';
 import { createBodyMaker } from './body-maker.js';
 import type { Context } from './context.js';
 import type { FrameSource } from './recording.js';
+import { watchSize } from './size-watch.js';
 
 export interface Person {
   readonly id: string;
@@ -16,9 +17,11 @@ export function peopleIn(
   layout: TrackerLayout,
   context: Context,
   found: Readonly<Record<string, string>> = {},
-): Pick<FrameSource<Person>, 'tracker' | 'settle'> {
+): Pick<FrameSource<Person>, 'tracker' | 'watch' | 'settle'> {
+  const watch = watchSize(layout, context.file);
   return {
     tracker: layout.name,
+    watch: ({ points }, frame) => watch(points, frame),
     settle(sample) {
       const maker = createBodyMaker(
         layout,

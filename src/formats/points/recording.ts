@@ -6,7 +6,7 @@ import { LIMITS } from '../../limits.js';
 import { nobodyTracked } from './best-reading.js';
 import type { Clock } from './clock.js';
 import type { Context, Warn } from './context.js';
-import { settleTiming, type Timing } from './timing.js';
+import { paceWatcher, settleTiming, type Timing } from './timing.js';
 import type { TimeUnit } from './units.js';
 
 export interface StampedFrame<Person> {
@@ -26,6 +26,8 @@ export interface FrameSource<Person> {
   readonly timeUnit?: TimeUnit | 'time';
   /** Reads the file in batches. What comes before the frame at `mark` is passed over without being parsed. */
   read(warn: Warn, mark?: number): AsyncIterable<readonly StampedFrame<Person>[]>;
+  /** Is shown each frame's first person in the first pass, and throws at damage. Frames count from 1. */
+  watch?(person: Person, frame: number): void;
   /** Settles how people become bodies, from the first of them. */
   settle(sample: readonly Person[]): Pick<Recording, 'assumed' | 'unusedJoints'> & { bodyOf(person: Person): Body };
 }
@@ -61,12 +63,14 @@ async function survey<Person>(source: FrameSource<Person>, { file, fps, warn }: 
       source.timeUnit,
       fps,
     );
+    if (timing.doubt) warn(timing.doubt);
     const clock = timing.createClock();
     for (const { stamp } of opening) clock.next(stamp);
     return { timing, clock };
   };
   let running: ReturnType<typeof startClock> | undefined;
   let frameCount = 0;
+  const watchPace = paceWatcher(warn);
   for await (const batch of source.read(warn)) {
     for (const frame of batch) {
       frameCount++;
@@ -74,6 +78,8 @@ async function survey<Person>(source: FrameSource<Person>, { file, fps, warn }: 
         const cause = `it holds more than the limit of ${LIMITS.bodiesPerFrame} people`;
         throw new InputError({ file, place: `frame ${frameCount}`, cause, remedy: 'Check its times and ids.' });
       }
+      if (frame.people.length > 0) source.watch?.(frame.people[0], frameCount);
+      watchPace(frame.stamp, frameCount);
       if (sample.length < OPENING_FRAMES) sample.push(...frame.people);
       if (frameCount <= OPENING_FRAMES) {
         opening.push(frame);

@@ -52,6 +52,12 @@ export function namedColumns(names: readonly string[]): Map<string, JointColumns
   return joints;
 }
 
+/** Whether a header has x and y, and no z at all. */
+export function namesTwoAxes(names: readonly string[]): boolean {
+  const fields = new Set(names.map((name) => parseName(name)?.field));
+  return fields.has('x') && fields.has('y') && !fields.has('z');
+}
+
 /** The layout of a heading that lists the joints once each, without naming their columns. */
 export function listedLayout({ headings }: Table): TrackerLayout | undefined {
   for (const cells of headings) {

@@ -37,8 +37,11 @@ function* parseFrame(first: Line, refuse: (wanted: string) => never): Generator<
     const [id] = yield;
     if ((yield).join() !== String(JOINT_COUNT)) refuse(`the number of joints, ${JOINT_COUNT},`);
     const points = createPoints(KINECT_V2);
+    let width = 3;
     for (let joint = 0; joint < JOINT_COUNT; joint++) {
       const cells = yield;
+      if (joint === 0) width = Math.max(width, cells.length);
+      if (cells.length >= 3 && cells.length < width) refuse(`a joint's ${width} numbers`);
       const [x, y, z] = cells.slice(0, 3).map((cell) => numberIn(cell, true));
       const isNumber = (cell: string): boolean => isMissing(cell) || !Number.isNaN(numberIn(cell, true));
       if (cells.length < 3 || (Number.isNaN(x + y + z) && !cells.every(isNumber))) refuse("a joint's x, y and z");

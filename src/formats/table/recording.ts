@@ -2,10 +2,11 @@ import type { Recording, RecordingOptions } from '../../body/recording.js';
 import { InputError } from '../../errors.js';
 import { memorySource, type ByteSource } from '../bytes.js';
 import { NotARecording } from '../not-a-recording.js';
-import { nobodyTracked } from '../points/best-reading.js';
+import { nobodyTracked, NotHuman } from '../points/best-reading.js';
 import { createContext } from '../points/context.js';
 import { openFrames } from '../points/recording.js';
 import { peekText } from '../text.js';
+import { findMistake } from './mistakes.js';
 import { isNtuSkeleton, ntuFrames } from './ntu.js';
 import { openTable } from './rows.js';
 import { tableFrames } from './table-frames.js';
@@ -28,7 +29,13 @@ export async function openTableRecording(file: ByteSource, options: RecordingOpt
     });
   }
   const table = await openTable(source);
-  if (table) return openFrames(tableFrames(table, context), context);
+  if (table) {
+    try {
+      return await openFrames(tableFrames(table, context), context);
+    } catch (error) {
+      throw (error instanceof NotHuman ? await findMistake(table, context) : undefined) ?? error;
+    }
+  }
   if (/(?:\b0[.,]?0*[\s,;|]+){3}|\bnan\b|\d[,;\t]{20}|z\r?\n(\d[\d.]*\s+){3}/i.test(head))
     throw nobodyTracked(source.name);
   throw new NotARecording({

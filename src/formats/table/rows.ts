@@ -1,6 +1,7 @@
 // Finds the rows of numbers in a text file, and what stands above them.
 import { InputError } from '../../errors.js';
 import type { ByteSource } from '../bytes.js';
+import { isCutNumber } from '../cut-number.js';
 import type { Warn } from '../points/context.js';
 import { inSmallBatches } from '../points/batches.js';
 import { streamLines } from '../text.js';
@@ -37,15 +38,23 @@ class RowReader {
   private waiting: Row[] = [];
   /** A row of the wrong width. As the last one, it is only the place where the file was cut. */
   private misfit: Row | undefined;
+  private isUnended = false;
 
   constructor(
     private readonly file: string,
     private readonly shape: Shape,
     private readonly warn: Warn,
+    /** Rows that show how the numbers are written. */
+    private readonly examples: readonly Row[],
     private readonly from = 0,
   ) {}
 
-  add(texts: readonly string[]): Row[] {
+  async *read(source: ByteSource): AsyncGenerator<Row[]> {
+    const lines = streamLines(source, () => (this.isUnended = true));
+    for await (const texts of inSmallBatches(lines)) yield this.add(texts);
+  }
+
+  private add(texts: readonly string[]): Row[] {
     let rows: Row[] = [];
     for (const text of texts) {
       this.line++;
@@ -104,9 +113,19 @@ class RowReader {
     // A wide table may give only the time of a frame in which nobody is tracked.
     const fits =
       cells.length < numeric ? !isNarrow && cells.slice(2).every(isMissing) : !cells.slice(width).some(this.isNumber);
-    if (fits) return this.fitted(cells);
+    if (fits && !(this.isUnended && this.endsInCut(text, cells))) return this.fitted(cells);
     this.misfit = { line: this.line, cells };
     return undefined;
+  }
+
+  private endsInCut(text: string, cells: readonly string[]): boolean {
+    const last = cells.length - 1;
+    // A joint that is lost has zeros or nothing for all of its numbers.
+    if (/\s$/.test(text) || last >= this.shape.width || !/[1-9]/.test(cells.slice(-2).join())) return false;
+    return isCutNumber(
+      cells[last],
+      this.examples.map((row) => row.cells[last]),
+    );
   }
 
   private fitted(cells: string[]): Row {
@@ -139,11 +158,11 @@ export async function openTable(source: ByteSource): Promise<Table | undefined> 
   if (!shape) return undefined;
 
   const warnings: string[] = [];
-  const first = new RowReader(name, shape, (message) => warnings.push(message));
   const opening: Row[] = [];
+  const first = new RowReader(name, shape, (message) => warnings.push(message), opening);
   let [skipped, cellCount] = [0, 0];
-  for await (const texts of inSmallBatches(streamLines(source))) {
-    for (const row of first.add(texts)) {
+  for await (const rows of first.read(source)) {
+    for (const row of rows) {
       if (opening.length === 0 && !isTracked(row, shape)) skipped++;
       else cellCount = opening.push(row) * shape.width;
     }
@@ -164,8 +183,8 @@ export async function openTable(source: ByteSource): Promise<Table | undefined> 
         yield opening.filter(({ line }) => line >= from);
         return;
       }
-      const reader = new RowReader(name, shape, warn, from);
-      for await (const texts of inSmallBatches(streamLines(source))) yield reader.add(texts);
+      const reader = new RowReader(name, shape, warn, opening, from);
+      yield* reader.read(source);
       reader.finish();
     },
   };

@@ -1,9 +1,10 @@
 import { createPoints, isAnySeen, setPoint, type Points } from '../../body/points.js';
 import { InputError } from '../../errors.js';
 import { spread } from '../../math/lists.js';
-import { bestReading, isHuman } from '../points/best-reading.js';
+import { bestReading } from '../points/best-reading.js';
 import { clockNamed } from '../points/clock.js';
 import type { Context, Warn } from '../points/context.js';
+import { isHuman } from '../points/is-human.js';
 import { peopleIn, type Person } from '../points/people.js';
 import type { FrameSource, StampedFrame } from '../points/recording.js';
 import { isMissing, numberIn, stateIn } from './cells.js';

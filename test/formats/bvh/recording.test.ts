@@ -82,6 +82,13 @@ test('a file that is cut short plays up to the cut, with a warning', async () =>
   expect(recording.warnings[0]).toMatch(/cut short/);
 });
 
+test('a file that is cut inside its last number loses that frame, and one that only lacks a line end does not', async () => {
+  const text = TEXT.replace(/ \S+\n(?=[-\d]|$)/g, (end) => (end.includes('0.04') ? end : ' 12.250\n'));
+  const [whole, cut] = [await readBvh(text.trimEnd()), await readBvh(text.slice(0, -6))];
+  expect([whole.frames.length, whole.recording.warnings]).toEqual([5, []]);
+  expect([cut.frames.length, cut.recording.warnings]).toEqual([4, [expect.stringMatching(/cut short/)]]);
+});
+
 test('a file with no Frame Time runs at the rate that is given', async () => {
   const { recording, frames } = await readBvh(TEXT.replace('0.04', '0'), { fps: 25 });
   expectTheMotion(frames);
