@@ -7,6 +7,9 @@ import { needProgram, needShared } from '../support/needs.js';
 import { chainUrdf, needBag } from '../support/performing.js';
 import { eventually, serve } from '../support/service.js';
 
+const MESHLESS = `<link name="tool"><visual><geometry><mesh filename="gone.stl"/></geometry></visual></link>
+  <joint name="tool" type="fixed"><parent link="l2"/><child link="tool"/></joint>`;
+
 /** The angles of the joints that urdf-loader has put in the scene, parents first. */
 const drawnAngles = (page: Page) =>
   page.evaluate(() => {
@@ -65,7 +68,7 @@ test('the page outlives a restart, opens a dropped character whose names stay te
   const urdf = chainUrdf(
     [hostile.replace('<', '&lt;'), 'continuous', '<origin xyz="0 0 0.3"/>'],
     ['b', 'continuous', '<origin xyz="0 0 0.3"/>'],
-  );
+  ).replace('</robot>', `${MESHLESS}</robot>`);
   const dataTransfer = await page.evaluateHandle((text) => {
     const transfer = new (globalThis as any).DataTransfer();
     transfer.items.add(new File([text], 'arm.urdf'));
@@ -73,6 +76,9 @@ test('the page outlives a restart, opens a dropped character whose names stay te
   }, urdf);
   await page.dispatchEvent('.app', 'drop', { dataTransfer });
   await page.waitForSelector('canvas[data-character="arm.urdf"]');
+  await page.getByText('arm.urdf opened with a warning').waitFor();
+  await button(page, 'Show').click();
+  await page.getByText(/gone\.stl/).waitFor();
   await openPanel(page, 'Joints');
   await page.getByText(hostile, { exact: true }).waitFor();
 

@@ -54,6 +54,11 @@ export class Actor extends THREE.Group {
     return new Actor(cast, track, await loadView(cast));
   }
 
+  /** Whether there is a skeleton to show. */
+  get hasPerformer(): boolean {
+    return this.track.joints.length > 0 && this.track.tracking !== 'waiting';
+  }
+
   /** `gap` is how far to the character's right its skeleton stands, in metres; none hides it. */
   update(seconds: number, gap: number | undefined): void {
     const { track, view, skeleton } = this;
@@ -65,7 +70,7 @@ export class Actor extends THREE.Group {
       .fromArray(travelling === undefined ? track.pose.rootPosition : this.placeNodes(track.pose)[travelling])
       .setZ(0);
 
-    skeleton.visible = gap !== undefined && track.joints.length > 0 && track.tracking !== 'waiting';
+    skeleton.visible = gap !== undefined && this.hasPerformer;
     if (!skeleton.visible) return;
     skeleton.show(track.joints, highlighted.peek());
     const apart = new THREE.Vector3(track.joints[0], track.joints[1], 0)

@@ -53,7 +53,7 @@ export class Theatre {
     if (actors.length === 0) return;
     const spots = actors.map(({ spot }) => spot);
     const { gap } = this;
-    if (gap !== undefined) spots.push(spots[0].clone().setY(spots[0].y - gap));
+    if (gap !== undefined && actors[0].hasPerformer) spots.push(spots[0].clone().setY(spots[0].y - gap));
     const centre = new THREE.Box3().setFromPoints(spots).getCenter(new THREE.Vector3());
     this.subject = { centre, radius: Math.max(...spots.map((spot) => spot.distanceTo(centre))), size: actors[0].size };
   }

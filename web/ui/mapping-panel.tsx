@@ -9,7 +9,7 @@ export function MappingPanel({ cast: { about } }: { cast: Cast }): JSX.Element {
   return (
     <>
       {about.warnings.length > 0 && (
-        <details class="warning">
+        <details class="warning" open>
           <summary>
             {about.warnings.length === 1 ? 'A warning' : `${about.warnings.length} warnings`} about this character
           </summary>

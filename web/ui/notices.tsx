@@ -1,7 +1,8 @@
 import type { ComponentChildren, JSX } from 'preact';
+import { signal } from '@preact/signals';
 import type { StatusMessage } from '../../src/protocol/status.js';
 import { command, socketAddress } from '../api.js';
-import { connection, news, reportTrouble, savedTake, status, troubles } from '../state.js';
+import { cast, connection, news, panel, reportTrouble, savedTake, showSettings, status, troubles } from '../state.js';
 import { cameraRefusal, cameraState, cameraStream, chooseWebcam } from '../webcam/webcam.js';
 import { IconButton } from './controls.js';
 import { askForFiles, sourceWording } from './top-bar.js';
@@ -10,6 +11,9 @@ const CONNECTION = {
   lost: 'The service is not answering. Reconnecting… If it has stopped, start it again.',
   refused: 'The service has a new access token. Open the address that it printed.',
 };
+
+/** Below this many frames a second, a character visibly steps from pose to pose. */
+const SLOW_RATE = 8;
 
 interface ProblemProps {
   children: ComponentChildren;
@@ -32,6 +36,25 @@ function Action({ children, onClick }: { children: string; onClick: () => void }
     <button type="button" onClick={onClick}>
       {children}
     </button>
+  );
+}
+
+/** The characters whose warnings a person has seen or waved away. */
+const heeded = signal<readonly string[]>([]);
+
+/** Points at the character's warnings, which are too long to lie over it. */
+function warningOf(name: string): ComponentChildren {
+  const heed = (): void => void (heeded.value = [...heeded.value, name]);
+  const show = (): void => {
+    heed();
+    panel.value = 'mapping';
+    showSettings.value = true;
+  };
+  return (
+    <>
+      {name} opened with a warning <Action onClick={show}>Show</Action>
+      <IconButton label="Dismiss" icon="close" onClick={heed} />
+    </>
   );
 }
 
@@ -62,12 +85,13 @@ function advice({ source, rate, playback, performers }: StatusMessage): Componen
       ? 'No one is in view. Stand where the camera sees you.'
       : `Waiting for a performer from ${sourceWording(source)}.`;
   }
-  const calibration = tracked.map((performer) => performer.calibration).find(({ state }) => state === 'waiting');
+  const next = tracked.find(({ calibration }) => calibration.state === 'waiting');
   return (
-    calibration?.state === 'waiting' &&
+    next?.calibration.state === 'waiting' &&
     !playback && (
       <>
-        Stand still to calibrate <progress aria-label="Calibration" value={calibration.progress} />
+        {tracked.length > 1 ? `Performer ${next.id}: stand` : 'Stand'} still to calibrate{' '}
+        <progress aria-label="Calibration" value={next.calibration.progress} />
       </>
     )
   );
@@ -76,11 +100,17 @@ function advice({ source, rate, playback, performers }: StatusMessage): Componen
 export function Notices(): JSX.Element {
   const link = connection.value;
   const now = link === 'open' ? status.value : undefined;
+  const about = cast.value?.about;
   const latest = news.value;
   const states = now
     ? [
         now.loading && `Loading ${now.loading}…`,
         advice(now),
+        cameraState.value === 'on' &&
+          now.rate > 0 &&
+          now.rate < SLOW_RATE &&
+          'Tracking is slow. Close other programs, or turn on graphics acceleration in the browser.',
+        about && about.warnings.length > 0 && !heeded.value.includes(about.name) && warningOf(about.name),
         now.take && (
           <>
             <i class="lamp recording" /> Recording to {now.take}
@@ -88,7 +118,9 @@ export function Notices(): JSX.Element {
         ),
         savedTake.value && (
           <>
-            Saved {savedTake.value} <Action onClick={askForFiles}>Open…</Action>
+            Saved {savedTake.value}
+            {!/^(\/|\w:)/.test(savedTake.value) && ' where Standin was started'}{' '}
+            <Action onClick={askForFiles}>Open…</Action>
             <IconButton label="Dismiss" icon="close" onClick={() => (savedTake.value = undefined)} />
           </>
         ),

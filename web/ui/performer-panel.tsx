@@ -6,7 +6,7 @@ import { cameras, chosenCamera } from '../webcam/camera.js';
 import { cameraStream, chooseWebcam, idOf } from '../webcam/webcam.js';
 import { Choice, Switch } from './controls.js';
 
-const TRACKING = { waiting: 'No one yet', tracked: 'Tracked', lost: 'Lost: the character is at rest' };
+const TRACKING = { waiting: 'No one yet', tracked: 'Tracked', lost: 'Out of view' };
 
 function Performer({ id, slot, tracking, calibration }: PerformerStatus): JSX.Element {
   return (
