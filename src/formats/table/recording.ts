@@ -14,13 +14,19 @@ import { tableFrames } from './table-frames.js';
 /** Opening a table takes several passes, so a file up to this size is read only once. */
 const SMALL_BYTES = 1 << 18;
 
+/** A table may have a list of joints on each line, but no keys, and no list of such lists. */
+function holdsJson(head: string): boolean {
+  const hasKeys = /^\s*[[{][\s[{]*"[^"\n]+"\s*:/m.test(head.slice(0, 2000));
+  return hasKeys || /^\s*\[\s*\[(\s*\[|([^,[\]]+,){40})/m.test(head.slice(0, 4000));
+}
+
 /** Opens a table of joint positions, or an NTU skeleton. */
 export async function openTableRecording(file: ByteSource, options: RecordingOptions): Promise<Recording> {
   const source = file.size <= SMALL_BYTES ? memorySource(file.name, await file.read(0, file.size)) : file;
   const context = await createContext(source.name, options);
   const head = await peekText(source);
   if (isNtuSkeleton(head)) return openFrames(ntuFrames(source, context), context);
-  if (/^\s*[[{][\s[{]*"[^"\n]+"\s*:/m.test(head.slice(0, 2000))) {
+  if (holdsJson(head)) {
     throw new InputError({
       file: source.name,
       place: 'line 1',

@@ -147,3 +147,12 @@ it.each([
   const turned = cells[0].map((_cell, column) => cells.map((row) => row[column]));
   await expect(readTable(lines(turned))).rejects.toThrow(/a column for each frame.*Transpose it/);
 });
+
+it.each([
+  ['points', frames],
+  ['numbers', rows],
+])('JSON lists of %s under a title are not one frame of many people', async (_, list) => {
+  await expect(readTable(`// take 3\n${JSON.stringify(list.slice(0, 4))}\n`)).rejects.toThrow(
+    'text stands above its JSON',
+  );
+});
