@@ -57,6 +57,9 @@ test('the page outlives a restart, opens a dropped character whose names stay te
   const first = await serve(['ws']);
   const { page, errors } = await openDashboard(context, first.url);
   await page.getByText('Waiting for skeletons').waitFor();
+  // The light is aimed where the camera is. With no skeleton beside it, the character is in the middle.
+  const aim = () => (globalThis as any).scene.children.find((part: any) => part.castShadow).target.position.y;
+  expect(await page.evaluate(aim)).toBeCloseTo(0, 2);
   first.child.kill();
   await page.getByText('Reconnecting').waitFor();
   expect(await page.locator('header').getAttribute('inert')).toBe('');
@@ -128,6 +131,14 @@ test(
         expect(lowest.position[lowest.name.indexOf(knee)]).toBeGreaterThan(0.4);
     }, 200_000);
     expect(page.workers()).toHaveLength(1);
+
+    const rival = await service.socket('/ws/skeleton');
+    let sent = 0;
+    await eventually(async () => {
+      if (sent === 0 || rival.messages.splice(0).length > 0) await service.command({ type: 'source', name: 'webcam' });
+      for (let burst = 0; burst < 12; burst++) rival.sendBodies(++sent / 30);
+      await page.getByText(/camera is not used: another sender/).waitFor({ timeout: 200 });
+    });
     expect(requests.some((request) => request.endsWith('.tflite'))).toBe(true);
     expect(requests.filter((request) => !request.startsWith(`GET ${service.url}/`))).toEqual([]);
     expect(errors).toEqual([]);

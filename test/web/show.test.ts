@@ -26,24 +26,31 @@ test('the stage view keeps its background and framing through a reload, and show
     expect(await look(page)).toEqual({ corner: '00000000', height: expect.closeTo(260, -2) }),
   );
 
-  await page.keyboard.press('Escape');
+  await button(page, 'Dashboard').press('Enter');
   await openPanel(page, 'View');
   await button(page, 'Green').click();
+  await page.evaluate(() => {
+    const { navigator, document } = globalThis as any;
+    navigator.wakeLock.request = async () => void (document.body.dataset.awake = '');
+  });
   await page.keyboard.press('s');
   await page.locator('header').waitFor({ state: 'detached' });
+  await page.waitForSelector('body[data-awake]');
   await eventually(async () =>
     expect(await look(page)).toEqual({ corner: '00b140ff', height: expect.closeTo(260, -2) }),
   );
   const { height } = await look(page);
   for (let presses = 0; presses < 7; presses++) await page.keyboard.press('-');
   await page.waitForURL(`${first.url}/?stage&background=00b140&view=15,9,0.51,0.52`);
+  const isHalved = async () => expect((await look(page)).height / height).toBeCloseTo(0.5, 1);
+  await eventually(isHalved);
   await page.locator('canvas').press('Shift+ArrowLeft');
   await page.waitForURL(/view=(?!15,)\d+,9,0.51,0.52$/);
   const address = page.url();
 
   await page.reload();
   await page.waitForSelector('canvas[data-character]');
-  await eventually(async () => expect((await look(page)).height / height).toBeCloseTo(0.5, 1));
+  await eventually(isHalved);
   const shown = await look(page);
   first.child.kill();
   await first.exited;
@@ -63,7 +70,10 @@ test('a camera is refused, chosen, unplugged and kept through a reload and a res
   const twoCameras = ['--use-fake-device-for-media-stream=device-count=2', '--deny-permission-prompts'];
   const { page, errors } = await openDashboard(context, first.url, twoCameras);
   // Tracking has a test of its own, and would only slow this one.
-  await page.context().route(/tracker\.worker/, (route) => route.fulfill({ contentType: 'text/javascript', body: '' }));
+  const tracker = "onmessage = ({ data }) => data.type === 'start' && postMessage({ type: 'ready', tracking: true })";
+  await page
+    .context()
+    .route(/tracker\.worker/, (route) => route.fulfill({ contentType: 'text/javascript', body: tracker }));
   const inUse = () => page.locator('video').evaluate((video: any) => video.srcObject.getTracks()[0].label);
 
   await page.keyboard.press('w');
@@ -71,6 +81,12 @@ test('a camera is refused, chosen, unplugged and kept through a reload and a res
   await page.context().grantPermissions(['camera']);
   await button(page, 'Try again').click();
   expect(await inUse()).toBe('fake_device_0');
+  const sender = await first.socket('/ws/skeleton');
+  const trickle = setInterval(() => sender.sendBodies(performance.now() / 1000), 300);
+  await page
+    .getByText('Tracking is slow')
+    .waitFor()
+    .finally(() => clearInterval(trickle));
   await openPanel(page, 'Performer');
   await page.getByRole('combobox', { name: 'Camera' }).selectOption({ label: 'fake_device_1' });
   await eventually(async () => expect(await inUse()).toBe('fake_device_1'));
