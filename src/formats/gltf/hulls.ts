@@ -17,6 +17,9 @@ const DIRECTIONS = Float64Array.from(
 );
 const COUNT = DIRECTIONS.length / 3;
 
+/** Far above any avatar's. A small file can hang one mesh on thousands of nodes, and must not take hours to open. */
+const MOST_VERTICES = 2_000_000;
+
 type Vertices = Pick<SkinMesh, 'positions' | 'influences'> & Record<'joints' | 'weights', ArrayLike<number>>;
 
 const point = newVec3();
@@ -66,10 +69,15 @@ export function readHulls(document: Document, json: GltfJson, gltfNodes: readonl
   const hulls = new HullBuilder();
   const all = document.getRoot().listNodes();
   const nodeOf = new Map(gltfNodes.map((index, node) => [all[index], node]));
+  let left = MOST_VERTICES;
   for (const [holder, node] of json.extensionsRequired.includes(DRACO) ? [] : nodeOf) {
+    if (left < 0) break;
     const skin = holder.getSkin();
     const binds = skin?.getInverseBindMatrices();
     for (const primitive of holder.getMesh()?.listPrimitives() ?? []) {
+      // Setting up a primitive and its joints costs as much as some vertices do.
+      left -= (primitive.getAttribute('POSITION')?.getCount() ?? 0) + (binds?.getCount() ?? 0) + 10;
+      if (left < 0) break;
       const [positions, joints, weights] = ['POSITION', 'JOINTS_0', 'WEIGHTS_0']
         .map((name) => primitive.getAttribute(name))
         .map((accessor) => (accessor ? floatsOf(accessor) : new Float32Array()));

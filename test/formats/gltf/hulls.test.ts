@@ -1,8 +1,9 @@
+import { Document } from '@gltf-transform/core';
 import { expect, test } from 'vitest';
 import { memorySource } from '../../../src/formats/bytes.js';
 import { openAvatar } from '../../../src/formats/gltf/avatar.js';
 import { readGltfCharacter } from '../../../src/formats/gltf/character.js';
-import { HullBuilder } from '../../../src/formats/gltf/hulls.js';
+import { HullBuilder, readHulls } from '../../../src/formats/gltf/hulls.js';
 import { openCharacter } from '../../../src/formats/open-character.js';
 import { worldOf } from '../../support/rigs.js';
 
@@ -29,4 +30,16 @@ test("a file's head reaches as high as its mesh", async () => {
     const head = rig.names.indexOf(mannequin.rig.names[mannequin.declaredBones.head]);
     expect(worldOf(rig).positions[head][2] + Math.max(...heights(looks.hulls[head]))).toBeCloseTo(top, 5);
   }
+});
+
+test('one mesh on thousands of nodes is measured only on the first of them', () => {
+  const document = new Document();
+  const positions = document
+    .createAccessor()
+    .setType('VEC3')
+    .setArray(new Float32Array(3 * 900_000).fill(2));
+  const mesh = document.createMesh().addPrimitive(document.createPrimitive().setAttribute('POSITION', positions));
+  const nodes = Array.from({ length: 5000 }, () => document.createNode().setMesh(mesh));
+  const hulls = readHulls(document, { extensionsRequired: [] }, [...nodes.keys()]);
+  expect(hulls.flatMap((hull) => [...hull])).toEqual([2, 2, 2, 2, 2, 2]);
 });
