@@ -57,7 +57,7 @@ class HumanoidMapper implements Mapper {
     vec3.transformQuat(place, vec3.subtract(place, place, origin), fromWorld);
     writeVec3(out.translations, node, vec3.divide(place, place, scale));
 
-    const count = this.tips.bend(this.bent, body);
+    const count = this.tips.bend(this.bent, body, step, this.stride.footing.isFresh);
     for (let index = 0; index < count; index++) this.writeLocal(out.rotations, this.bent[index]);
   }
 

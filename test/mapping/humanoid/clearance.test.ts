@@ -53,6 +53,17 @@ test('a finger that is curled into the floor straightens', () => {
   expect(at('LeftHandMiddle3')[2]).toBeCloseTo(0, 6);
 });
 
+test('a hand that comes down on its fingertips folds over several frames, and unfolds again', () => {
+  const raised = structuredClone(handstand);
+  for (const { position } of raised.joints) position[2] += 0.5;
+  const bodies = [raised, handstand, raised].flatMap((body) => Array.from({ length: 8 }, () => body));
+  const hands = perform(characterOf(plainRig()), bodies).map(({ rotation }) => rotation('leftHand'));
+  const steps = hands.slice(1).map((hand, frame) => degreesBetween(hand, hands[frame]));
+  expect(Math.max(...steps)).toBeLessThan(20);
+  expect(degreesBetween(hands[0], hands[15])).toBeCloseTo(90, 3);
+  expect(degreesBetween(hands[0], hands[23])).toBeCloseTo(0, 3);
+});
+
 test('long toes bend as the heel rises', () => {
   const tiptoe = poseFigure({ left_ankle: turn('y', 40) }, [0, 0, 1]);
   const [{ at, rotation }] = perform(avatar(plainRig(), { LeftToeBase: [0.1, 0, 0] }), [tiptoe]);
