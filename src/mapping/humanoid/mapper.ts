@@ -1,8 +1,8 @@
 import { quat, vec3, type ReadonlyQuat } from 'gl-matrix';
 import type { Body } from '../../body/body.js';
 import { JOINT, MAIN_JOINT_COUNT } from '../../body/joints.js';
-import { writeQuat, writeVec3 } from '../../math/flat.js';
-import { IDENTITY, newQuat, relativeRotation } from '../../math/rotations.js';
+import { writeVec3 } from '../../math/flat.js';
+import { IDENTITY, newQuat } from '../../math/rotations.js';
 import { newVec3 } from '../../math/vectors.js';
 import type { Pose } from '../../rig/pose.js';
 import type { Rig } from '../../rig/rig.js';
@@ -14,7 +14,6 @@ import { Stride } from './stride.js';
 import { Tips } from './tips.js';
 import { FOR_CLIPS, FOR_TRACKERS } from './tuning.js';
 
-const local = newQuat();
 const place = newVec3();
 
 /** Gives each bone of the character the turn, the change in world rotation from T-pose, of its part of the Body. */
@@ -92,15 +91,27 @@ class HumanoidMapper implements Mapper {
     const { node, parent, before, after } = this.plan.driven[index];
     const above: ReadonlyQuat = parent < 0 ? IDENTITY : this.boneTurns[parent];
     const turn = this.boneTurns[index];
-    quat.multiply(local, quat.multiply(local, before, relativeRotation(local, above, turn)), after);
+    // before · above⁻¹ · turn · after, written out: this is the hottest line of retargeting.
+    const px = above[3] * turn[0] - above[0] * turn[3] - above[1] * turn[2] + above[2] * turn[1];
+    const py = above[3] * turn[1] - above[1] * turn[3] - above[2] * turn[0] + above[0] * turn[2];
+    const pz = above[3] * turn[2] - above[2] * turn[3] - above[0] * turn[1] + above[1] * turn[0];
+    const pw = above[3] * turn[3] + above[0] * turn[0] + above[1] * turn[1] + above[2] * turn[2];
+    const qx = before[0] * pw + before[3] * px + before[1] * pz - before[2] * py;
+    const qy = before[1] * pw + before[3] * py + before[2] * px - before[0] * pz;
+    const qz = before[2] * pw + before[3] * pz + before[0] * py - before[1] * px;
+    const qw = before[3] * pw - before[0] * px - before[1] * py - before[2] * pz;
+    const x = qx * after[3] + qw * after[0] + qy * after[2] - qz * after[1];
+    const y = qy * after[3] + qw * after[1] + qz * after[0] - qx * after[2];
+    const z = qz * after[3] + qw * after[2] + qx * after[1] - qy * after[0];
+    const w = qw * after[3] - qx * after[0] - qy * after[1] - qz * after[2];
     // Of the two quaternions for a rotation, the one nearer the last frame's, so that keys interpolate.
     const at = node * 4;
-    const nearness =
-      local[0] * rotations[at] +
-      local[1] * rotations[at + 1] +
-      local[2] * rotations[at + 2] +
-      local[3] * rotations[at + 3];
-    writeQuat(rotations, node, quat.scale(local, local, (nearness < 0 ? -1 : 1) / Math.sqrt(quat.sqrLen(local))));
+    const nearness = x * rotations[at] + y * rotations[at + 1] + z * rotations[at + 2] + w * rotations[at + 3];
+    const scale = (nearness < 0 ? -1 : 1) / Math.sqrt(x * x + y * y + z * z + w * w);
+    rotations[at] = x * scale;
+    rotations[at + 1] = y * scale;
+    rotations[at + 2] = z * scale;
+    rotations[at + 3] = w * scale;
   }
 }
 
