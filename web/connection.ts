@@ -44,7 +44,7 @@ function takeStatus(now: StatusMessage): void {
   if (before) announce(newsBetween(before, now));
   // That a command went unanswered is no longer of use.
   else reportTrouble('command', undefined);
-  if (now.take !== undefined || (now.playback && savedTake.peek()?.endsWith(now.source))) savedTake.value = undefined;
+  if (now.take !== undefined || now.source.endsWith(savedTake.peek() ?? '')) savedTake.value = undefined;
   if (now.take === undefined && before?.take !== undefined) savedTake.value = before.take;
   status.value = now;
   connection.value = 'open';

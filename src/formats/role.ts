@@ -10,7 +10,9 @@ const JSON_BYTES = 16 << 20;
 export async function roleOf(path: string, name: string): Promise<'character' | 'mapping' | 'recording'> {
   const source = await fileSource(path, name);
   refuseEmpty(source);
+  // These names settle it, so that a damaged file gets the error of its own kind.
   if (/\.ya?ml$/i.test(name)) return 'mapping';
+  if (/\.(vrm|urdf|xacro)$/i.test(name)) return 'character';
   const kind = await sniff(source);
   if (kind === 'xml') return 'character';
   if (kind === 'text') return /^(rules|solver|humanoid):/m.test(await peekText(source)) ? 'mapping' : 'recording';

@@ -6,7 +6,6 @@ import { pipeline } from 'node:stream/promises';
 import type { FastifyInstance } from 'fastify';
 import { z } from 'zod';
 import { InputError } from '../errors.js';
-
 import { explainWriteFailure } from '../formats/output-file.js';
 import { checkSettings } from '../formats/settings-file.js';
 import { LIMITS } from '../limits.js';

@@ -55,7 +55,7 @@ export class GestureDesk {
       const set = await readGestureSet(await fileSource(file));
       this.use(set, buildSpottingModel(set));
     } else if (file !== undefined)
-      this.stage.report('gestures', `${file} does not exist yet. Teaching a gesture creates it.`);
+      this.stage.emit('problem', `${file} does not exist yet. Teaching a gesture creates it.`);
     for (const binding of bindings) {
       const [, name, action] = /^([^=]+)=(.+)$/.exec(binding) ?? [];
       if (!action)

@@ -1,6 +1,5 @@
 import type { RecordingOptions } from '../body/recording.js';
 import { InputError, messageOf } from '../errors.js';
-
 import { roleOf } from '../formats/role.js';
 import type { Command } from '../protocol/commands.js';
 import type { StatusMessage } from '../protocol/status.js';
@@ -41,7 +40,7 @@ export class Show {
     this.stage.emit('status');
   }
 
-  /** Opens a file that a person has dropped, as a character, a mapping or a recording. `name` is theirs for it. */
+  /** Opens a take, or a file that a person has dropped, as a character, a mapping or a recording. `name` is theirs for it. */
   open(path: string, name: string, as?: 'character' | 'recording'): Promise<void> {
     return this.slowly(name, async () => {
       const role = as ?? (await roleOf(path, name));
@@ -58,7 +57,7 @@ export class Show {
     return {
       type: 'status',
       source: sources.current,
-      sources: sources.names,
+      sources: [...new Set([...sources.names, ...this.takes.saved])],
       playback: sources.player?.state,
       ...stage.meter.read(),
       character: wardrobe.current,
@@ -95,7 +94,9 @@ export class Show {
           throw new InputError({ cause: 'the source is live', remedy: 'Choose a recording first.' });
         return this.sources.player.control(command);
       case 'source':
-        return this.play(command.name);
+        if (this.sources.names.includes(command.name) || !this.takes.saved.includes(command.name))
+          return this.play(command.name);
+        return this.open(command.name, command.name, 'recording');
       case 'character':
         return this.slowly(command.name, () => this.wardrobe.choose(command.name));
       case 'assign':

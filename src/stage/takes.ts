@@ -1,11 +1,13 @@
 import { existsSync } from 'node:fs';
-import { format, parse } from 'node:path';
+import { basename, format, parse } from 'node:path';
 import { inTurn } from './in-turn.js';
 import type { Stage } from './stage.js';
 import type { Take } from './take-recorder.js';
 
 /** Starts and stops takes, each in a file of its own. */
 export class Takes {
+  /** The files of the takes that have ended. Each has a folder in front, which no dropped file's name has. */
+  readonly saved: string[] = [];
   private take: Take | undefined;
   private readonly queue = inTurn();
 
@@ -33,6 +35,7 @@ export class Takes {
     this.stage.emit('status');
     void take.ended.then(() => {
       if (this.take === take) this.take = undefined;
+      this.saved.push(basename(path) === path ? `./${path}` : path);
       this.stage.emit('status');
     });
   }

@@ -77,6 +77,8 @@ test('a dropped recording plays, a dropped character and mapping are worn, and a
     code: 400,
     message: expect.stringMatching(/^bad.urdf, line 2: /),
   });
+  expect((await service.drop('junk.vrm', '1 2 3')).message).toMatch(/^junk.vrm: it is not a character/);
+  expect(await service.command({ type: 'source', name: '/some/take.mcap' })).toMatchObject({ code: 400 });
   expect(await service.command({ type: 'character', name: '/some/path.urdf' })).toMatchObject({ code: 400 });
   expect(await service.status()).toMatchObject({ source: 'take.bag', character: 'stand' });
 
@@ -109,7 +111,10 @@ test('each take goes to a file of its own, and an existing file is never overwri
   const folder = scratchFolder();
   const service = await serve(['--record', join(folder, 'show.mcap')]);
   expect(await service.command({ type: 'record' })).not.toHaveProperty('take');
-  expect(await service.command({ type: 'record' })).toMatchObject({ take: join(folder, 'show-2.mcap') });
+  expect(await service.command({ type: 'record' })).toMatchObject({
+    take: join(folder, 'show-2.mcap'),
+    sources: ['demo', 'webcam', 'ws', join(folder, 'show.mcap')],
+  });
   service.child.kill('SIGINT');
   await service.exited;
   const before = readFileSync(join(folder, 'show.mcap'));

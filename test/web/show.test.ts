@@ -1,6 +1,5 @@
 // What a performer does with the dashboard, from the camera to the projector.
 import { readFileSync } from 'node:fs';
-import { join } from 'node:path';
 import type { Page } from 'playwright-core';
 import { PNG } from 'pngjs';
 import { expect, onTestFinished, test } from 'vitest';
@@ -147,10 +146,9 @@ test('a gesture is taught, bound, saved and forgotten, and a take is recorded an
 
   await button(page, 'Stop take').click();
   await page.getByText('Saved take.mcap').waitFor();
-  const [chooser] = await Promise.all([page.waitForEvent('filechooser'), button(page, 'Open…').click()]);
-  await chooser.setFiles(join(cwd, 'take.mcap'));
+  await button(page, 'Replay').click();
   await eventually(async () =>
-    expect(await service.status()).toMatchObject({ source: 'take.mcap', playback: { playing: true } }),
+    expect(await service.status()).toMatchObject({ source: './take.mcap', playback: { playing: true } }),
   );
   expect(errors).toEqual([]);
 });

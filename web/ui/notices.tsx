@@ -5,7 +5,7 @@ import { command, socketAddress } from '../api.js';
 import { cast, connection, news, panel, reportTrouble, savedTake, showSettings, status, troubles } from '../state.js';
 import { cameraRefusal, cameraState, cameraStream, chooseWebcam } from '../webcam/webcam.js';
 import { IconButton } from './controls.js';
-import { askForFiles, sourceWording } from './top-bar.js';
+import { sourceWording } from './top-bar.js';
 
 const CONNECTION = {
   lost: 'The service is not answering. Reconnecting… If it has stopped, start it again.',
@@ -14,6 +14,9 @@ const CONNECTION = {
 
 /** Below this many frames a second, a character visibly steps from pose to pose. */
 const SLOW_RATE = 8;
+
+const sourceOfTake = ({ sources }: StatusMessage, file = ''): string =>
+  sources.includes(`./${file}`) ? `./${file}` : file;
 
 interface ProblemProps {
   children: ComponentChildren;
@@ -120,7 +123,9 @@ export function Notices(): JSX.Element {
           <>
             Saved {savedTake.value}
             {!/^(\/|\w:)/.test(savedTake.value) && ' where Standin was started'}{' '}
-            <Action onClick={askForFiles}>Open…</Action>
+            <Action onClick={() => command({ type: 'source', name: sourceOfTake(now, savedTake.value) })}>
+              Replay
+            </Action>
             <IconButton label="Dismiss" icon="close" onClick={() => (savedTake.value = undefined)} />
           </>
         ),
