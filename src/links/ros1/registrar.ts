@@ -1,3 +1,4 @@
+import { setMaxListeners } from 'node:events';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { codeOf, messageOf } from '../../errors.js';
 import { openEndpoints, type Endpoints, type Offerings } from './endpoints.js';
@@ -44,7 +45,10 @@ export class Registrar {
 
   async withdraw(): Promise<void> {
     const { endpoints } = this;
-    const ask = this.asker(AbortSignal.timeout(GOODBYE_MILLISECONDS));
+    const deadline = AbortSignal.timeout(GOODBYE_MILLISECONDS);
+    // Every call listens to it, and Node warns of a leak above ten.
+    setMaxListeners(0, deadline);
+    const ask = this.asker(deadline);
     if (endpoints)
       await Promise.allSettled([...this.made].map(async (registration) => registration.undo?.(ask, endpoints)));
   }

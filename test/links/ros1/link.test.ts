@@ -71,11 +71,11 @@ test('rosbag play gives the joint states of map, and robot_state_publisher the t
   // robot_state_publisher's queue holds one message, so it skips some at this speed.
   const moving = [...roots(), ...transformsOn('/links')];
   expect(await expectSameKinematics(states, columns, moving, transformsOn('/tf_static'))).toBeGreaterThan(20);
-  expect(service.errors).toBe('');
 
   service.child.kill('SIGINT');
   expect(await service.ended).toBe(0);
   expect(await ros.python("print(master.getSystemState('/'))")).not.toContain('/standin');
+  expect(service.errors).toBe('');
 });
 
 test('the node waits for a master, and finds its way back when the master restarts', async (context) => {
