@@ -106,6 +106,6 @@ function noSkeleton(log: MessageLog, warnings: readonly string[]): InputError {
     file: log.name,
     cause: `it holds no skeleton: ${listed.replaceAll(/\p{Cc}/gu, '?')}${troubles}`,
     remedy:
-      "Record /tf and /tf_static while openni_tracker, kinect2_tracker or a ROS4HRI tracker sees someone, or an Azure Kinect's body_tracking_data.",
+      "Record while someone is in view. A bag needs /tf and /tf_static from openni_tracker, kinect2_tracker or ROS4HRI, or an Azure Kinect's body_tracking_data.",
   });
 }
