@@ -1,11 +1,12 @@
 // Which files `map` reads, and what their outputs are called.
 import { existsSync, mkdirSync, realpathSync, statSync } from 'node:fs';
-import { basename, dirname, extname, join, parse, resolve } from 'node:path';
+import { basename, dirname, extname, join, resolve } from 'node:path';
 import { InputError } from '../errors.js';
 import { filesUnder, isFolderOfRecordings } from '../formats/find-recordings.js';
 import { DEMO } from '../formats/open-recording.js';
 import { namesFormat } from '../formats/open-writer.js';
 import { explainWriteFailure } from '../formats/output-file.js';
+import { stemOf } from '../formats/stem.js';
 
 export interface Input {
   readonly path: string;
@@ -53,7 +54,7 @@ export function namesFolder(paths: readonly string[], output: string, format: st
 export function namerIn(folder: string, format: string): (input: Input) => string {
   const taken = new Set<string>();
   return ({ place }) => {
-    const stem = join(folder, dirname(place), parse(place.replace(/\.(gz|zstd)$/i, '')).name);
+    const stem = join(folder, dirname(place), stemOf(place));
     let name = stem;
     for (let number = 2; taken.has(name.toLowerCase()); number++) name = `${stem}_${number}`;
     taken.add(name.toLowerCase());

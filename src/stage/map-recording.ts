@@ -4,6 +4,7 @@ import { InputError } from '../errors.js';
 import type { MotionWriter } from '../formats/motion-writer.js';
 import { writerFor } from '../formats/open-writer.js';
 import { writeWholeFile } from '../formats/output-file.js';
+import { stemOf } from '../formats/stem.js';
 import type { Cast } from './events.js';
 import { Pipeline, type PipelineOptions } from './pipeline.js';
 
@@ -33,7 +34,7 @@ export async function mapRecording(
   const openWriter = await writerFor(file);
   const pipeline = new Pipeline(cast, { ...options, kind });
   const files = outputsOf(file, options.performers);
-  const motion = { name: parse(recording.name).name, character: cast.character, kind, frameCount, duration, warn };
+  const motion = { name: stemOf(recording.name), character: cast.character, kind, frameCount, duration, warn };
 
   const writeFrames = async (writers: readonly MotionWriter[]): Promise<void> => {
     let done = 0;

@@ -2,6 +2,7 @@ import { spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { mkdirSync, readdirSync, readFileSync, symlinkSync } from 'node:fs';
 import { join } from 'node:path';
+import { gzipSync } from 'node:zlib';
 import { expect, test } from 'vitest';
 import { demoRecording } from '../../src/body/demo.js';
 import { isFolderOfRecordings } from '../../src/formats/find-recordings.js';
@@ -9,6 +10,7 @@ import { OUTPUT_EXTENSIONS } from '../../src/formats/open-writer.js';
 import { toSkeletonMessage } from '../../src/protocol/skeleton.js';
 import { mapRecording } from '../../src/stage/map-recording.js';
 import { readColumns, run, scratchFolder, STANDIN, standin } from '../support/command.js';
+import { jsonOf } from '../support/gltf.js';
 import { needShared } from '../support/needs.js';
 import {
   bendingRightElbow,
@@ -85,6 +87,14 @@ test('many inputs go into a folder, past a bad one', async () => {
   ]);
   expect(readdirSync(folder)).toEqual(['one.csv', 'one_2.csv']);
   expect(readColumns(join(folder, 'one.csv')).time).toEqual([0, 0.05, 0.1, 0.15, 0.2]);
+});
+
+test("a gzipped recording's clip is named without either extension", async () => {
+  const folder = scratchFolder();
+  const [bvh, glb] = [join(folder, 'walk.bvh'), join(folder, 'out.glb')];
+  await standin('map', 'demo', '--character', 'mannequin', '--resample', '2', '-o', bvh);
+  await standin('map', writeScratch('walk.bvh.gz', gzipSync(readFileSync(bvh))), '--character', 'mannequin', '-o', glb);
+  expect(jsonOf(readFileSync(glb)).animations.map(({ name }) => name)).toEqual(['walk']);
 });
 
 test('a path carries the character, facing where it goes', async () => {
