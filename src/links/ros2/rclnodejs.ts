@@ -57,7 +57,8 @@ export function loadRclnodejs(): Rclnodejs {
     const missing = codeOf(error) === 'MODULE_NOT_FOUND';
     throw new InputError({
       cause: `ROS 2 needs rclnodejs, which ${missing ? 'is not installed' : `does not load (${messageOf(error).split('\n')[0]})`}`,
-      remedy: 'Install Standin again in this shell, where ROS 2 is sourced, or run "npm install rclnodejs" beside it.',
+      remedy:
+        'In Standin\'s folder, run "npm ci --foreground-scripts" in this shell: it adds rclnodejs, or shows why it cannot. See docs/ros.md.',
     });
   }
 }
