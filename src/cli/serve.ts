@@ -41,14 +41,18 @@ export function addServeCommand(program: Command, rosArguments: readonly string[
       '--bind <gesture=action>',
       'make a gesture calibrate, record, freeze, mirror or character:NAME; may be repeated',
       collect,
-    );
+    )
+    .addHelpText('after', "\nROS's own arguments come last: --ros-args ... for ROS 2, and NAME:=VALUE for ROS 1.");
   withRecordingOptions(withPerformanceOptions(command)).action(
     async (source: string, flags: Omit<ServeOptions, 'source' | 'rosArguments'>) => {
       const { startService } = await import('./service.js');
       const service = await startService({ ...flags, source, rosArguments }, warn);
+      let isStopping = false;
       const stop = (): void => {
-        // A second signal ends the process at once.
-        process.off('SIGINT', stop).off('SIGTERM', stop);
+        if (isStopping) return;
+        isStopping = true;
+        // A later signal ends the process at once. `ros2 launch` and npm repeat the first, which must not cut a take short.
+        setTimeout(() => process.off('SIGINT', stop).off('SIGTERM', stop), 1000);
         service.close().then(
           () => process.exit(0),
           (error: unknown) => {

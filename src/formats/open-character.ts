@@ -15,17 +15,18 @@ export function characterPath(nameOrPath: string): string | undefined {
   return nameOrPath === 'mannequin' || nameOrPath === 'cylinder' ? undefined : nameOrPath;
 }
 
-/** Opens a built-in character or a file, which is recognised by its content. `name` is for messages. */
-export async function openCharacter(nameOrPath: string, name?: string): Promise<Character> {
+/** Opens a built-in character, or a file by its content. A dropped file has the user's name for it. */
+export async function openCharacter(nameOrPath: string, droppedAs?: string): Promise<Character> {
   const path = characterPath(nameOrPath);
   if (path === undefined) {
     const { buildCharacter } = await import('./gltf/built-in.js');
     return buildCharacter(nameOrPath === 'mannequin' ? 'mannequin' : 'cylinder');
   }
-  const source = await fileSource(path, name);
+  const source = await fileSource(path, droppedAs);
   refuseEmpty(source);
   const kind = await sniff(source);
-  if (kind === 'xml') return (await import('./urdf/character.js')).readUrdfCharacter(source, path);
+  if (kind === 'xml')
+    return (await import('./urdf/character.js')).readUrdfCharacter(source, path, droppedAs !== undefined);
   if (kind === 'gltf') return (await import('./gltf/character.js')).readGltfCharacter(source, path);
   if (kind === 'bvh') return (await import('./bvh/character.js')).readBvhCharacter(source);
   throw new InputError({

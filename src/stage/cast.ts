@@ -16,7 +16,7 @@ export interface CastOptions {
   readonly mapping?: string;
   /** A file of key frames that carry the character. */
   readonly path?: string;
-  /** What to call those files in messages, where their paths would mean nothing to the user. */
+  /** The user's names for those files, when they were dropped on the dashboard. */
   readonly characterName?: string;
   readonly mappingName?: string;
 }

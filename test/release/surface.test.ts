@@ -7,6 +7,7 @@ import * as library from '../../src/index.js';
 import { commandSchema } from '../../src/protocol/commands.js';
 import { scratchFolder, standin } from '../support/command.js';
 import { padded, perform, wave } from '../support/gestures.js';
+import { ROOT } from '../support/needs.js';
 import { eventually, serve } from '../support/service.js';
 
 const pinned = parse(readFileSync(join(import.meta.dirname, 'surface.yaml'), 'utf8'));
@@ -35,6 +36,13 @@ test("the library's exports, and the joints' order", () => {
 
 test('the commands, with their arguments and flags', async () => {
   expect(await commandsUnder()).toEqual(eachAsWords(pinned.commands));
+});
+
+test("the launch file's arguments", () => {
+  const declared = readFileSync(join(ROOT, 'launch/standin.launch.py'), 'utf8').match(
+    /(?<=(DeclareLaunchArgument|switch)\(')\w+/g,
+  );
+  expect(declared?.sort()).toEqual(words(pinned.launch));
 });
 
 test('what /api/command takes', () => {

@@ -25,6 +25,8 @@ commands:
   gestures classify: SET CLIPS --closed --performer --layout --fps --sides --animation
   gestures spot: SET RECORDING --built-in --performer --layout --fps --sides --animation
 
+launch: model mapping source host port use_rviz gui self_joint_publisher use_sim_time
+
 routes: / /health /api/status /api/character /api/mapping.yaml /api/gestures.json /character/model.urdf
 
 controls:

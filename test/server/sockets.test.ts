@@ -131,9 +131,13 @@ test('a message too large, too many messages and too many connections are each r
   expect((await fetch(`${service.url}/health`)).status).toBe(200);
 });
 
-test.for(['SIGINT', 'SIGTERM'] as const)('%s says goodbye to clients and ends cleanly', async (signal) => {
-  const { service, viewer } = await liveService();
-  const closed = once(viewer.socket, 'close');
-  service.child.kill(signal);
-  expect([(await closed)[0], (await service.exited)[0], service.stderr()]).toEqual([1001, 0, '']);
-});
+test.for(['SIGINT', 'SIGTERM'] as const)(
+  '%s says goodbye to clients and ends cleanly, also when it is repeated',
+  async (signal) => {
+    const { service, viewer } = await liveService();
+    const closed = once(viewer.socket, 'close');
+    service.child.kill(signal);
+    void closed.then(() => service.child.kill(signal));
+    expect([(await closed)[0], (await service.exited)[0], service.stderr()]).toEqual([1001, 0, '']);
+  },
+);

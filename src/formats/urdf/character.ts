@@ -26,10 +26,10 @@ function describeMissingMeshes(file: string, problems: readonly string[]): strin
 const meshNamesOf = (shapes: readonly Shape[]): Set<string> =>
   new Set(shapes.flatMap(({ geometry }) => (geometry.kind === 'mesh' ? [geometry.file] : [])));
 
-/** Reads a URDF or xacro. Meshes and includes are looked for around `path`. */
-export async function readUrdfCharacter(source: ByteSource, path: string): Promise<Character> {
+/** Reads a URDF or xacro. Meshes and includes are looked for around `path`, unless it is a dropped file's. */
+export async function readUrdfCharacter(source: ByteSource, path: string, isDropped = false): Promise<Character> {
   const file = source.name;
-  const resources = new Resources(path);
+  const resources = new Resources(path, isDropped);
   const parsed = parseXml(await readText(source, LIMITS.xmlBytes), file);
   const isXacro = usesXacro(parsed);
   const top = parsed.documentElement;

@@ -68,7 +68,11 @@ export class Resources {
   private readonly installed = rosFolders();
   private readonly packages = new Map<string, string[]>();
 
-  constructor(urdfPath: string) {
+  /** A dropped file lies in a temporary folder, whose neighbours are not its own. It has only the ROS packages. */
+  constructor(
+    urdfPath: string,
+    private readonly isDropped = false,
+  ) {
     this.folder = realpathSync(dirname(urdfPath));
     this.ancestors = [this.folder];
     while (this.ancestors.length < ANCESTORS) this.ancestors.push(dirname(this.ancestors[this.ancestors.length - 1]));
@@ -89,6 +93,7 @@ export class Resources {
     if (packaged) for (const folder of this.packageFolders(packaged[1])) likely.add(join(folder, packaged[2]));
     // These are for a package whose folder was renamed, as a download often is.
     const guesses = packaged ? [dirname(this.folder), this.folder].map((folder) => join(folder, packaged[2])) : [];
+    if (this.isDropped) return this.findInstalled([...likely]);
     let outside: string | undefined;
     for (const candidate of [...likely, ...guesses]) {
       const path = onDisk(candidate);
@@ -100,6 +105,14 @@ export class Resources {
       return { problem: `was refused, as it lies outside the character's folders (ROS_PACKAGE_PATH adds to them)` };
     if (likely.size > 0) return { problem: `was not found (tried ${[...likely].join(', ')})` };
     return { problem: 'was not found, and neither was its package (ROS_PACKAGE_PATH says where packages are)' };
+  }
+
+  private findInstalled(candidates: readonly string[]): Lookup {
+    const path = candidates
+      .filter((candidate) => this.installed.some((folder) => isInside(folder, candidate)))
+      .map(onDisk)
+      .find((found) => found !== undefined && statSync(found).isFile());
+    return path ? { path } : { problem: 'does not come with a dropped file (name the robot with --character)' };
   }
 
   private allows(path: string): boolean {

@@ -2,7 +2,7 @@ import { symlinkSync } from 'node:fs';
 import { join } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import fc from 'fast-check';
-import { describe, expect, test, vi } from 'vitest';
+import { describe, expect, onTestFinished, test, vi } from 'vitest';
 import { InputError } from '../../../src/errors.js';
 import { openCharacter } from '../../../src/formats/open-character.js';
 import { describeForViewers } from '../../../src/formats/ros/description.js';
@@ -132,6 +132,24 @@ describe('meshes', () => {
   test('a missing package is told from a missing file', async () => {
     const { warning } = await looksOf(folderOf({ 'bot/urdf/robot.urdf': robot(meshLink('package://parts/arm.stl')) }));
     expect(warning).toContain('"package://parts/arm.stl" was not found, and neither was its package (ROS_PACKAGE_PATH');
+  });
+
+  test('a dropped URDF reads nothing around its temporary folder, but does read ROS packages', async () => {
+    const names = ['package://bot/meshes/a.stl', '../meshes/b.stl', 'package://arm/meshes/c.stl'];
+    const visuals = names.map((name) => `<visual><geometry><mesh filename="${name}"/></geometry></visual>`);
+    const top = folderOf({
+      'upload/file': robot(`<link name="a">${visuals.join('')}</link>`),
+      'bot/meshes/a.stl': 'solid',
+      'meshes/b.stl': 'solid',
+      'ws/arm/meshes/c.stl': 'solid',
+    });
+    vi.stubEnv('ROS_PACKAGE_PATH', join(top, 'ws'));
+    onTestFinished(() => void vi.unstubAllEnvs());
+    const found = ({ looks }) => Object.keys(looks.meshFiles);
+    const dropped = await openCharacter(join(top, 'upload/file'), 'robot.urdf');
+    expect([found(await openCharacter(join(top, 'upload/file'))), found(dropped)]).toEqual([names, names.slice(2)]);
+    expect(dropped.warnings.join()).toMatch(/does not come with a dropped file/);
+    expect(dropped.warnings.join()).not.toContain(top);
   });
 
   test('of many missing ones only the first is spelled out', async () => {
