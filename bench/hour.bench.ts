@@ -7,8 +7,8 @@ import { crowdFrames, PERFORMERS, CROWD_ARGUMENTS } from './crowd.js';
 import { report } from './report.js';
 import { RATE, startStandin } from './round-trip.js';
 
-/** Frames that may be on their way at once. */
-const AHEAD = 100;
+/** Frames that may be on their way at once. With many more, our own viewer would count as behind, and lose some. */
+const AHEAD = 20;
 const TELL_MEMORY =
   'data:text/javascript,process.on("SIGUSR2",()=>{gc();console.log(JSON.stringify(process.memoryUsage()))})';
 
@@ -18,13 +18,21 @@ const stalled = new WebSocket(`${service.url.replace('http', 'ws')}/ws/joints?st
 await once(stalled, 'open');
 stalled.pause();
 
+async function untilArrived(count: number) {
+  for (const end = performance.now() + 30_000; service.arrivals.length < count; await sleep(1)) {
+    if (performance.now() < end) continue;
+    service.stop();
+    throw new Error(`Frame ${service.arrivals.length} never came back.`);
+  }
+}
+
 let sent = 0;
 async function memoryAfter(minutes: number): Promise<NodeJS.MemoryUsage> {
   for (; sent < minutes * 60 * RATE; sent++) {
-    while (sent - service.arrivals.length > AHEAD) await sleep(10);
+    await untilArrived(sent - AHEAD);
     service.send(`{"time":${sent / RATE}${bodies[sent % bodies.length]}`);
   }
-  while (service.arrivals.length < sent) await sleep(10);
+  await untilArrived(sent);
   service.child.kill('SIGUSR2');
   return JSON.parse(String((await once(service.child.stdout, 'data'))[0]));
 }

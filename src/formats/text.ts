@@ -86,6 +86,9 @@ export async function* streamLines(source: ByteSource, onUnended?: () => void): 
 
 /** The opening of a text file, for recognising it. */
 export async function peekText(source: ByteSource): Promise<string> {
-  for await (const piece of streamText(source)) return piece.slice(0, 1 << 16);
+  for await (const piece of unpackedPieces(source)) {
+    const head = piece.subarray(0, 1 << 16);
+    return new TextDecoder(encodingOf(head)).decode(head, { stream: true });
+  }
   return '';
 }

@@ -47,3 +47,9 @@ export function needTool(context: TestContext, name: string) {
   need(context, existsSync(path), `${name} from conda-forge (see .ci/run)`);
   return path;
 }
+
+/** For a file of tests that run ROS 1's programs, whose libraries a sourced ROS 2 would hide with its own. */
+export function forgetRos2() {
+  if (process.env.ROS_VERSION !== '2') return;
+  for (const name of ['PYTHONPATH', 'LD_LIBRARY_PATH']) delete process.env[name];
+}

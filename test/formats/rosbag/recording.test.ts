@@ -6,9 +6,11 @@ import { InputError } from '../../../src/errors.js';
 import { memorySource } from '../../../src/formats/bytes.js';
 import { openRosbag } from '../../../src/formats/rosbag/recording.js';
 import { run, scratchFolder } from '../../support/command.js';
-import { needProgram } from '../../support/needs.js';
+import { forgetRos2, needProgram } from '../../support/needs.js';
 import { openniEntries, writeRos1Bag } from '../../support/ros-bags.js';
 import { allFrames, digits, performer, worstDistance } from '../../support/ros-trackers.js';
+
+forgetRos2();
 
 const open = (bytes: Uint8Array) => openRosbag(memorySource('take.bag', bytes), {});
 const framesIn = async (bytes: Uint8Array, from?: number) => allFrames((await open(bytes)).frames(from));

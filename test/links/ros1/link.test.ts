@@ -3,10 +3,12 @@ import { join } from 'node:path';
 import { expect, test, type TestContext } from 'vitest';
 import { MARKERS_TYPE, type JointState, type TfMessage } from '../../../src/formats/ros/messages.js';
 import { scratchFolder } from '../../support/command.js';
-import { need, needProgram, needShared } from '../../support/needs.js';
+import { forgetRos2, need, needProgram, needShared } from '../../support/needs.js';
 import { openniEntries, writeRos1Bag, type Entry } from '../../support/ros-bags.js';
 import { expectSameAsMap, expectSameKinematics, isolatedNetwork, mappedColumns } from '../../support/ros-network.js';
 import { azure, performer } from '../../support/ros-trackers.js';
+
+forgetRos2();
 
 const STATE_PUBLISHER = '/usr/lib/robot_state_publisher/robot_state_publisher';
 const PLAYER = '/usr/lib/rosbag/play';
