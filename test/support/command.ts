@@ -18,9 +18,12 @@ export function run(program: string, args: string[], options: { cwd?: string; en
 /** Runs the built command. */
 export const standin = (...args: string[]) => run(process.execPath, [STANDIN, ...args]);
 
+// Only Linux counts mapped memory against this cap.
+const CAPS = `ulimit -t 20 -c 0 ${process.platform === 'linux' ? '-d 1048576' : ''}`;
+
 /** Runs the built command with 1 GiB of memory and 20 s of processor time, which a busy machine does not use up. */
 export const cappedStandin = (...args: string[]) =>
-  run('bash', ['-c', 'ulimit -d 1048576 -t 20 -c 0 && exec "$@"', '-', process.execPath, STANDIN, ...args]);
+  run('bash', ['-c', `${CAPS} && exec "$@"`, '-', process.execPath, STANDIN, ...args]);
 
 /** A folder that is removed when the test ends. */
 export function scratchFolder() {
