@@ -34,3 +34,6 @@ export interface RecordingOptions {
 }
 
 export const DEFAULT_FPS = 30;
+
+/** The least and the most frames a second that a user may give. */
+export const FPS_RANGE = [0.01, 10_000] as const;

@@ -1,4 +1,5 @@
 import { InvalidArgumentError, Option, type Command } from 'commander';
+import { FPS_RANGE } from '../body/recording.js';
 import { LIMITS } from '../limits.js';
 
 export function numberBetween(lowest: number, highest: number, { whole = false } = {}): (text: string) => number {
@@ -9,7 +10,7 @@ export function numberBetween(lowest: number, highest: number, { whole = false }
   };
 }
 
-export const frameRate = numberBetween(0.01, 10_000);
+export const frameRate = numberBetween(...FPS_RANGE);
 
 /** The flags of `RecordingOptions`, for every command that reads recordings. */
 export function withRecordingOptions(command: Command): Command {

@@ -1,4 +1,5 @@
 // A file that was cut inside its very last number still has whole rows. Only the way that number is written tells.
+import { least } from '../math/lists.js';
 
 const fractionOf = (cell: string): string | undefined => /[.,]([^.,]*)$/.exec(cell)?.[1];
 const isBlank = (cell: string): boolean => !/[1-9]/.test(cell);
@@ -15,7 +16,7 @@ export function isCutNumber(last: string, column: readonly string[]): boolean {
   const numbers = column.filter((cell) => !isBlank(cell) && /^[-+\d.,e]+$/i.test(cell));
   if (numbers.length === 0) return false;
   const lengths = numbers.map((cell) => fractionOf(cell)?.length ?? 0);
-  const shortest = lengths.reduce((least, length) => Math.min(least, length));
+  const shortest = least(lengths);
   const missing = shortest - (fractionOf(last)?.length ?? 0);
   const isFixed = lengths.every((length) => length === shortest);
   if (isFixed && shortest > 0 && numbers.some((cell) => /0(e|$)/i.test(cell))) return missing > 0;

@@ -1,11 +1,12 @@
 import { z } from 'zod';
+import { FPS_RANGE } from '../body/recording.js';
 import { InputError, suggestName } from '../errors.js';
 import { LIMITS } from '../limits.js';
 
 const callback = z.custom<(...given: never[]) => void>((value) => typeof value === 'function', 'expected a function');
 
 export const recordingOptions = z.strictObject({
-  fps: z.number().min(0.01).max(10_000).optional(),
+  fps: z.number().min(FPS_RANGE[0]).max(FPS_RANGE[1]).optional(),
   layout: z.string().optional(),
   sides: z.enum(['auto', 'as-named', 'swapped']).optional(),
   animation: z.string().optional(),

@@ -109,8 +109,11 @@ export class Stage extends EventEmitter<StageEvents> {
     if (this.stamp > 0) for (const copy of this.copies) copy.handOver();
   }
 
-  /** A new copy's first pose takes a solver many frames' work, so the copies are made one by one, between frames. */
-  async recast(cast: Cast): Promise<void> {
+  /**
+   * A new copy's first pose takes a solver many frames' work, so the copies are made one by one, between frames.
+   * `onChange` runs as they take over, before any listener hears of it.
+   */
+  async recast(cast: Cast, onChange?: () => void): Promise<void> {
     const resting = restingPose(cast);
     const understudies: Puppet[] = [];
     for (const performer of this.pipeline.performers) {
@@ -123,6 +126,7 @@ export class Stage extends EventEmitter<StageEvents> {
     this.pipeline.performers.forEach((performer, slot) => performer.recast(understudies[slot]));
     this.copies = this.makeCopies(resting);
     shown.forEach((pose, slot) => this.copies[slot].handOver(pose));
+    onChange?.();
     this.emit('cast', cast);
     this.emit('status');
     this.publish(this.time, undefined);

@@ -64,11 +64,9 @@ export class Wardrobe {
 
   private wear(name: string, cast: Cast): Promise<void> {
     this.loaded.set(name, cast);
-    // Before the other listeners, which tell of the new character by its name and version.
-    this.stage.prependOnceListener('cast', () => {
+    return this.stage.recast(cast, () => {
       this.current = name;
       this.version = randomUUID();
     });
-    return this.stage.recast(cast);
   }
 }

@@ -7,11 +7,7 @@ import { openLog } from './open-log.js';
 import { takeReader } from './take-reader.js';
 
 /** Opens a take, or one file of a ROS 2 bag. A file that zstd packed whole may hold either kind, so its content decides. */
-export async function openRos2Bag(
-  source: ByteSource,
-
-  options: RecordingOptions,
-): Promise<Recording> {
+export async function openRos2Bag(source: ByteSource, options: RecordingOptions): Promise<Recording> {
   return recordingOfLog(await openLog(source), takeReader(options, trackerReader(options)));
 }
 

@@ -91,9 +91,9 @@ export class Resources {
     const packaged = IN_PACKAGE.exec(name) ?? IN_INSTALLED_PACKAGE.exec(name);
     const likely = new Set(IN_PACKAGE.test(name) ? [] : pathsOf(name, from));
     if (packaged) for (const folder of this.packageFolders(packaged[1])) likely.add(join(folder, packaged[2]));
+    if (this.isDropped) return this.findInstalled([...likely]);
     // These are for a package whose folder was renamed, as a download often is.
     const guesses = packaged ? [dirname(this.folder), this.folder].map((folder) => join(folder, packaged[2])) : [];
-    if (this.isDropped) return this.findInstalled([...likely]);
     let outside: string | undefined;
     for (const candidate of [...likely, ...guesses]) {
       const path = onDisk(candidate);

@@ -1,4 +1,5 @@
 import { DEFAULT_FPS } from '../../body/recording.js';
+import { sum } from '../../math/lists.js';
 import { median } from '../../math/scalars.js';
 
 /** Seconds by which a frame may move to land on a whole time code. Files round their frame times by about as much. */
@@ -15,14 +16,14 @@ export function timeCodesOf(times: readonly number[]): { rate: number; codes: nu
   // A tracker's steps waver, and gaps are no steps.
   const typical = median(steps);
   const usual = steps.filter((step) => step < 1.75 * typical);
-  const mean = usual.length / usual.reduce((sum, step) => sum + step);
+  const ownRate = usual.length / sum(usual);
   for (let decimals = 0; decimals <= MOST_DECIMALS; decimals++) {
-    const rate = Number(mean.toFixed(decimals));
+    const rate = Number(ownRate.toFixed(decimals));
     const codes = times.map((time) => Math.round(time * rate));
     const fits = (code: number, frame: number): boolean =>
       Math.abs(code / rate - times[frame]) < SLACK && (frame === 0 || code > codes[frame - 1]);
     if (codes.every(fits)) return { rate, codes };
   }
-  const rate = Math.max(1, Math.round(mean));
+  const rate = Math.max(1, Math.round(ownRate));
   return { rate, codes: times.map((time) => time * rate) };
 }

@@ -4,6 +4,7 @@ import { JOINT_NAMES, MAIN_JOINT_COUNT } from '../../body/joints.js';
 import { OUTWARD } from '../../humanoid/t-pose.js';
 import type { Tree } from '../../humanoid/tree.js';
 import { readVec3 } from '../../math/flat.js';
+import { centroid } from '../../math/new-vectors.js';
 import { unrotate } from '../../math/rotations.js';
 import { FORWARD, newVec3 } from '../../math/vectors.js';
 import type { Character } from '../../rig/character.js';
@@ -82,7 +83,7 @@ export function measureSolids(
     const hem = Math.min(...[plan, ...ends].map(({ node }) => positions[node][2])) - OVERHANG * leg;
     const surface = isTip(plan) ? [] : carriedBy(plan.node).filter((point) => point[2] >= hem);
     const points = [positions[plan.node], ...surface].map((point) => fromJoint(plan, point));
-    const centre = points.reduce((sum, point) => vec3.scaleAndAdd(sum, sum, point, 1 / points.length), newVec3());
+    const centre = centroid(points);
     const radius = points.reduce((most, point) => Math.max(most, vec3.distance(point, centre)), 0);
     return {
       bone,
