@@ -1,6 +1,7 @@
 import type { Command } from 'commander';
 import type { RecordingOptions } from '../body/recording.js';
 import { InputError } from '../errors.js';
+import { FileSet } from '../formats/file-identity.js';
 import { withRecordingOptions } from './options.js';
 import { printable, warn } from './report.js';
 
@@ -11,6 +12,7 @@ async function automap(name: string, flags: Flags): Promise<void> {
   if (output !== undefined && !/\.ya?ml$/i.test(output)) {
     throw new InputError({ file: output, cause: 'a mapping is YAML', remedy: 'End its name with .yaml.' });
   }
+  if (output !== undefined) new FileSet([name, flags.motion, flags.layout]).refuseAsOutput(output);
   const { mappingToYaml } = await import('../formats/mapping/write.js');
   const { openCharacter } = await import('../formats/open-character.js');
   const { openRecording } = await import('../formats/open-recording.js');

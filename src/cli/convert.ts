@@ -1,5 +1,6 @@
 import type { Command } from 'commander';
 import { InputError } from '../errors.js';
+import { FileSet } from '../formats/file-identity.js';
 import type { PartReport } from '../formats/usd/audio2face/split-face.js';
 import type { Reshape } from '../formats/usd/skel-model.js';
 import { printable, warn } from './report.js';
@@ -25,6 +26,7 @@ export function addConvertCommand(program: Command): void {
     .requiredOption('-o, --output <output>', 'a .usdz or .usda file')
     .option('--audio2face', 'make the head, eyes, lower teeth and tongue separate, connected meshes')
     .action(async (input: string, { output, audio2face }: { output: string; audio2face?: boolean }) => {
+      new FileSet([input]).refuseAsOutput(output);
       const { openCharacter } = await import('../formats/open-character.js');
       const { splitFace } = await import('../formats/usd/audio2face/split-face.js');
       const { convertToUsd } = await import('../formats/usd/writer.js');

@@ -1,7 +1,8 @@
 // Which files `map` reads, and what their outputs are called.
-import { existsSync, mkdirSync, realpathSync, statSync } from 'node:fs';
+import { existsSync, mkdirSync, statSync } from 'node:fs';
 import { basename, dirname, extname, join, resolve } from 'node:path';
 import { InputError } from '../errors.js';
+import type { FileSet } from '../formats/file-identity.js';
 import { filesUnder, isFolderOfRecordings } from '../formats/find-recordings.js';
 import { DEMO } from '../formats/open-recording.js';
 import { namesFormat } from '../formats/open-writer.js';
@@ -16,22 +17,18 @@ export interface Input {
   readonly found: boolean;
 }
 
-export function realPathsOf(paths: readonly (string | undefined)[]): Set<string> {
-  return new Set(paths.flatMap((path) => (path !== undefined && existsSync(path) ? realpathSync(path) : [])));
-}
-
 const isBatch = (path: string): boolean => path !== DEMO && isFolderOfRecordings(path);
 
 /** Puts each folder's files in its place. `others` are the character, the output and the like, which may lie in it. */
-export function listInputs(paths: readonly string[], others: ReadonlySet<string>): Input[] {
+export function listInputs(paths: readonly string[], others: FileSet): Input[] {
   return paths.flatMap((path): Input[] => {
     const name = basename(resolve(path));
     if (!isBatch(path)) return [{ path, place: name, found: false }];
-    if (others.has(realpathSync(path)))
+    if (others.has(path))
       throw new InputError({ file: path, cause: 'it is both an input and the output', remedy: 'Name another folder.' });
     return filesUnder(path, others)
       .map((file) => ({ path: join(path, file), place: paths.length > 1 ? join(name, file) : file, found: true }))
-      .filter((input) => !existsSync(input.path) || !others.has(realpathSync(input.path)));
+      .filter((input) => !others.has(input.path));
   });
 }
 

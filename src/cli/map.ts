@@ -1,7 +1,7 @@
-import { existsSync, realpathSync } from 'node:fs';
 import { Option, type Command } from 'commander';
 import type { Recording, RecordingOptions } from '../body/recording.js';
 import { InputError } from '../errors.js';
+import { FileSet } from '../formats/file-identity.js';
 import { isStray } from '../formats/find-recordings.js';
 import { OUTPUT_EXTENSIONS, writerFor } from '../formats/open-writer.js';
 import { UNIT_WORDS } from '../formats/points/units.js';
@@ -49,7 +49,7 @@ function warnOfStrays(strays: readonly string[]): void {
 }
 
 async function map(paths: string[], flags: Flags): Promise<void> {
-  const { listInputs, namerIn, namesFolder, realPathsOf } = await import('./map-files.js');
+  const { listInputs, namerIn, namesFolder } = await import('./map-files.js');
   const intoFolder = namesFolder(paths, flags.output, flags.format);
   if (!intoFolder) await writerFor(flags.output);
   const [{ loadCast }, { openRecording }, { mapRecording, outputsOf }, { resample }] = await Promise.all([
@@ -61,8 +61,8 @@ async function map(paths: string[], flags: Flags): Promise<void> {
   const cast = await loadCast(flags);
   cast.character.warnings.forEach(warn);
   const settings = [flags.character, flags.mapping, flags.path, flags.layout];
-  const inputs = listInputs(paths, realPathsOf([...settings, flags.output]));
-  const read = realPathsOf([...settings, ...inputs.map(({ path }) => path)]);
+  const inputs = listInputs(paths, new FileSet([...settings, flags.output]));
+  const read = new FileSet([...settings, ...inputs.map(({ path }) => path)]);
   const format = flags.format ?? { urdf: 'csv', gltf: 'glb', skeleton: 'bvh' }[cast.character.looks.kind];
   const fileFor = intoFolder ? namerIn(flags.output, format) : () => flags.output;
   const strays: string[] = [];
@@ -76,9 +76,7 @@ async function map(paths: string[], flags: Flags): Promise<void> {
       if (!recording) continue;
       const file = fileFor(input);
       const outputs = outputsOf(file, flags.performers);
-      const clash = outputs.find((output) => existsSync(output) && read.has(realpathSync(output)));
-      if (clash)
-        throw new InputError({ file: clash, cause: 'it is both an input and the output', remedy: 'Write elsewhere.' });
+      for (const output of outputs) read.refuseAsOutput(output);
       recording.warnings.forEach(warn);
       warnOfOwnRate(recording, flags);
       const onProgress = progressOf(input.path + (inputs.length > 1 ? ` (${index + 1} of ${inputs.length})` : ''));

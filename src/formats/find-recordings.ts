@@ -1,7 +1,8 @@
 // Finds the recordings in a folder, among whatever else people keep there.
-import { readdirSync, realpathSync, statSync } from 'node:fs';
+import { readdirSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 import { codeOf, InputError } from '../errors.js';
+import { FileSet } from './file-identity.js';
 import { NotARecording } from './not-a-recording.js';
 
 /** Names that promise motion, and names that recordings share with other things. */
@@ -49,17 +50,17 @@ export function isFolderOfRecordings(path: string): boolean {
 
 /**
  * The files and ROS 2 bags in a folder and the folders under it, as paths relative to it. Hidden ones are left out, and
- * so are the folders whose real paths are in `avoided`.
+ * so are the folders in `avoided`.
  */
-export function filesUnder(folder: string, avoided: Iterable<string>): string[] {
+export function filesUnder(folder: string, avoided: FileSet): string[] {
   // Links can lead back to a folder above.
-  const seen = new Set([...avoided, realpathSync(folder)]);
+  const seen = new FileSet([folder]);
   const search = (inner: string): string[] =>
     namesIn(join(folder, inner)).flatMap((name) => {
       const path = join(folder, inner, name);
       if (!isFolderOfRecordings(path)) return [join(inner, name)];
-      if (seen.has(realpathSync(path))) return [];
-      seen.add(realpathSync(path));
+      if (seen.has(path) || avoided.has(path)) return [];
+      seen.add(path);
       return search(join(inner, name));
     });
   return search('');

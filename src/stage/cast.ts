@@ -26,11 +26,11 @@ function ownMappingPath(character: string): string | undefined {
   return characterPath(character)?.replace(/(\.urdf)?(\.\w+)?$/i, '.mapping.yaml');
 }
 
-function castOf(character: Character, plan: Plan, path: PathFile | undefined): Cast {
-  if (!path) return { character, plan };
+function castOf(character: Character, plan: Plan, path: PathFile | undefined, files: readonly string[]): Cast {
+  if (!path) return { character, plan, files };
   const humanoid = plan.humanoid && { ...plan.humanoid, travel: false };
   const root = plan.root && { ...plan.root, travel: 0 };
-  return { character, plan: { ...plan, humanoid, root, channels: { ...plan.channels, root: true } }, path };
+  return { character, plan: { ...plan, humanoid, root, channels: { ...plan.channels, root: true } }, path, files };
 }
 
 /** Opens a character, and finds or works out its mapping. */
@@ -45,10 +45,16 @@ export async function loadCast(options: CastOptions = {}): Promise<Cast> {
       : await readSettings(await fileSource(path, options.mappingName), mappingSchema, 'a mapping');
   const keys =
     options.path === undefined ? undefined : await readSettings(await fileSource(options.path), pathSchema, 'a path');
-  return castOf(character, planMapping(character, value, complain), keys?.value);
+  const files = [characterPath(name), path, options.path].filter((file) => file !== undefined);
+  return castOf(character, planMapping(character, value, complain), keys?.value, files);
 }
 
 /** The same character under another mapping. */
 export function remap(cast: Cast, mapping: Mapping): Cast {
-  return castOf(cast.character, planMapping(cast.character, mapping, complainAbout(cast.character.name)), cast.path);
+  return castOf(
+    cast.character,
+    planMapping(cast.character, mapping, complainAbout(cast.character.name)),
+    cast.path,
+    cast.files,
+  );
 }

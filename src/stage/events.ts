@@ -10,6 +10,8 @@ export interface Cast {
   readonly plan: Plan;
   /** Key frames that carry the character through space, in place of the performer's own travel. */
   readonly path?: PathFile;
+  /** The files that it was read from, which no output may replace. */
+  readonly files: readonly string[];
 }
 
 /** One copy of the character in one frame. Its Body and Pose are reused for the next frame. */

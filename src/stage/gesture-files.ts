@@ -3,6 +3,7 @@ import { dirname, isAbsolute, join } from 'node:path';
 import type { Recording, RecordingOptions } from '../body/recording.js';
 import { InputError } from '../errors.js';
 import { fileSource } from '../formats/bytes.js';
+import { FileSet } from '../formats/file-identity.js';
 import { readClipList, type ListedClip } from '../formats/gestures/clip-list.js';
 import { openRecording } from '../formats/open-recording.js';
 import { Capture } from '../gesture/capture.js';
@@ -27,9 +28,16 @@ export interface GestureFileOptions extends RecordingOptions {
 /** Times in a list are rounded, so a frame this many seconds outside a clip is inside. */
 const SLACK = 0.001;
 
-/** The set that the clips of a list teach. */
-export async function learnFromList(list: string, options: GestureFileOptions = {}): Promise<GestureSet> {
+const pathOf = (list: string, { file }: ListedClip): string => (isAbsolute(file) ? file : join(dirname(list), file));
+
+/** The set that the clips of a list teach. `output` is where it will be written. */
+export async function learnFromList(
+  list: string,
+  options: GestureFileOptions & { readonly output?: string } = {},
+): Promise<GestureSet> {
   const clips = await readClipList(await fileSource(list), { labelled: true });
+  if (options.output !== undefined)
+    new FileSet([list, options.layout, ...clips.map((clip) => pathOf(list, clip))]).refuseAsOutput(options.output);
   if (clips.length > LIMITS.gestureExamples) {
     const cause = `it lists ${clips.length} clips, and a set holds at most ${LIMITS.gestureExamples}`;
     throw new InputError({ file: list, cause, remedy: 'List fewer: a few for each gesture are enough.' });
@@ -93,7 +101,7 @@ async function* movementsOf(
 ): AsyncGenerator<[ListedClip, Movement]> {
   let recording: Recording | undefined;
   for (const [index, clip] of clips.entries()) {
-    const path = isAbsolute(clip.file) ? clip.file : join(dirname(list), clip.file);
+    const path = pathOf(list, clip);
     const capture = new Capture();
     try {
       if (!recording || clip.file !== clips[index - 1].file) {

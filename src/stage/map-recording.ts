@@ -1,6 +1,7 @@
 import { format, parse } from 'node:path';
 import type { Recording } from '../body/recording.js';
 import { InputError } from '../errors.js';
+import { FileSet } from '../formats/file-identity.js';
 import type { MotionWriter } from '../formats/motion-writer.js';
 import { writerFor } from '../formats/open-writer.js';
 import { writeWholeFile } from '../formats/output-file.js';
@@ -34,6 +35,8 @@ export async function mapRecording(
   const openWriter = await writerFor(file);
   const pipeline = new Pipeline(cast, { ...options, kind });
   const files = outputsOf(file, options.performers);
+  const read = new FileSet([recording.name, ...cast.files]);
+  for (const output of files) read.refuseAsOutput(output);
   const motion = { name: stemOf(recording.name), character: cast.character, kind, frameCount, duration, warn };
 
   const writeFrames = async (writers: readonly MotionWriter[]): Promise<void> => {

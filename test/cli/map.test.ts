@@ -1,13 +1,15 @@
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
-import { mkdirSync, readdirSync, readFileSync, symlinkSync } from 'node:fs';
+import { linkSync, mkdirSync, readdirSync, readFileSync, symlinkSync } from 'node:fs';
 import { join } from 'node:path';
 import { gzipSync } from 'node:zlib';
 import { expect, test } from 'vitest';
 import { demoRecording } from '../../src/body/demo.js';
 import { isFolderOfRecordings } from '../../src/formats/find-recordings.js';
+import { openRecording } from '../../src/formats/open-recording.js';
 import { OUTPUT_EXTENSIONS } from '../../src/formats/open-writer.js';
 import { toSkeletonMessage } from '../../src/protocol/skeleton.js';
+import { loadCast } from '../../src/stage/cast.js';
 import { mapRecording } from '../../src/stage/map-recording.js';
 import { readColumns, run, scratchFolder, STANDIN, standin } from '../support/command.js';
 import { jsonOf } from '../support/gltf.js';
@@ -172,6 +174,25 @@ test("a ROS 2 bag's folder is one recording, and a folder of takes is several", 
   };
   expect([holding('a.mcap', 'metadata.yaml'), holding('a_0.db3', 'a_0.db3-wal', 'a_1.db3')]).toEqual([false, false]);
   expect([holding('take_1.mcap', 'take_2.mcap'), holding('take_0.mcap', 'walk.bvh')]).toEqual([true, true]);
+});
+
+// A hard link is a second name for one file, as another letter case is on Windows and macOS.
+test('an input under another name is never written over', async () => {
+  const folder = scratchFolder();
+  const take = writeScratch('Take.jsonl', duet(), folder);
+  const robot = writeScratch('robot.urdf', chainUrdf(['a']), folder);
+  const list = writeScratch('clips.csv', 'file,label\nTake.jsonl,bend\n', folder);
+  const alias = (path: string, name: string) => (linkSync(path, join(folder, name)), join(folder, name));
+  const before = [take, robot].map((path) => readFileSync(path, 'utf8'));
+  const commands = [
+    ['map', take, '-o', alias(take, 'same.jsonl')],
+    ['gestures', 'learn', list, '-o', alias(take, 'same.json')],
+    ['automap', robot, '-o', alias(robot, 'same.yaml')],
+    ['convert', robot, '-o', alias(robot, 'same.usda')],
+  ];
+  for (const command of commands) expect((await standin(...command)).stderr).toMatch(/both an input and the output/);
+  await expect(mapRecording(await openRecording(take), await loadCast(), commands[0][3])).rejects.toThrow(/an input/);
+  expect([take, robot].map((path) => readFileSync(path, 'utf8'))).toEqual(before);
 });
 
 test('an output that cannot be what was meant is refused, and nothing is made', async () => {
