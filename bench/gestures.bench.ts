@@ -8,7 +8,7 @@ import { serializeGestureSet } from '../src/formats/gestures/set-file.js';
 import { buildSpottingModel } from '../src/gesture/model.js';
 import { Spotter } from '../src/gesture/spotter.js';
 import { median, quantile } from '../src/math/scalars.js';
-import { classifyList, spotInRecording } from '../src/stage/gesture-files.js';
+import { classifyList, spotInRecording } from '../src/batch/gesture-files.js';
 import { firstTakes, learn, listOf, MSR_FPS, msrClips, PRECOG_FPS, precogClips, type Clip } from './gestures/data.js';
 import { report, sharedOrSkip } from './report.js';
 

@@ -1,7 +1,7 @@
 // Six performers on a humanoid robot with 100 viewers, beside a bare `ws` broadcast of the same bytes.
 import { median, quantile } from '../src/math/scalars.js';
 import { loadCast } from '../src/stage/cast.js';
-import { Stage } from '../src/stage/stage.js';
+import { Stage } from '../src/live/stage.js';
 import { CROWD_ARGUMENTS, crowdFrames, PERFORMERS, ROBOT } from './crowd.js';
 import { report } from './report.js';
 import { play, startRelay, startStandin, type Peer } from './round-trip.js';

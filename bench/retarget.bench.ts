@@ -13,7 +13,7 @@ const { openRecording } = await import('../dist/formats/open-recording.js');
 const { createMapper } = await import('../dist/mapping/create-mapper.js');
 const { createPose } = await import('../dist/rig/pose.js');
 const { loadCast } = await import('../dist/stage/cast.js');
-const { mapRecording } = await import('../dist/stage/map-recording.js');
+const { mapRecording } = await import('../dist/batch/map-recording.js');
 
 const motions = sharedOrSkip('data/motion/bvh');
 const characters = sharedOrSkip('data/characters');

@@ -5,7 +5,7 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { openRecording } from '../src/formats/open-recording.js';
 import { loadCast } from '../src/stage/cast.js';
-import { mapRecording } from '../src/stage/map-recording.js';
+import { mapRecording } from '../src/batch/map-recording.js';
 import { report, sharedOrSkip } from './report.js';
 
 const CLIPS = { walk: 'cmu_mb_12_01_walk', dance: 'cmu_mb_05_20_dance' };

@@ -2,7 +2,7 @@
 import type { Frame } from '../src/body/body.js';
 import { openRecording } from '../src/formats/open-recording.js';
 import { loadCast } from '../src/stage/cast.js';
-import { Pipeline } from '../src/stage/pipeline.js';
+import { Pipeline } from '../src/pipeline/pipeline.js';
 import { smoothness } from '../test/support/smoothness.js';
 import { report, sharedOrSkip } from './report.js';
 

@@ -3,7 +3,7 @@ import { execFileSync, spawnSync } from 'node:child_process';
 import { existsSync, readFileSync } from 'node:fs';
 import { fileURLToPath } from 'node:url';
 import { cloneBody, type Body } from '../src/body/body.js';
-import { BodyCompleter } from '../src/body/complete.js';
+import { BodyCompleter } from '../src/tracking/complete.js';
 import { openCharacter } from '../src/formats/open-character.js';
 import { openRecording } from '../src/formats/open-recording.js';
 import { createMapper } from '../src/mapping/create-mapper.js';

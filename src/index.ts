@@ -5,7 +5,7 @@ export { createBody, type Body, type BodyJoint, type Frame } from './body/body.j
 export { JOINT, JOINT_NAMES, type JointName } from './body/joints.js';
 export type { Recording, RecordingOptions } from './body/recording.js';
 export { mapRecording, openRecording } from './library/recordings.js';
-export type { MapOptions } from './stage/map-recording.js';
+export type { MapOptions } from './batch/map-recording.js';
 
 export { openAvatar, openCharacter, type Avatar, type Character } from './library/characters.js';
 export { createWorldPose, forwardKinematics, type WorldPose } from './rig/kinematics.js';
@@ -14,7 +14,7 @@ export type { Joint, Rig } from './rig/rig.js';
 
 export { loadCast, type Cast, type CastOptions } from './library/casts.js';
 export { createPipeline, type Pipeline, type PipelineOptions } from './library/pipeline.js';
-export type { Performance } from './stage/events.js';
+export type { Performance } from './pipeline/cast.js';
 
 export type { Skin, SkinMesh } from './skin/mesh.js';
 export { buildNormalWeights, type NormalWeights } from './skin/normal-weights.js';

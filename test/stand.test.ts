@@ -4,7 +4,7 @@ import { DEGREE } from '../src/math/scalars.js';
 import { createWorldPose, forwardKinematics } from '../src/rig/kinematics.js';
 import type { Pose } from '../src/rig/pose.js';
 import { loadCast } from '../src/stage/cast.js';
-import { Pipeline } from '../src/stage/pipeline.js';
+import { Pipeline } from '../src/pipeline/pipeline.js';
 import { run } from './support/command.js';
 import { needProgram, needShared, ROOT } from './support/needs.js';
 import { framesOf, needBag, perform, person, readFrames, REAL_BAGS, turn } from './support/performing.js';

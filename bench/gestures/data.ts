@@ -4,7 +4,7 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { memorySource } from '../../src/formats/bytes.js';
 import { readGestureSet, serializeGestureSet } from '../../src/formats/gestures/set-file.js';
-import { learnFromList } from '../../src/stage/gesture-files.js';
+import { learnFromList } from '../../src/batch/gesture-files.js';
 import { sharedOrSkip } from '../report.js';
 
 export interface Clip {

@@ -2,7 +2,7 @@
 import { vec3 } from 'gl-matrix';
 import type { Body } from '../../src/body/body.js';
 import { JOINT, SIDES } from '../../src/body/joints.js';
-import { Performer } from '../../src/mapping/auto/drive/performer.js';
+import { Performer } from '../../src/mapping/solver/drive/performer.js';
 import { DEGREE } from '../../src/math/scalars.js';
 import { angleBetween } from '../../src/math/vectors.js';
 import { createWorldPose, forwardKinematics } from '../../src/rig/kinematics.js';

@@ -17,9 +17,9 @@ async function automap(name: string, flags: Flags): Promise<void> {
   const { openCharacter } = await import('../formats/open-character.js');
   const { openRecording } = await import('../formats/open-recording.js');
   const { writeWholeFile } = await import('../formats/output-file.js');
-  const { samplesOf } = await import('../mapping/auto/assign/samples.js');
-  const { explainSolver } = await import('../mapping/auto/explain.js');
-  const { planSolver } = await import('../mapping/auto/index.js');
+  const { samplesOf } = await import('../mapping/solver/assign/samples.js');
+  const { explainSolver } = await import('../mapping/solver/explain.js');
+  const { planSolver } = await import('../mapping/solver/index.js');
   const { planMapping } = await import('../mapping/plan.js');
   const { complainAbout } = await import('../mapping/complain.js');
   const complain = complainAbout(name);

@@ -1,7 +1,7 @@
 import type { Command } from 'commander';
 import { InputError } from '../errors.js';
 import { FileSet } from '../formats/file-identity.js';
-import type { PartReport } from '../formats/usd/audio2face/split-face.js';
+import type { PartReport } from '../batch/audio2face/split-face.js';
 import type { Reshape } from '../formats/usd/skel-model.js';
 import { printable, warn } from './report.js';
 
@@ -28,10 +28,10 @@ export function addConvertCommand(program: Command): void {
     .action(async (input: string, { output, audio2face }: { output: string; audio2face?: boolean }) => {
       new FileSet([input]).refuseAsOutput(output);
       const { openCharacter } = await import('../formats/open-character.js');
-      const { splitFace } = await import('../formats/usd/audio2face/split-face.js');
+      const { splitFace } = await import('../batch/audio2face/split-face.js');
       const { convertToUsd } = await import('../formats/usd/writer.js');
       const character = await openCharacter(input);
-      if (audio2face && character.looks.kind !== 'gltf') {
+      if (audio2face && (character.bones.length === 0 || character.surface.length === 0)) {
         const remedy = 'Name a VRM or glTF file, or leave out --audio2face.';
         throw new InputError({ file: input, cause: `a ${character.format} character has no face to split`, remedy });
       }

@@ -1,7 +1,7 @@
 import type { Command } from 'commander';
 import { InputError } from '../errors.js';
 import type { GestureSet } from '../gesture/set.js';
-import type { GestureFileOptions } from '../stage/gesture-files.js';
+import type { GestureFileOptions } from '../batch/gesture-files.js';
 import { withRecordingOptions } from './options.js';
 import { inform, progressOf, warn } from './report.js';
 
@@ -40,7 +40,7 @@ async function learn(list: string, flags: GestureFileOptions & { output: string 
   const { serializeGestureSet } = await import('../formats/gestures/set-file.js');
   const { writeWholeFile } = await import('../formats/output-file.js');
   const { listGestures } = await import('../gesture/set.js');
-  const { learnFromList } = await import('../stage/gesture-files.js');
+  const { learnFromList } = await import('../batch/gesture-files.js');
   // Guards the list and the recordings against a slip of the hand.
   if (!/\.json$/i.test(flags.output)) {
     throw new InputError({
@@ -56,7 +56,7 @@ async function learn(list: string, flags: GestureFileOptions & { output: string 
 }
 
 async function classify(file: string, list: string, flags: GestureFileOptions & { closed?: boolean }): Promise<void> {
-  const { classifyList } = await import('../stage/gesture-files.js');
+  const { classifyList } = await import('../batch/gesture-files.js');
   const results = await classifyList(await openSet(file), list, {
     ...flags,
     onWarning: warn,
@@ -70,7 +70,7 @@ async function classify(file: string, list: string, flags: GestureFileOptions & 
 
 async function spot(file: string, path: string, flags: GestureFileOptions & { builtIn?: boolean }): Promise<void> {
   const { openRecording } = await import('../formats/open-recording.js');
-  const { spotInRecording } = await import('../stage/gesture-files.js');
+  const { spotInRecording } = await import('../batch/gesture-files.js');
   const set = file === BUILT_IN ? { examples: [] } : await openSet(file);
   const recording = await openRecording(path, flags);
   recording.warnings.forEach(warn);

@@ -9,8 +9,8 @@ export function addInspectCommand(program: Command): void {
     .argument('<file>', 'a recording or a character')
     .option('--json', 'print JSON, with every list whole')
     .action(async (file: string, flags: RecordingOptions & { json?: boolean }) => {
-      const { inspectFile } = await import('../formats/inspect/file.js');
-      const { inspectionText } = await import('../formats/inspect/text.js');
+      const { inspectFile } = await import('../batch/inspect/file.js');
+      const { inspectionText } = await import('../batch/inspect/text.js');
       const inspection = await inspectFile(file, flags);
       inspection.warnings.forEach(warn);
       process.stdout.write(

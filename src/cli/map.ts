@@ -4,9 +4,9 @@ import { InputError } from '../errors.js';
 import { FileSet } from '../formats/file-identity.js';
 import { isStray } from '../formats/find-recordings.js';
 import { OUTPUT_EXTENSIONS, writerFor } from '../formats/open-writer.js';
-import { UNIT_WORDS } from '../formats/points/units.js';
+import { UNIT_WORDS } from '../recognise/points/units.js';
 import type { CastOptions } from '../stage/cast.js';
-import type { MapOptions } from '../stage/map-recording.js';
+import type { MapOptions } from '../batch/map-recording.js';
 import { frameRate, withPerformanceOptions, withRecordingOptions } from './options.js';
 import { complain, inform, progressOf, warn } from './report.js';
 
@@ -52,18 +52,20 @@ async function map(paths: string[], flags: Flags): Promise<void> {
   const { listInputs, namerIn, namesFolder } = await import('./map-files.js');
   const intoFolder = namesFolder(paths, flags.output, flags.format);
   if (!intoFolder) await writerFor(flags.output);
-  const [{ loadCast }, { openRecording }, { mapRecording, outputsOf }, { resample }] = await Promise.all([
-    import('../stage/cast.js'),
-    import('../formats/open-recording.js'),
-    import('../stage/map-recording.js'),
-    import('../body/resample.js'),
-  ]);
+  const [{ loadCast }, { openRecording }, { mapRecording, outputsOf }, { resample }, { naturalFormatOf }] =
+    await Promise.all([
+      import('../stage/cast.js'),
+      import('../formats/open-recording.js'),
+      import('../batch/map-recording.js'),
+      import('../body/resample.js'),
+      import('../formats/display.js'),
+    ]);
   const cast = await loadCast(flags);
   cast.character.warnings.forEach(warn);
   const settings = [flags.character, flags.mapping, flags.path, flags.layout];
   const inputs = listInputs(paths, new FileSet([...settings, flags.output]));
   const read = new FileSet([...settings, ...inputs.map(({ path }) => path)]);
-  const format = flags.format ?? { urdf: 'csv', gltf: 'glb', skeleton: 'bvh' }[cast.character.looks.kind];
+  const format = flags.format ?? naturalFormatOf(cast.character);
   const fileFor = intoFolder ? namerIn(flags.output, format) : () => flags.output;
   const strays: string[] = [];
 

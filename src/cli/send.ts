@@ -52,7 +52,7 @@ async function send(path: string, flags: Flags): Promise<void> {
   const url = skeletonAddress(flags.to);
   const [{ openRecording }, { Player }, { toSkeletonMessage }] = await Promise.all([
     import('../formats/open-recording.js'),
-    import('../stage/player.js'),
+    import('../live/player.js'),
     import('../protocol/skeleton.js'),
   ]);
   const recording = await openRecording(path, flags);

@@ -3,13 +3,13 @@ import type { RecordingOptions } from '../body/recording.js';
 import { DEMO } from '../formats/open-recording.js';
 import type { Link, LinkOptions } from '../links/link.js';
 import { startServer } from '../server/server.js';
-import { openInBackground } from '../stage/background/recording.js';
+import { openInBackground } from '../live/background/recording.js';
 import { loadCast, type CastOptions } from '../stage/cast.js';
-import type { PipelineOptions } from '../stage/pipeline.js';
-import { Show } from '../stage/show.js';
-import { WEBCAM, WEBSOCKET } from '../stage/sources.js';
-import { Stage } from '../stage/stage.js';
-import { warmUp } from '../stage/warm-up.js';
+import type { PipelineOptions } from '../pipeline/pipeline.js';
+import { Show } from '../live/show.js';
+import { WEBCAM, WEBSOCKET } from '../live/sources.js';
+import { Stage } from '../live/stage.js';
+import { warmUp } from '../live/warm-up.js';
 
 export interface ServeOptions extends RecordingOptions, CastOptions, Omit<PipelineOptions, 'kind'> {
   readonly source: string;

@@ -2,7 +2,7 @@
 import { vec3 } from 'gl-matrix';
 import type { Body } from '../body/body.js';
 import { JOINT } from '../body/joints.js';
-import { isUsable } from '../body/sanitise.js';
+import { isUsable } from '../tracking/sanitise.js';
 import type { GestureEvent } from './event.js';
 import { PART } from './posture.js';
 

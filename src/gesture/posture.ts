@@ -2,7 +2,7 @@ import { vec3 } from 'gl-matrix';
 import type { Body, BodyJoint } from '../body/body.js';
 import { AT_EASE, poseFigure } from '../body/figure.js';
 import { JOINT } from '../body/joints.js';
-import { isUsable } from '../body/sanitise.js';
+import { isUsable } from '../tracking/sanitise.js';
 import { approachShare, clamp } from '../math/scalars.js';
 import { directionBetween, newVec3, UP } from '../math/vectors.js';
 

@@ -1,5 +1,5 @@
 import { loadCast as loadWhole } from '../stage/cast.js';
-import type { Cast as WholeCast } from '../stage/events.js';
+import type { Cast as WholeCast } from '../pipeline/cast.js';
 import { handleOf, type Character } from './characters.js';
 import { Handles } from './handles.js';
 import { castOptions, checkOptions } from './options.js';

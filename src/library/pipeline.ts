@@ -1,8 +1,8 @@
 import type { Frame } from '../body/body.js';
 import { JOINT_NAMES } from '../body/joints.js';
 import { InputError } from '../errors.js';
-import type { Performance } from '../stage/events.js';
-import { Pipeline as WholePipeline, type PipelineOptions as WholeOptions } from '../stage/pipeline.js';
+import type { Performance } from '../pipeline/cast.js';
+import { Pipeline as WholePipeline, type PipelineOptions as WholeOptions } from '../pipeline/pipeline.js';
 import { casts, type Cast } from './casts.js';
 import { checkOptions, pipelineOptions } from './options.js';
 

@@ -1,6 +1,6 @@
 import type { Recording, RecordingOptions } from '../body/recording.js';
 import { openRecording as open } from '../formats/open-recording.js';
-import { mapRecording as map, type MapOptions } from '../stage/map-recording.js';
+import { mapRecording as map, type MapOptions } from '../batch/map-recording.js';
 import { casts, type Cast } from './casts.js';
 import { checkOptions, mapOptions, recordingOptions } from './options.js';
 

@@ -1,7 +1,7 @@
 import { AT_EASE, poseFigure } from '../body/figure.js';
 import { copyWeights } from '../rig/pose.js';
 import type { Rig } from '../rig/rig.js';
-import { createSolverMapper } from './auto/index.js';
+import { createSolverMapper } from './solver/index.js';
 import { createHumanoidMapper } from './humanoid/index.js';
 import { JointGuard } from './joint-guard.js';
 import type { Mapper, MapperOptions } from './mapper.js';

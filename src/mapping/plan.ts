@@ -1,6 +1,6 @@
 import type { Character } from '../rig/character.js';
 import type { Channels } from '../rig/pose.js';
-import { planSolver, type SolverPlan } from './auto/index.js';
+import { planSolver, type SolverPlan } from './solver/index.js';
 import { within, type Complain } from './complain.js';
 import { planHumanoid, type HumanoidPlan } from './humanoid/index.js';
 import type { Drive } from './mapper.js';

@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { solverSection } from './auto/index.js';
+import { solverSection } from './solver/index.js';
 import { humanoidSection } from './humanoid/index.js';
 import { rootSection, rulesSection } from './rules/schema.js';
 

@@ -1,5 +1,10 @@
 // Moves the index-th vector or quaternion into and out of a flat array.
 import { quat, vec3, type ReadonlyQuat, type ReadonlyVec3 } from 'gl-matrix';
+import { newVec3 } from './vectors.js';
+
+export function pointsIn(flat: ArrayLike<number>): vec3[] {
+  return Array.from({ length: flat.length / 3 }, (_, index) => readVec3(newVec3(), flat, index));
+}
 
 export function readVec3(out: vec3, flat: ArrayLike<number>, index: number): vec3 {
   return vec3.set(out, flat[index * 3], flat[index * 3 + 1], flat[index * 3 + 2]);

@@ -1,4 +1,4 @@
-import type { ChainChoice } from '../mapping/auto/section.js';
+import type { ChainChoice } from '../mapping/solver/section.js';
 import type { Drive } from '../mapping/mapper.js';
 import type { Channels } from '../rig/pose.js';
 import { createRig, type Basis, type Joint, type NodeDescription, type NodeKind, type Rig } from '../rig/rig.js';

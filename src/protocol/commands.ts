@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { DRIVERS } from '../mapping/auto/section.js';
+import { DRIVERS } from '../mapping/solver/section.js';
 
 const name = z.string().max(500);
 

@@ -1,12 +1,6 @@
+import type { Calibration } from '../tracking/calibrator.js';
 import type { Body } from '../body/body.js';
 import { MAIN_JOINT_COUNT } from '../body/joints.js';
-
-export type Calibration =
-  | { state: 'off' }
-  /** `progress` runs from 0 to 1 while the performer stands still. */
-  | { state: 'waiting'; progress: number }
-  /** Limb lengths in metres. */
-  | { state: 'done'; arm: number; leg: number };
 
 export interface Playback {
   time: number;

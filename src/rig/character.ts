@@ -29,10 +29,6 @@ export interface RobotLooks {
   readonly xml: string;
   /** Every mesh here was found. */
   readonly visuals: readonly Shape[];
-  /** Those of the collision shapes that are primitives. */
-  readonly collisions: readonly Shape[];
-  /** Each link that has a mass, in kilograms, with its centre in the link's frame. */
-  readonly masses: readonly { readonly node: number; readonly mass: number; readonly centre: Triple }[];
   /** The meshes and their textures, from a relative name with forward slashes to the path on disk. */
   readonly files: Readonly<Record<string, string>>;
   /** From each mesh name in `xml` that was found to its key in `files`. */
@@ -45,8 +41,6 @@ export interface AvatarLooks {
   readonly glb: Uint8Array;
   /** For each node of the Rig, its index among the GLB's nodes. */
   readonly gltfNodes: readonly number[];
-  /** For each node of the Rig, the outermost vertices that it carries: 3 numbers each, in its own frame and units. */
-  readonly hulls: readonly Float64Array[];
 }
 
 /** Bones alone, as in a BVH file. */
@@ -54,12 +48,40 @@ export interface SkeletonLooks {
   readonly kind: 'skeleton';
 }
 
-/** A Rig with its looks. Plain data, so it can cross threads. */
+/** The part of one mesh or shape that one node carries. Points are 3 numbers each, in the node's frame and units. */
+export interface Patch {
+  /** The mesh's name; for a robot, its link's. */
+  readonly mesh: string;
+  readonly node: number;
+  readonly isSkinned: boolean;
+  /** The outermost vertices. */
+  readonly hull: Float64Array;
+  /** Points spread evenly over it, and the area that each stands for. */
+  readonly samples: Float32Array;
+  readonly sampleArea: number;
+}
+
+/** In kilograms, with its centre in the node's frame. */
+export interface Mass {
+  readonly node: number;
+  readonly mass: number;
+  readonly centre: Triple;
+}
+
+/** A Rig with its body, in one form whatever file it came from. Plain data, so it can cross threads. */
 export interface Character {
   readonly name: string;
   /** Such as "URDF" or "VRM 1.0". */
   readonly format: string;
   readonly rig: Rig;
+  /** The free nodes that a mapping may turn: a skin's joints, or with no skin all of them. A robot has none. */
+  readonly bones: readonly number[];
+  /** What is seen. Empty for bare bones, and without the meshes that are missing. */
+  readonly surface: readonly Patch[];
+  /** The collision shapes and masses that the file declares, if any. */
+  readonly collision: readonly Patch[];
+  readonly masses: readonly Mass[];
+  /** What drawing and exporting need. Only `formats` looks inside. */
   readonly looks: RobotLooks | AvatarLooks | SkeletonLooks;
   /** The bones that the file itself declares, as VRM does. */
   readonly declaredBones?: HumanBones;

@@ -91,3 +91,7 @@ export function childrenOf(rig: Rig): number[][] {
   rig.parents.forEach((parent, node) => parent >= 0 && children[parent].push(node));
   return children;
 }
+
+export function freeNodesOf({ kinds }: Rig): number[] {
+  return [...kinds.keys()].filter((node) => kinds[node] === NodeKind.free);
+}

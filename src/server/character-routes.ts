@@ -2,12 +2,13 @@ import { createReadStream } from 'node:fs';
 import { extname } from 'node:path';
 import type { FastifyInstance } from 'fastify';
 import { mappingToYaml } from '../formats/mapping/write.js';
-import { displayUrdf } from '../formats/urdf/display.js';
+import { displayFile, displayOf } from '../formats/display.js';
 import { toRigJson, type CharacterMessage } from '../protocol/character.js';
-import type { Character } from '../rig/character.js';
-import type { Show } from '../stage/show.js';
+import type { Show } from '../live/show.js';
 
-const IMAGE_TYPES: Readonly<Record<string, string>> = {
+const CONTENT_TYPES: Readonly<Record<string, string>> = {
+  '.glb': 'model/gltf-binary',
+  '.urdf': 'text/plain; charset=utf-8',
   '.png': 'image/png',
   '.jpg': 'image/jpeg',
   '.jpeg': 'image/jpeg',
@@ -16,12 +17,7 @@ const IMAGE_TYPES: Readonly<Record<string, string>> = {
   '.bmp': 'image/bmp',
 };
 
-function describeLooks({ looks }: Character): CharacterMessage['looks'] {
-  if (looks.kind === 'urdf') return { kind: 'urdf', url: 'character/model.urdf' };
-  return looks.kind === 'gltf' ? { kind: 'gltf', url: 'character/model.glb', gltfNodes: looks.gltfNodes } : looks;
-}
-
-/** The present character. Its files are looked up by name in a list that was made when it was loaded. */
+/** The present character. */
 export function addCharacterRoutes(app: FastifyInstance, { stage, wardrobe }: Show): void {
   app.get('/api/character', (): CharacterMessage => {
     const { character, plan } = stage.cast;
@@ -31,7 +27,7 @@ export function addCharacterRoutes(app: FastifyInstance, { stage, wardrobe }: Sh
       version: wardrobe.version,
       copies: stage.pipeline.performers.length,
       rig: toRigJson(character.rig),
-      looks: describeLooks(character),
+      looks: displayOf(character, 'character/'),
       channels: plan.channels,
       drives: plan.drives,
       chains: plan.solver?.chains ?? [],
@@ -45,19 +41,11 @@ export function addCharacterRoutes(app: FastifyInstance, { stage, wardrobe }: Sh
 
   app.get<{ Params: { '*': string } }>('/character/*', (request, reply) => {
     const name = request.params['*'];
-    const { looks, rig } = stage.cast.character;
+    const file = displayFile(stage.cast.character, name);
     reply.header('cache-control', 'no-store');
-    if (looks.kind === 'gltf' && name === 'model.glb') {
-      return reply
-        .type('model/gltf-binary')
-        .send(Buffer.from(looks.glb.buffer, looks.glb.byteOffset, looks.glb.length));
-    }
-    if (looks.kind === 'urdf' && name === 'model.urdf')
-      return reply.type('text/plain; charset=utf-8').send(displayUrdf(rig, looks, 'files/'));
-    const file = name.replace(/^files\//, '');
-    if (looks.kind !== 'urdf' || !Object.hasOwn(looks.files, file)) return reply.callNotFound();
+    if (!file) return reply.callNotFound();
     return reply
-      .type(IMAGE_TYPES[extname(file).toLowerCase()] ?? 'application/octet-stream')
-      .send(createReadStream(looks.files[file]));
+      .type(CONTENT_TYPES[extname(name).toLowerCase()] ?? 'application/octet-stream')
+      .send('path' in file ? createReadStream(file.path) : file.content);
   });
 }

@@ -11,7 +11,7 @@ import { checkSettings } from '../formats/settings-file.js';
 import { LIMITS } from '../limits.js';
 import { complainAbout } from '../mapping/complain.js';
 import { commandSchema } from '../protocol/commands.js';
-import type { Show } from '../stage/show.js';
+import type { Show } from '../live/show.js';
 
 const fileQuery = z.object({ name: z.string().min(1).max(255), as: z.enum(['character', 'recording']).optional() });
 

@@ -1,8 +1,9 @@
 import type { FastifyInstance } from 'fastify';
 import { toJointState } from '../protocol/joint-state.js';
 import { toBodyMessage, type ErrorMessage, type GestureMessage } from '../protocol/status.js';
-import type { Performance, StagedFrame } from '../stage/events.js';
-import type { Show } from '../stage/show.js';
+import type { Performance } from '../pipeline/cast.js';
+import type { StagedFrame } from '../live/events.js';
+import type { Show } from '../live/show.js';
 import { Viewer, type Keyed } from './viewer.js';
 
 const STATUS_MILLISECONDS = 200;

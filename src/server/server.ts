@@ -8,7 +8,7 @@ import fastifyWebsocket from '@fastify/websocket';
 import fastify, { type FastifyError } from 'fastify';
 import { codeOf, InputError, messageOf } from '../errors.js';
 import { LIMITS } from '../limits.js';
-import type { Show } from '../stage/show.js';
+import type { Show } from '../live/show.js';
 import { guardAccess, tokenFor } from './access.js';
 import { addCharacterRoutes } from './character-routes.js';
 import { addControlRoutes } from './control-routes.js';

@@ -3,7 +3,7 @@ import { InputError, messageOf } from '../errors.js';
 import { LIMITS } from '../limits.js';
 import { checkSkeletonMessage, fromSkeletonMessage } from '../protocol/skeleton.js';
 import type { ErrorMessage } from '../protocol/status.js';
-import type { Show } from '../stage/show.js';
+import type { Show } from '../live/show.js';
 
 /** The WebSocket close code for a client that broke a rule. */
 const POLICY_VIOLATION = 1008;

@@ -7,7 +7,7 @@ import { pathSchema, type PathFile } from '../mapping/path/index.js';
 import { planMapping, type Plan } from '../mapping/plan.js';
 import { mappingSchema, type Mapping } from '../mapping/schema.js';
 import type { Character } from '../rig/character.js';
-import type { Cast } from './events.js';
+import type { Cast } from '../pipeline/cast.js';
 
 export interface CastOptions {
   /** A file, or a built-in character's name. The music stand by default. */

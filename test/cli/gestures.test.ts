@@ -2,7 +2,7 @@ import { mkdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, it } from 'vitest';
 import { KINECT_V1, KINECT_V2, type TrackerLayout } from '../../src/body/layouts.js';
-import { classifyList, learnFromList } from '../../src/stage/gesture-files.js';
+import { classifyList, learnFromList } from '../../src/batch/gesture-files.js';
 import { scratchFolder, standin } from '../support/command.js';
 import { clap, MOVES, padded, perform, type Manner, type Step } from '../support/gestures.js';
 import { needSharedFiles } from '../support/needs.js';

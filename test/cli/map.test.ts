@@ -10,7 +10,7 @@ import { openRecording } from '../../src/formats/open-recording.js';
 import { OUTPUT_EXTENSIONS } from '../../src/formats/open-writer.js';
 import { toSkeletonMessage } from '../../src/protocol/skeleton.js';
 import { loadCast } from '../../src/stage/cast.js';
-import { mapRecording } from '../../src/stage/map-recording.js';
+import { mapRecording } from '../../src/batch/map-recording.js';
 import { readColumns, run, scratchFolder, STANDIN, standin } from '../support/command.js';
 import { jsonOf } from '../support/gltf.js';
 import { needShared } from '../support/needs.js';

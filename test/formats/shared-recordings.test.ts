@@ -7,7 +7,7 @@ import { JOINT, SIDES, type JointName } from '../../src/body/joints.js';
 import { openRecording } from '../../src/formats/open-recording.js';
 import { median } from '../../src/math/scalars.js';
 import { loadCast } from '../../src/stage/cast.js';
-import { mapRecording } from '../../src/stage/map-recording.js';
+import { mapRecording } from '../../src/batch/map-recording.js';
 import { readColumns, scratchFolder } from '../support/command.js';
 import { needShared, needSharedFiles } from '../support/needs.js';
 import { framesOf } from '../support/tracker-files.js';

@@ -2,7 +2,7 @@ import { expect, it } from 'vitest';
 import { openRecording } from '../../src/formats/open-recording.js';
 import { BUILT_IN_GESTURES } from '../../src/gesture/built-in.js';
 import { EMPTY_SET } from '../../src/gesture/set.js';
-import { spotInRecording } from '../../src/stage/gesture-files.js';
+import { spotInRecording } from '../../src/batch/gesture-files.js';
 import { ARMS, clap, hold, namesIn, padded, perform, spot, wave, type Manner, type Step } from '../support/gestures.js';
 import { needShared, needSharedFiles } from '../support/needs.js';
 

@@ -5,7 +5,7 @@ import { openRecording } from '../../src/formats/open-recording.js';
 import { addExample, EMPTY_SET } from '../../src/gesture/set.js';
 import { buildSpottingModel } from '../../src/gesture/model.js';
 import { Spotter } from '../../src/gesture/spotter.js';
-import { spotInRecording } from '../../src/stage/gesture-files.js';
+import { spotInRecording } from '../../src/batch/gesture-files.js';
 import {
   ARMS,
   durationOf,

@@ -7,8 +7,8 @@ import { AT_EASE, poseFigure, type Posture } from '../../src/body/figure.js';
 import { openRecording } from '../../src/formats/open-recording.js';
 import { newQuat } from '../../src/math/rotations.js';
 import { loadCast } from '../../src/stage/cast.js';
-import type { Cast } from '../../src/stage/events.js';
-import { Pipeline, type PipelineOptions } from '../../src/stage/pipeline.js';
+import type { Cast } from '../../src/pipeline/cast.js';
+import { Pipeline, type PipelineOptions } from '../../src/pipeline/pipeline.js';
 import { scratchFolder } from './command.js';
 import { needShared } from './needs.js';
 

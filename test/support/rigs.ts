@@ -5,7 +5,7 @@ import { DEGREE } from '../../src/math/scalars.js';
 import { newVec3 } from '../../src/math/vectors.js';
 import { createWorldPose, forwardKinematics } from '../../src/rig/kinematics.js';
 import { createPose } from '../../src/rig/pose.js';
-import { createRig, NodeKind, type Rig } from '../../src/rig/rig.js';
+import { createRig, freeNodesOf, NodeKind, type Rig } from '../../src/rig/rig.js';
 
 /**
  * Each line is a chain, "parent > name x y z > name x y z", with offsets from the node before. A line with a % is
@@ -145,6 +145,10 @@ export const characterOf = (rig: Rig) => ({
   name: 'test',
   format: 'test',
   rig,
+  bones: freeNodesOf(rig),
+  surface: [],
+  collision: [],
+  masses: [],
   looks: { kind: 'skeleton' as const },
   warnings: [],
 });

@@ -2,7 +2,7 @@ import { md5, stringify } from '@foxglove/rosmsg';
 import { ros1 } from '@foxglove/rosmsg-msgs-common';
 import { MessageWriter } from '@foxglove/rosmsg-serialization';
 import { definitionsOf } from '../../src/formats/ros/decoders.js';
-import { TF_TYPE } from '../../src/formats/ros/messages.js';
+import { TF_TYPE } from '../../src/recognise/ros/messages.js';
 import { openni, performer, stampAt } from './ros-trackers.js';
 
 export interface Entry {

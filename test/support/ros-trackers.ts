@@ -5,7 +5,7 @@ import { demoBody } from '../../src/body/demo.js';
 import { JOINT, OPPOSITE_JOINTS, type JointName } from '../../src/body/joints.js';
 import { AZURE_KINECT, NITE } from '../../src/body/layouts.js';
 import { toTransform } from '../../src/formats/ros/character-messages.js';
-import { toNanoseconds, toRosTime, type TransformStamped } from '../../src/formats/ros/messages.js';
+import { toNanoseconds, toRosTime, type TransformStamped } from '../../src/recognise/ros/messages.js';
 import { IDENTITY, newQuat, relativeRotation, unrotate } from '../../src/math/rotations.js';
 import { newVec3 } from '../../src/math/vectors.js';
 

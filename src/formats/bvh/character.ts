@@ -1,17 +1,17 @@
 import { parse } from 'node:path';
 import { vec3 } from 'gl-matrix';
 import { InputError } from '../../errors.js';
-import { soleHeight } from '../../humanoid/sole.js';
-import { legLengthOf } from '../../humanoid/stance.js';
-import { surveyMotion } from '../../humanoid/survey.js';
-import { Tree } from '../../humanoid/tree.js';
-import { unitsOfLeg } from '../../humanoid/units.js';
-import { uprightRig } from '../../humanoid/upright.js';
+import { soleHeight } from '../../recognise/humanoid/sole.js';
+import { legLengthOf } from '../../recognise/humanoid/stance.js';
+import { surveyMotion } from '../../recognise/humanoid/survey.js';
+import { Tree } from '../../recognise/humanoid/tree.js';
+import { unitsOfLeg } from '../../recognise/humanoid/units.js';
+import { uprightRig } from '../../recognise/humanoid/upright.js';
 import { writeVec3 } from '../../math/flat.js';
 import { unrotate } from '../../math/rotations.js';
 import { newVec3 } from '../../math/vectors.js';
 import type { Character } from '../../rig/character.js';
-import type { Rig } from '../../rig/rig.js';
+import { freeNodesOf, type Rig } from '../../rig/rig.js';
 import type { ByteSource } from '../bytes.js';
 import { openBvhClip, type BvhClip } from './clip.js';
 
@@ -50,5 +50,6 @@ function standingRig({ rig, samples }: BvhClip, file: string): Rig {
 /** A BVH file's skeleton as a character. It needs no motion, unless its rest pose is no human pose. */
 export async function readBvhCharacter(source: ByteSource): Promise<Character> {
   const rig = standingRig(await openBvhClip(source), source.name);
-  return { name: parse(source.name).name, format: 'BVH', rig, looks: { kind: 'skeleton' }, warnings: [] };
+  const body = { bones: freeNodesOf(rig), surface: [], collision: [], masses: [] };
+  return { name: parse(source.name).name, format: 'BVH', rig, ...body, looks: { kind: 'skeleton' }, warnings: [] };
 }

@@ -1,5 +1,5 @@
 import { vec3, type ReadonlyVec3 } from 'gl-matrix';
-import type { Tree } from '../../humanoid/tree.js';
+import type { Tree } from '../../recognise/humanoid/tree.js';
 import { newVec3 } from '../../math/vectors.js';
 import { NodeKind } from '../../rig/rig.js';
 import { decimal } from '../decimal.js';

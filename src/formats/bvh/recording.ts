@@ -1,6 +1,6 @@
 import type { Recording, RecordingOptions } from '../../body/recording.js';
 import { InputError } from '../../errors.js';
-import { recordingFromClip } from '../../humanoid/clip-recording.js';
+import { recordingFromClip } from '../../recognise/humanoid/clip-recording.js';
 import type { ByteSource } from '../bytes.js';
 import { openBvhClip } from './clip.js';
 

@@ -1,5 +1,5 @@
 import { InputError } from '../../errors.js';
-import { SAMPLE_COUNT } from '../../humanoid/clip-recording.js';
+import { SAMPLE_COUNT } from '../../recognise/humanoid/clip-recording.js';
 import type { ByteSource } from '../bytes.js';
 import { isCutNumber } from '../cut-number.js';
 import { HierarchyParser, readNumber, type BvhNode } from './hierarchy.js';

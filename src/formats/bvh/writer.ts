@@ -1,6 +1,6 @@
 import { quat, vec3 } from 'gl-matrix';
 import { DEFAULT_FPS } from '../../body/recording.js';
-import { Tree } from '../../humanoid/tree.js';
+import { Tree } from '../../recognise/humanoid/tree.js';
 import { toEuler, type EulerAxes } from '../../math/euler.js';
 import { IDENTITY, newQuat, relativeRotation, unrotate } from '../../math/rotations.js';
 import { DEGREE } from '../../math/scalars.js';

@@ -6,9 +6,9 @@ import { createRig, NodeKind, Y_UP_BASIS, type NodeDescription } from '../../rig
 import { cylinderFigure } from '../../skin/figures/cylinder.js';
 import type { Figure, FigurePart } from '../../skin/figures/figure.js';
 import { mannequinFigure } from '../../skin/figures/mannequin.js';
+import { patchesOf } from '../../skin/patches.js';
 import { AssetBuilder, INDEX_DATA, VERTEX_DATA } from './builder.js';
 import { encodeGlb } from './container.js';
-import { HullBuilder } from './hulls.js';
 
 /** Radians a second. */
 const HINGE_VELOCITY = 10;
@@ -64,20 +64,17 @@ function toCharacter(name: string, { joints, parts }: Figure): Character {
   json.skins.push({ joints: [...joints.keys()], skeleton: 0, inverseBindMatrices });
   json.scene = json.scenes.push({ name, nodes: [...nodes.keys()].filter((node) => nodes[node].parent < 0) }) - 1;
 
-  const hulls = new HullBuilder();
   const skin = { nodes: [...joints.keys()], inverseBinds: Float64Array.from(inverseBinds) };
-  for (const { mesh } of parts) hulls.addMesh(mesh, skin);
   const declared = joints.flatMap(({ bone }, node) => (bone ? [[bone, node] as const] : []));
   return {
     name,
     format: 'built-in',
     rig: createRig(nodes, hinges, Y_UP_BASIS),
-    looks: {
-      kind: 'gltf',
-      glb: encodeGlb(builder.finish()),
-      gltfNodes: [...nodes.keys()],
-      hulls: hulls.finish(nodes.length),
-    },
+    bones: skin.nodes.filter((node) => nodes[node].kind === NodeKind.free),
+    surface: parts.flatMap(({ name: part, mesh }) => patchesOf(part, mesh, { ...skin, ...mesh })),
+    collision: [],
+    masses: [],
+    looks: { kind: 'gltf', glb: encodeGlb(builder.finish()), gltfNodes: [...nodes.keys()] },
     declaredBones: declared.length > 0 ? Object.fromEntries(declared) : undefined,
     warnings: [],
   };

@@ -1,14 +1,15 @@
 import { parse } from 'node:path';
 import type { Document } from '@gltf-transform/core';
-import { uprightRig } from '../../humanoid/upright.js';
+import { uprightRig } from '../../recognise/humanoid/upright.js';
 import type { Character } from '../../rig/character.js';
+import { freeNodesOf } from '../../rig/rig.js';
 import { readVrm } from '../../skin/vrm.js';
 import type { ByteSource } from '../bytes.js';
 import { findBindPose } from './bind-pose.js';
 import { encodeGlb, type Asset } from './container.js';
 import { toDocument } from './document.js';
 import { graftLooseLimbs } from './graft.js';
-import { readHulls } from './hulls.js';
+import { readPatches } from './patches.js';
 import { readAsset } from './read-asset.js';
 import { readTree, type NodeTree } from './tree.js';
 
@@ -42,11 +43,16 @@ export async function readGltfCharacter(source: ByteSource, path: string): Promi
   const warnings: string[] = [];
   const { asset, document, whole, format } = await readRigged(source, path, (message) => warnings.push(message));
   const { rig, gltfNodes, declaredBones } = whole;
+  const skinned = new Set(asset.json.skins.flatMap(({ joints }) => joints));
   return {
     name: parse(source.name).name,
     format,
     rig: uprightRig(rig, declaredBones),
-    looks: { kind: 'gltf', glb: encodeGlb(asset), gltfNodes, hulls: readHulls(document, asset.json, gltfNodes) },
+    bones: freeNodesOf(rig).filter((node) => skinned.size === 0 || skinned.has(gltfNodes[node])),
+    surface: readPatches(document, asset.json, rig, gltfNodes),
+    collision: [],
+    masses: [],
+    looks: { kind: 'gltf', glb: encodeGlb(asset), gltfNodes },
     declaredBones,
     warnings,
   };

@@ -1,7 +1,7 @@
 // A Rig in which loose limbs hang where they belong. The file's nodes stay as they are, so poses are converted.
 import { vec3, type quat } from 'gl-matrix';
-import { recognise } from '../../humanoid/humanoid.js';
-import { Tree as RestTree } from '../../humanoid/tree.js';
+import { recognise } from '../../recognise/humanoid/humanoid.js';
+import { Tree as RestTree } from '../../recognise/humanoid/tree.js';
 import { readQuat, readVec3, writeQuat, writeVec3 } from '../../math/flat.js';
 import { newQuat, relativeRotation, unrotate } from '../../math/rotations.js';
 import { newVec3 } from '../../math/vectors.js';

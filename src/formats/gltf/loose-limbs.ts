@@ -2,10 +2,10 @@
 // from the root or, from Rigify, a separate chain of deforming bones for each limb.
 import { vec3 } from 'gl-matrix';
 import { FINGERS, SIDES } from '../../body/joints.js';
-import { fingerBones } from '../../humanoid/fingers.js';
-import { limbBones } from '../../humanoid/limb.js';
-import type { Part } from '../../humanoid/names.js';
-import type { Tree } from '../../humanoid/tree.js';
+import { fingerBones } from '../../recognise/humanoid/fingers.js';
+import { limbBones } from '../../recognise/humanoid/limb.js';
+import type { Part } from '../../recognise/humanoid/names.js';
+import type { Tree } from '../../recognise/humanoid/tree.js';
 import { best } from '../../math/lists.js';
 import { directionBetween, newVec3 } from '../../math/vectors.js';
 import type { HumanBone, HumanBones } from '../../rig/human-bones.js';

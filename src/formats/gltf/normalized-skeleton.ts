@@ -1,5 +1,5 @@
 import { quat, vec3, type ReadonlyVec3 } from 'gl-matrix';
-import { findHumanoid } from '../../humanoid/humanoid.js';
+import { findHumanoid } from '../../recognise/humanoid/humanoid.js';
 import { newQuat, relativeRotation } from '../../math/rotations.js';
 import { newVec3 } from '../../math/vectors.js';
 import type { Character } from '../../rig/character.js';

@@ -1,6 +1,6 @@
 import { DEFAULT_FPS, type Recording, type RecordingOptions } from '../../body/recording.js';
 import { InputError, suggestName } from '../../errors.js';
-import { recordingFromClip } from '../../humanoid/clip-recording.js';
+import { recordingFromClip } from '../../recognise/humanoid/clip-recording.js';
 import type { ByteSource } from '../bytes.js';
 import { NotARecording } from '../not-a-recording.js';
 import { readRigged } from './character.js';

@@ -4,7 +4,7 @@ import { floatsOf, numbersOf } from './document.js';
 
 type Refuse = (cause: string) => never;
 
-function trianglesOf(primitive: Primitive, vertexCount: number): Uint32Array {
+export function trianglesOf(primitive: Primitive, vertexCount: number): Uint32Array {
   const indices = primitive.getIndices();
   const order = indices
     ? Uint32Array.from(numbersOf(indices))

@@ -1,7 +1,7 @@
 // Finds the lists of joints in one frame of JSON, whatever wraps them.
 import { isJointLabel } from '../../body/joint-labels.js';
 import { isObject } from '../../protocol/skeleton.js';
-import { stateNamed } from '../points/confidence.js';
+import { stateNamed } from '../../recognise/points/confidence.js';
 
 export interface JsonJoint {
   readonly label?: string;

@@ -3,7 +3,7 @@ import { cloneBody, type Body } from '../../body/body.js';
 import { isJointName } from '../../body/joints.js';
 import { InputError } from '../../errors.js';
 import { checkSkeletonMessage, fromSkeletonMessage, isObject } from '../../protocol/skeleton.js';
-import type { FrameSource, StampedFrame } from '../points/recording.js';
+import type { FrameSource, StampedFrame } from '../../recognise/points/recording.js';
 import type { JsonObject } from './figures.js';
 import type { JsonRecord, Records } from './records.js';
 

@@ -5,9 +5,10 @@ import { LIMITS } from '../../limits.js';
 import { isObject } from '../../protocol/skeleton.js';
 import type { ByteSource } from '../bytes.js';
 import { NotARecording } from '../not-a-recording.js';
-import { nobodyTracked } from '../points/best-reading.js';
-import { createContext } from '../points/context.js';
-import { openFrames } from '../points/recording.js';
+import { nobodyTracked } from '../../recognise/points/best-reading.js';
+import { chooseLayout } from '../layout/choose-layout.js';
+import { createContext } from '../../recognise/points/context.js';
+import { openFrames } from '../../recognise/points/recording.js';
 import { figuresIn, type Figure } from './figures.js';
 import { isSkeletonMessage, messageFrames } from './messages.js';
 import { openRecords } from './records.js';
@@ -20,7 +21,7 @@ const isTracked = ({ joints }: Figure): boolean => joints.some(({ x, y, z }) => 
 
 /** Opens JSON or JSON Lines from a tracker, or of our own skeleton messages. */
 export async function openJsonRecording(source: ByteSource, options: RecordingOptions): Promise<Recording> {
-  const context = await createContext(source.name, options);
+  const context = createContext(source.name, await chooseLayout(options.layout), options);
   const records = await openRecords(source);
   const values: unknown[] = [];
   const figures: Figure[] = [];

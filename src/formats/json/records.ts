@@ -2,8 +2,8 @@
 import { InputError, messageOf } from '../../errors.js';
 import { LIMITS } from '../../limits.js';
 import type { ByteSource } from '../bytes.js';
-import { BATCH_LENGTH, inSmallBatches } from '../points/batches.js';
-import type { Warn } from '../points/context.js';
+import { BATCH_LENGTH, inSmallBatches } from '../../recognise/points/batches.js';
+import type { Warn } from '../../recognise/points/context.js';
 import { streamLines, streamText } from '../text.js';
 import { Splitter, type Piece } from './splitter.js';
 

@@ -1,5 +1,5 @@
 import { Document, isMap, isSeq, visit } from 'yaml';
-import { DRIVERS } from '../../mapping/auto/section.js';
+import { DRIVERS } from '../../mapping/solver/section.js';
 import type { Plan } from '../../mapping/plan.js';
 import type { Mapping } from '../../mapping/schema.js';
 

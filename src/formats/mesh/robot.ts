@@ -1,7 +1,10 @@
 import { posix } from 'node:path';
 import { mat4 } from 'gl-matrix';
 import { InputError, messageOf } from '../../errors.js';
-import type { RobotLooks, Shape } from '../../rig/character.js';
+import { newMat4 } from '../../math/matrices.js';
+import type { Patch, RobotLooks, Shape } from '../../rig/character.js';
+import type { Rig } from '../../rig/rig.js';
+import { patchesOf } from '../../skin/patches.js';
 import { fileSource, readWhole, type ByteSource } from '../bytes.js';
 import { readText } from '../text.js';
 import { readCollada } from './collada.js';
@@ -33,12 +36,49 @@ function remembered<Value>(known: Map<string, Value>, key: string, make: () => V
   return value;
 }
 
+/** Gives a shape's triangles in its node's frame, reading each file once. One that cannot be read has none. */
+function shapeReader(
+  files: RobotLooks['files'],
+  image: Companions['image'],
+  warn: (message: string) => void,
+): (shape: Shape) => Promise<MeshPart[]> {
+  const read = new Map<string, Promise<MeshPart[]>>();
+  const readFile = async (key: string): Promise<MeshPart[]> => {
+    const beside = (name: string): string => posix.join(posix.dirname(key), name);
+    try {
+      const parts = await READERS[posix.extname(key).toLowerCase()](await fileSource(files[key]), {
+        text: async (name) =>
+          Object.hasOwn(files, beside(name)) ? readText(await fileSource(files[beside(name)])) : undefined,
+        image: (name) => image(beside(name)),
+      });
+      if (parts.every(({ indices }) => indices.length === 0)) throw new Error('it has no faces');
+      return parts.filter(({ indices }) => indices.length > 0);
+    } catch (error) {
+      const cause = error instanceof InputError ? error.fault.cause : messageOf(error);
+      warn(`${files[key]}: this mesh is left out: ${cause}. Export it again.`);
+      return [];
+    }
+  };
+  return async ({ geometry, position, rotation }) => {
+    const isFile = geometry.kind === 'mesh';
+    const matrix = mat4.fromRotationTranslationScale(
+      newMat4(),
+      rotation,
+      position,
+      isFile ? geometry.scale : [1, 1, 1],
+    );
+    const parts = isFile
+      ? await remembered(read, geometry.file, () => readFile(geometry.file))
+      : [primitiveTriangles(geometry)];
+    return parts.map((part) => transformed(part, matrix));
+  };
+}
+
 /**
  * A robot's visual shapes as triangles. A mesh's own materials win over the URDF's colour, as in RViz. Equal materials
- * and images are one object. A mesh that cannot be read is left out with a warning.
+ * and images are one object. A mesh that cannot be read is left out, as the character's warnings say.
  */
 export async function readRobotMeshes(looks: RobotLooks, warn: (message: string) => void): Promise<LinkMesh[]> {
-  const files = new Map<string, Promise<MeshPart[]>>();
   const images = new Map<string, Promise<Image | undefined>>();
   const colors = new Map<string, MeshMaterial>();
 
@@ -49,40 +89,46 @@ export async function readRobotMeshes(looks: RobotLooks, warn: (message: string)
     return image;
   };
 
-  const readFile = async (key: string): Promise<MeshPart[]> => {
-    const beside = (name: string): string => posix.join(posix.dirname(key), name);
-    try {
-      const parts = await READERS[posix.extname(key).toLowerCase()](await fileSource(looks.files[key]), {
-        text: async (name) =>
-          Object.hasOwn(looks.files, beside(name)) ? readText(await fileSource(looks.files[beside(name)])) : undefined,
-        image: (name) => remembered(images, beside(name), () => readImage(beside(name))),
-      });
-      if (parts.every(({ indices }) => indices.length === 0)) throw new Error('it has no faces');
-      return parts;
-    } catch (error) {
-      const cause = error instanceof InputError ? error.fault.cause : messageOf(error);
-      warn(`${looks.files[key]}: this mesh is left out: ${cause}. Export it again.`);
-      return [];
-    }
-  };
-
   const paint = ({ color = PLAIN_COLOR }: Shape): MeshMaterial =>
     remembered(colors, color.join(), () => ({ name: `color_${colors.size + 1}`, color: linearColor(color) }));
 
+  const partsOf = shapeReader(
+    looks.files,
+    (key) => remembered(images, key, () => readImage(key)),
+    () => {},
+  );
   const meshes: LinkMesh[] = [];
   for (const shape of looks.visuals) {
-    const { node, geometry, position, rotation } = shape;
-    const isFile = geometry.kind === 'mesh';
-    const name = isFile ? posix.parse(geometry.file).name : geometry.kind;
-    const scale = isFile ? geometry.scale : [1, 1, 1];
-    const matrix = mat4.fromRotationTranslationScale(new Float64Array(16), rotation, position, scale);
-    const parts: MeshPart[] = isFile
-      ? await remembered(files, geometry.file, () => readFile(geometry.file))
-      : [primitiveTriangles(geometry)];
-    for (const part of parts.filter(({ indices }) => indices.length > 0)) {
+    const { node, geometry } = shape;
+    const name = geometry.kind === 'mesh' ? posix.parse(geometry.file).name : geometry.kind;
+    for (const part of await partsOf(shape)) {
       const usable = part.material && (part.uvs || !part.material.texture);
-      meshes.push({ ...transformed(part, matrix), node, name, material: usable ? part.material : paint(shape) });
+      meshes.push({ ...part, node, name, material: usable ? part.material : paint(shape) });
     }
   }
   return meshes;
+}
+
+/** The Patches of each list of a robot's shapes. */
+export async function measureShapes(
+  rig: Rig,
+  files: RobotLooks['files'],
+  lists: readonly (readonly Shape[])[],
+  warn: (message: string) => void,
+): Promise<Patch[][]> {
+  const partsOf = shapeReader(files, () => Promise.resolve(undefined), warn);
+  // Many robots collide as they look.
+  const known = new Map<string, Promise<Patch[]>>();
+  const measure = async (shape: Shape): Promise<Patch[]> =>
+    (await partsOf(shape)).flatMap(({ positions, indices }) =>
+      patchesOf(rig.names[shape.node], { positions, triangles: indices }, shape.node),
+    );
+  const measured: Patch[][] = [];
+  for (const shapes of lists) {
+    const patches: Patch[] = [];
+    for (const shape of shapes)
+      patches.push(...(await remembered(known, JSON.stringify({ ...shape, color: 0 }), () => measure(shape))));
+    measured.push(patches);
+  }
+  return measured;
 }

@@ -5,7 +5,7 @@ import type { Character } from '../../rig/character.js';
 import { createWorldPose, forwardKinematics, type WorldPose } from '../../rig/kinematics.js';
 import type { Pose } from '../../rig/pose.js';
 import { NodeKind } from '../../rig/rig.js';
-import type { JointState, RosTime, TransformStamped } from './messages.js';
+import type { JointState, RosTime, TransformStamped } from '../../recognise/ros/messages.js';
 
 export const WORLD_FRAME = 'world';
 

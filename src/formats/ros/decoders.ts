@@ -2,7 +2,7 @@
 import { ros1, ros2galactic, ros2humble } from '@foxglove/rosmsg-msgs-common';
 import { MessageReader as Ros1Reader } from '@foxglove/rosmsg-serialization';
 import { MessageReader as CdrReader } from '@foxglove/rosmsg2-serialization';
-import type { Messages, MessageType } from './messages.js';
+import type { Messages, MessageType } from '../../recognise/ros/messages.js';
 
 export type Definition = (typeof ros1)[keyof typeof ros1];
 type Catalogue = Readonly<Record<string, Definition>>;

@@ -1,11 +1,13 @@
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { pathToFileURL } from 'node:url';
-import type { RobotLooks } from '../../rig/character.js';
+import type { Character } from '../../rig/character.js';
 import { rosFolders } from '../urdf/resources.js';
 
-/** A URDF for RViz, which cannot find a mesh by a relative name, or in a package that is not installed. */
-export function describeForViewers({ xml, files, meshFiles }: RobotLooks): string {
+/** A URDF for RViz, which cannot find a mesh by a relative name, or in a package that is not installed. None for an avatar. */
+export function describeForViewers({ looks }: Character): string | undefined {
+  if (looks.kind !== 'urdf') return undefined;
+  const { xml, files, meshFiles } = looks;
   return xml.replaceAll(
     /(<mesh\b[^<>]*?\bfilename\s*=\s*)(["'])([^<]*?)\2/g,
     (whole, start: string, _quote, name: string) => {

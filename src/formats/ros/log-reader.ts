@@ -2,8 +2,8 @@ import type { Frame } from '../../body/body.js';
 import type { Recording, RecordingOptions } from '../../body/recording.js';
 import { decoderFor } from './decoders.js';
 import type { LoggedMessage } from './message-log.js';
-import { MARKERS_TYPE, TF_TYPE } from './messages.js';
-import { SkeletonAssembler, type AssemblerState } from './skeleton-assembler.js';
+import { MARKERS_TYPE, TF_TYPE } from '../../recognise/ros/messages.js';
+import { SkeletonAssembler, type AssemblerState } from '../../recognise/ros/skeleton-assembler.js';
 
 /** Makes frames of a bag's messages, with times on the bag's own clock. */
 export interface LogReader {

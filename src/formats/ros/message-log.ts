@@ -1,4 +1,4 @@
-import type { RosTime } from './messages.js';
+import type { RosTime } from '../../recognise/ros/messages.js';
 
 export interface Topic {
   readonly name: string;

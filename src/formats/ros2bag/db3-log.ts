@@ -2,7 +2,7 @@ import { InputError } from '../../errors.js';
 import type { ByteSource } from '../bytes.js';
 import { cutShortWarning, newTopic } from '../ros/message-log.js';
 import type { Block, LoggedMessage, MessageLog, Topic } from '../ros/message-log.js';
-import { MARKERS_TYPE, STRING_TYPE, TF_TYPE, toRosTime } from '../ros/messages.js';
+import { MARKERS_TYPE, STRING_TYPE, TF_TYPE, toRosTime } from '../../recognise/ros/messages.js';
 import { SqliteFile, type Row, type Value } from './sqlite-file.js';
 
 const SCHEMA_PAGE = 1;

@@ -4,7 +4,7 @@ import { LIMITS } from '../../limits.js';
 import { viewOf, type ByteSource } from '../bytes.js';
 import { cutShortWarning, newTopic } from '../ros/message-log.js';
 import type { Block, LoggedMessage, MessageLog, Topic } from '../ros/message-log.js';
-import { toRosTime } from '../ros/messages.js';
+import { toRosTime } from '../../recognise/ros/messages.js';
 import { readAhead } from '../ros/read-ahead.js';
 import { refuseHugeChunk, unpackChunk } from '../ros/unpack.js';
 import { TAKE_LIBRARY } from './take-format.js';

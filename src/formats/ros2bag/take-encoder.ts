@@ -8,8 +8,15 @@ import { toSkeletonMessage } from '../../protocol/skeleton.js';
 import type { Character } from '../../rig/character.js';
 import type { Pose } from '../../rig/pose.js';
 import { CharacterMessages, performerPrefix, toTransform } from '../ros/character-messages.js';
-import { JOINT_STATE_TYPE, ros2TypeName, STRING_TYPE, TF_TYPE, toNanoseconds, toRosTime } from '../ros/messages.js';
-import type { Messages, RosTime, TransformStamped } from '../ros/messages.js';
+import {
+  JOINT_STATE_TYPE,
+  ros2TypeName,
+  STRING_TYPE,
+  TF_TYPE,
+  toNanoseconds,
+  toRosTime,
+} from '../../recognise/ros/messages.js';
+import type { Messages, RosTime, TransformStamped } from '../../recognise/ros/messages.js';
 import { McapEncoder } from './mcap-encoder.js';
 import { parseSchema, SCHEMAS, SKELETONS_TOPIC, TAKE_LIBRARY, TAKE_VERSION, type TakeType } from './take-format.js';
 

@@ -1,6 +1,6 @@
 // A take is a ROS 2 bag in one MCAP file. docs/takes.md describes it.
 import { parse } from '@foxglove/rosmsg';
-import { JOINT_STATE_TYPE, STRING_TYPE, TF_TYPE } from '../ros/messages.js';
+import { JOINT_STATE_TYPE, STRING_TYPE, TF_TYPE } from '../../recognise/ros/messages.js';
 
 export const TAKE_VERSION = 1;
 export const TAKE_LIBRARY = 'standin';

@@ -7,7 +7,7 @@ import { swapSides } from '../../body/sides.js';
 import { InputError } from '../../errors.js';
 import { checkSkeletonMessage, fromSkeletonMessage, type SkeletonMessage } from '../../protocol/skeleton.js';
 import type { LogReader } from '../ros/log-reader.js';
-import { STRING_TYPE } from '../ros/messages.js';
+import { STRING_TYPE } from '../../recognise/ros/messages.js';
 import { parseSchema, SKELETONS_TOPIC, TAKE_VERSION } from './take-format.js';
 
 const strings = new MessageReader<{ data: string }>(parseSchema(STRING_TYPE));

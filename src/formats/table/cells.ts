@@ -1,6 +1,6 @@
 // From a line of text to its cells, and from a cell to its number. A CSV parser would not do: the same code must split
 // runs of spaces, and cells that hold a whole joint.
-import { stateNamed } from '../points/confidence.js';
+import { stateNamed } from '../../recognise/points/confidence.js';
 
 export interface Dialect {
   /** A space stands for any run of white space. */

@@ -1,7 +1,7 @@
 // Tables with a row for each joint: their rows are gathered into one wide row for each person and frame.
 import { isJointLabel } from '../../body/joint-labels.js';
 import { InputError } from '../../errors.js';
-import type { Warn } from '../points/context.js';
+import type { Warn } from '../../recognise/points/context.js';
 import type { Row, Table } from './rows.js';
 
 /** How rows make up a person: by a column that names or numbers the joint, or else `count` rows at a time. */

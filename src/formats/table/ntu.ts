@@ -5,10 +5,10 @@ import { createPoints, isAnySeen, setPoint } from '../../body/points.js';
 import { InputError } from '../../errors.js';
 import { LIMITS } from '../../limits.js';
 import type { ByteSource } from '../bytes.js';
-import { confidenceOfState } from '../points/confidence.js';
-import type { Context } from '../points/context.js';
-import { peopleIn, type Person } from '../points/people.js';
-import type { FrameSource, StampedFrame } from '../points/recording.js';
+import { confidenceOfState } from '../../recognise/points/confidence.js';
+import type { Context } from '../../recognise/points/context.js';
+import { peopleIn, type Person } from '../../recognise/points/people.js';
+import type { FrameSource, StampedFrame } from '../../recognise/points/recording.js';
 import { streamLines } from '../text.js';
 import { isMissing, numberIn } from './cells.js';
 

@@ -2,9 +2,10 @@ import type { Recording, RecordingOptions } from '../../body/recording.js';
 import { InputError } from '../../errors.js';
 import { memorySource, type ByteSource } from '../bytes.js';
 import { NotARecording } from '../not-a-recording.js';
-import { nobodyTracked, NotHuman } from '../points/best-reading.js';
-import { createContext } from '../points/context.js';
-import { openFrames } from '../points/recording.js';
+import { nobodyTracked, NotHuman } from '../../recognise/points/best-reading.js';
+import { chooseLayout } from '../layout/choose-layout.js';
+import { createContext } from '../../recognise/points/context.js';
+import { openFrames } from '../../recognise/points/recording.js';
 import { peekText } from '../text.js';
 import { findMistake } from './mistakes.js';
 import { isNtuSkeleton, ntuFrames } from './ntu.js';
@@ -23,7 +24,7 @@ function holdsJson(head: string): boolean {
 /** Opens a table of joint positions, or an NTU skeleton. */
 export async function openTableRecording(file: ByteSource, options: RecordingOptions): Promise<Recording> {
   const source = file.size <= SMALL_BYTES ? memorySource(file.name, await file.read(0, file.size)) : file;
-  const context = await createContext(source.name, options);
+  const context = createContext(source.name, await chooseLayout(options.layout), options);
   const head = await peekText(source);
   if (isNtuSkeleton(head)) return openFrames(ntuFrames(source, context), context);
   if (holdsJson(head)) {

@@ -2,8 +2,8 @@
 import { InputError } from '../../errors.js';
 import type { ByteSource } from '../bytes.js';
 import { isCutNumber } from '../cut-number.js';
-import type { Warn } from '../points/context.js';
-import { inSmallBatches } from '../points/batches.js';
+import type { Warn } from '../../recognise/points/context.js';
+import { inSmallBatches } from '../../recognise/points/batches.js';
 import { streamLines } from '../text.js';
 import { isMissing, numberIn, splitCells } from './cells.js';
 import { COMMENT, findShape, WIDEST_JOINT_ROW, type Shape } from './shape.js';

@@ -1,9 +1,9 @@
 // The columns beside the positions: confidence, time and the person's id.
 import { spread } from '../../math/lists.js';
-import { clockNamed, guessTimeUnit, parseClockText, risesOf } from '../points/clock.js';
-import { confidenceScale } from '../points/confidence.js';
-import type { LayoutChoice } from '../points/layout-choice.js';
-import type { TimeUnit } from '../points/units.js';
+import { clockNamed, guessTimeUnit, parseClockText, risesOf } from '../../recognise/points/clock.js';
+import { confidenceScale } from '../../recognise/points/confidence.js';
+import type { LayoutChoice } from '../../recognise/points/layout-choice.js';
+import type { TimeUnit } from '../../recognise/points/units.js';
 import { numberIn, stateIn } from './cells.js';
 import { columnNames, isPersonColumn } from './header.js';
 import type { TableReading } from './readings.js';

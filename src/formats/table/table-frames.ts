@@ -1,12 +1,12 @@
 import { createPoints, isAnySeen, setPoint, type Points } from '../../body/points.js';
 import { InputError } from '../../errors.js';
 import { spread } from '../../math/lists.js';
-import { bestReading } from '../points/best-reading.js';
-import { clockNamed } from '../points/clock.js';
-import type { Context, Warn } from '../points/context.js';
-import { isHuman } from '../points/is-human.js';
-import { peopleIn, type Person } from '../points/people.js';
-import type { FrameSource, StampedFrame } from '../points/recording.js';
+import { bestReading } from '../../recognise/points/best-reading.js';
+import { clockNamed } from '../../recognise/points/clock.js';
+import type { Context, Warn } from '../../recognise/points/context.js';
+import { isHuman } from '../../recognise/points/is-human.js';
+import { peopleIn, type Person } from '../../recognise/points/people.js';
+import type { FrameSource, StampedFrame } from '../../recognise/points/recording.js';
 import { isMissing, numberIn, stateIn } from './cells.js';
 import { columnNames } from './header.js';
 import { Gatherer, type Gathering } from './joint-rows.js';

@@ -4,6 +4,7 @@ import { InputError } from '../../errors.js';
 import { LIMITS } from '../../limits.js';
 import type { Character, Shape } from '../../rig/character.js';
 import type { ByteSource } from '../bytes.js';
+import { measureShapes } from '../mesh/robot.js';
 import { readText } from '../text.js';
 import { faultAt, parseXml } from '../xml.js';
 import { findMeshFiles } from './mesh-files.js';
@@ -20,7 +21,7 @@ function describeMissingMeshes(file: string, problems: readonly string[]): strin
   const count = problems.length === 1 ? '1 mesh is' : `${problems.length} meshes are`;
   const listed =
     problems.length > MOST_LISTED ? `${problems[0]}, and ${problems.length - 1} more` : problems.join('; ');
-  return `${file}: ${count} missing, so stand-in shapes are drawn: ${listed}. The motion is the same.`;
+  return `${file}: ${count} missing, so stand-in shapes are drawn: ${listed}.`;
 }
 
 const meshNamesOf = (shapes: readonly Shape[]): Set<string> =>
@@ -47,20 +48,21 @@ export async function readUrdfCharacter(source: ByteSource, path: string, isDrop
   const palette = readPalette(robot);
   const written = tree.links.flatMap((link, node) => readShapes(link, node, 'visual', palette));
   const collisions = tree.links.flatMap((link, node) => readShapes(link, node, 'collision', palette));
-  // Standin uses no collision mesh, but RViz loads them all, and so must be told where they are.
   const { files, meshFiles, problems } = await findMeshFiles(meshNamesOf([...written, ...collisions]), resources);
   const missing = [...meshNamesOf(written)].flatMap((name) => problems.get(name) ?? []);
   if (missing.length > 0) warnings.push(describeMissingMeshes(file, missing));
 
-  const bare = new Set<number>();
-  const visuals = written.flatMap((shape): Shape[] => {
+  const found = (shape: Shape): Shape[] => {
     const { geometry } = shape;
     if (geometry.kind !== 'mesh') return [shape];
-    if (Object.hasOwn(meshFiles, geometry.file))
-      return [{ ...shape, geometry: { ...geometry, file: meshFiles[geometry.file] } }];
-    bare.add(shape.node);
-    return [];
-  });
+    const isFound = Object.hasOwn(meshFiles, geometry.file);
+    return isFound ? [{ ...shape, geometry: { ...geometry, file: meshFiles[geometry.file] } }] : [];
+  };
+  const visuals = written.flatMap(found);
+  const bare = new Set(written.filter((shape) => found(shape).length === 0).map(({ node }) => node));
+  const [surface, collision] = await measureShapes(tree.rig, files, [visuals, collisions.flatMap(found)], (message) =>
+    warnings.push(message),
+  );
   const masses = tree.links.flatMap(readMass);
   const undrawn = written.length === 0 ? tree.links.map((_link, node) => node) : [...bare];
 
@@ -69,12 +71,14 @@ export async function readUrdfCharacter(source: ByteSource, path: string, isDrop
     name: robot.getAttribute('name') || basename(file),
     format: isXacro ? 'xacro' : 'URDF',
     rig: tree.rig,
+    bones: [],
+    surface,
+    collision,
+    masses,
     looks: {
       kind: 'urdf',
       xml,
       visuals: [...visuals, ...standInShapes(tree.rig, masses, undrawn)],
-      collisions: collisions.filter(({ geometry }) => geometry.kind !== 'mesh'),
-      masses,
       files,
       meshFiles,
     },

@@ -1,5 +1,5 @@
 import type { Element } from '@xmldom/xmldom';
-import type { Geometry, RobotLooks, Shape } from '../../rig/character.js';
+import type { Geometry, Mass, Shape } from '../../rig/character.js';
 import { childElement, childElements, numberOf, numbersOf, requiredAttribute } from '../xml.js';
 import { originOf } from './origin.js';
 
@@ -50,7 +50,7 @@ export function readShapes(
   });
 }
 
-export function readMass(link: Element, node: number): RobotLooks['masses'] {
+export function readMass(link: Element, node: number): Mass[] {
   const inertial = childElement(link, 'inertial');
   const mass = numberOf(childElement(inertial, 'mass'), 'value', 0);
   return mass > 0 ? [{ node, mass, centre: originOf(inertial).position }] : [];

@@ -3,7 +3,7 @@ import { readVec3 } from '../../math/flat.js';
 import { newQuat, rotationBetween } from '../../math/rotations.js';
 import { clamp } from '../../math/scalars.js';
 import { newVec3, UP } from '../../math/vectors.js';
-import type { RobotLooks, Shape } from '../../rig/character.js';
+import type { Mass, Shape } from '../../rig/character.js';
 import { createWorldPose, forwardKinematics } from '../../rig/kinematics.js';
 import { createPose } from '../../rig/pose.js';
 import { childrenOf, NodeKind, type Rig } from '../../rig/rig.js';
@@ -14,7 +14,7 @@ const JOINT_COLOR = [0.25, 0.29, 0.36, 1] as const;
 const DENSITY = 1500;
 
 /** Shapes for the links whose meshes are missing: a ball at the joint, and rods to the links that it carries. */
-export function standInShapes(rig: Rig, masses: RobotLooks['masses'], nodes: readonly number[]): Shape[] {
+export function standInShapes(rig: Rig, masses: readonly Mass[], nodes: readonly number[]): Shape[] {
   const { positions } = forwardKinematics(createWorldPose(rig), rig, createPose(rig));
   const reach = positions.reduce((most, position) => Math.max(most, vec3.length(position)), 0.2);
   const children = childrenOf(rig);

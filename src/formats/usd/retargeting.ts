@@ -1,4 +1,4 @@
-import type { Humanoid } from '../../humanoid/humanoid.js';
+import type { Humanoid } from '../../recognise/humanoid/humanoid.js';
 import { composeMatrix } from '../../math/matrices.js';
 import { HUMAN_BONES, type HumanBone } from '../../rig/human-bones.js';
 import { identityTransform, type Skeleton } from './skeleton.js';

@@ -1,5 +1,5 @@
 import { quat, vec3 } from 'gl-matrix';
-import { uprightRig } from '../../humanoid/upright.js';
+import { uprightRig } from '../../recognise/humanoid/upright.js';
 import type { Transform } from '../../math/matrices.js';
 import type { RobotLooks } from '../../rig/character.js';
 import { localTransform } from '../../rig/kinematics.js';

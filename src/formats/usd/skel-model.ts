@@ -1,4 +1,4 @@
-import { findHumanoid } from '../../humanoid/humanoid.js';
+import { findHumanoid } from '../../recognise/humanoid/humanoid.js';
 import { composeMatrix } from '../../math/matrices.js';
 import type { HumanBones } from '../../rig/human-bones.js';
 import { NodeKind, type Rig } from '../../rig/rig.js';

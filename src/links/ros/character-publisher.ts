@@ -1,10 +1,16 @@
 import { CharacterMessages, performerPrefix, WORLD_FRAME } from '../../formats/ros/character-messages.js';
-import { JOINT_STATE_TYPE, STRING_TYPE, TF_TYPE, type JointState, type TfMessage } from '../../formats/ros/messages.js';
+import {
+  JOINT_STATE_TYPE,
+  STRING_TYPE,
+  TF_TYPE,
+  type JointState,
+  type TfMessage,
+} from '../../recognise/ros/messages.js';
 import { describeForViewers } from '../../formats/ros/description.js';
 import { controlsOf } from '../../rig/controls.js';
-import type { GestureEvent, StagedFrame } from '../../stage/events.js';
-import { clock as wallClock } from '../../stage/meter.js';
-import type { Stage } from '../../stage/stage.js';
+import type { GestureEvent, StagedFrame } from '../../live/events.js';
+import { clock as wallClock } from '../../live/meter.js';
+import type { Stage } from '../../live/stage.js';
 import type { RosClock } from './clock.js';
 import type { RosNode } from './node.js';
 
@@ -85,8 +91,8 @@ export class CharacterPublisher {
     this.listOwnFrames();
     // A change of character ends manual mode.
     if (!this.drivesJoints) this.stage.setManual({});
-    if (character.looks.kind !== 'urdf') return;
-    const data = describeForViewers(character.looks);
+    const data = describeForViewers(character);
+    if (data === undefined) return;
     for (const { prefix, sendDescription } of this.copies) {
       sendDescription({ data });
       this.node.shareDescription?.(`${prefix}robot_description`, data);

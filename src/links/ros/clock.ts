@@ -1,4 +1,4 @@
-import { CLOCK_TYPE, toNanoseconds, toRosTime, type RosTime } from '../../formats/ros/messages.js';
+import { CLOCK_TYPE, toNanoseconds, toRosTime, type RosTime } from '../../recognise/ros/messages.js';
 import type { RosNode } from './node.js';
 
 /** The node's time: the wall's, or that of /clock under `use_sim_time`. */

@@ -1,7 +1,7 @@
 import type { Frame } from '../../body/body.js';
-import { frameName, MARKERS_TYPE, TF_TYPE, type TfMessage } from '../../formats/ros/messages.js';
-import { SkeletonAssembler } from '../../formats/ros/skeleton-assembler.js';
-import type { Stage } from '../../stage/stage.js';
+import { frameName, MARKERS_TYPE, TF_TYPE, type TfMessage } from '../../recognise/ros/messages.js';
+import { SkeletonAssembler } from '../../recognise/ros/skeleton-assembler.js';
+import type { Stage } from '../../live/stage.js';
 import type { LinkOptions } from '../link.js';
 import { CharacterPublisher } from './character-publisher.js';
 import { RosClock } from './clock.js';

@@ -1,4 +1,4 @@
-import type { Messages, MessageType } from '../../formats/ros/messages.js';
+import type { Messages, MessageType } from '../../recognise/ros/messages.js';
 
 /** `stream` loses nothing in a burst; `latched` also hands the last message to latecomers; `latest` may skip. */
 export type Delivery = 'stream' | 'latched' | 'latest';

@@ -1,4 +1,4 @@
-import type { Stage } from '../../stage/stage.js';
+import type { Stage } from '../../live/stage.js';
 import type { Link, LinkOptions } from '../link.js';
 import { joinStage } from '../ros/join-stage.js';
 import { Ros1Node } from './node.js';

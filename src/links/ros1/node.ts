@@ -1,7 +1,7 @@
 // A ROS 1 node on plain sockets. The client libraries for Node listen on every interface and have no services.
 import { setMaxListeners } from 'node:events';
 import { InputError } from '../../errors.js';
-import type { Messages, MessageType } from '../../formats/ros/messages.js';
+import type { Messages, MessageType } from '../../recognise/ros/messages.js';
 import type { Delivery, ParameterValue, RosNode } from '../ros/node.js';
 import { parseParameter } from '../ros/parameters.js';
 import type { Offerings } from './endpoints.js';

@@ -3,7 +3,7 @@ import { md5, stringify } from '@foxglove/rosmsg';
 import { ros1 } from '@foxglove/rosmsg-msgs-common';
 import { MessageWriter } from '@foxglove/rosmsg-serialization';
 import { definitionsOf } from '../../formats/ros/decoders.js';
-import type { MessageType } from '../../formats/ros/messages.js';
+import type { MessageType } from '../../recognise/ros/messages.js';
 import { framed, framedHeader } from './tcpros.js';
 
 /** A subscriber that is this many bytes behind misses messages, as with ROS's own queues. */

@@ -3,7 +3,7 @@ import { md5 } from '@foxglove/rosmsg';
 import { ros1 } from '@foxglove/rosmsg-msgs-common';
 import { codeOf } from '../../errors.js';
 import { decoderFor, definitionsOf } from '../../formats/ros/decoders.js';
-import type { MessageType } from '../../formats/ros/messages.js';
+import type { MessageType } from '../../recognise/ros/messages.js';
 import { LIMITS } from '../../limits.js';
 import { converse, framedHeader } from './tcpros.js';
 import { call, type XmlRpcValue } from './xml-rpc.js';

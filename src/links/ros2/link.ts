@@ -1,5 +1,5 @@
 import { InputError, messageOf } from '../../errors.js';
-import type { Stage } from '../../stage/stage.js';
+import type { Stage } from '../../live/stage.js';
 import type { Link, LinkOptions } from '../link.js';
 import { joinStage, NODE_NAME } from '../ros/join-stage.js';
 import { Ros2Node } from './node.js';

@@ -3,7 +3,7 @@ import { ros2humble } from '@foxglove/rosmsg-msgs-common';
 import { MessageWriter } from '@foxglove/rosmsg2-serialization';
 import { InputError } from '../../errors.js';
 import { decoderFor, definitionsOf } from '../../formats/ros/decoders.js';
-import { ros2TypeName, type Messages, type MessageType } from '../../formats/ros/messages.js';
+import { ros2TypeName, type Messages, type MessageType } from '../../recognise/ros/messages.js';
 import type { Delivery, ParameterValue, RosNode } from '../ros/node.js';
 import { parseParameter } from '../ros/parameters.js';
 import type { Node, Rclnodejs } from './rclnodejs.js';

@@ -1,6 +1,6 @@
 import { lookup } from 'node:dns/promises';
 import { codeOf, InputError, messageOf } from '../../errors.js';
-import type { Stage } from '../../stage/stage.js';
+import type { Stage } from '../../live/stage.js';
 import type { Link, LinkOptions } from '../link.js';
 import { listenForVmc } from './listener.js';
 import { parseEndpoint, type Peer } from './protocol.js';

@@ -2,7 +2,7 @@ import { createSocket } from 'node:dgram';
 import { once } from 'node:events';
 import { codeOf, InputError, messageOf } from '../../errors.js';
 import { LIMITS } from '../../limits.js';
-import type { Stage } from '../../stage/stage.js';
+import type { Stage } from '../../live/stage.js';
 import type { Link } from '../link.js';
 import { VmcDecoder } from './decoder.js';
 import type { Peer } from './protocol.js';

@@ -1,9 +1,9 @@
 import { quat, type ReadonlyQuat } from 'gl-matrix';
 import { JOINT, SIDES } from '../../body/joints.js';
-import { backHeights, bodyNodes } from '../../humanoid/body-nodes.js';
-import type { Humanoid } from '../../humanoid/humanoid.js';
-import { limbBones } from '../../humanoid/limb.js';
-import type { Tree } from '../../humanoid/tree.js';
+import { backHeights, bodyNodes } from '../../recognise/humanoid/body-nodes.js';
+import type { Humanoid } from '../../recognise/humanoid/humanoid.js';
+import { limbBones } from '../../recognise/humanoid/limb.js';
+import type { Tree } from '../../recognise/humanoid/tree.js';
 import { newQuat, relativeRotation } from '../../math/rotations.js';
 import { clamp } from '../../math/scalars.js';
 import type { HumanBone } from '../../rig/human-bones.js';

@@ -1,9 +1,9 @@
 import { quat, vec3, type ReadonlyQuat, type ReadonlyVec3 } from 'gl-matrix';
-import type { Humanoid } from '../../humanoid/humanoid.js';
-import { soleHeight } from '../../humanoid/sole.js';
-import { legLengthOf, middleOf } from '../../humanoid/stance.js';
-import { ballOf } from '../../humanoid/t-pose.js';
-import type { Tree } from '../../humanoid/tree.js';
+import type { Humanoid } from '../../recognise/humanoid/humanoid.js';
+import { soleHeight } from '../../recognise/humanoid/sole.js';
+import { legLengthOf, middleOf } from '../../recognise/humanoid/stance.js';
+import { ballOf } from '../../recognise/humanoid/t-pose.js';
+import type { Tree } from '../../recognise/humanoid/tree.js';
 import { newQuat, unrotate } from '../../math/rotations.js';
 import { newVec3 } from '../../math/vectors.js';
 import { createWorldPose, forwardKinematics } from '../../rig/kinematics.js';

@@ -1,7 +1,7 @@
 import type { ReadonlyQuat, vec3 } from 'gl-matrix';
 import type { Body } from '../../body/body.js';
 import { JOINT } from '../../body/joints.js';
-import { ADULT_LEG } from '../../humanoid/units.js';
+import { ADULT_LEG } from '../../recognise/humanoid/units.js';
 import { approachShare, clamp, lerp, smoothstep } from '../../math/scalars.js';
 import { newVec3 } from '../../math/vectors.js';
 import type { Footing } from './footing.js';

@@ -2,7 +2,7 @@ import { vec3, type ReadonlyQuat } from 'gl-matrix';
 import type { Body } from '../../body/body.js';
 import { ANKLE_HEIGHT } from '../../body/figure.js';
 import { JOINT } from '../../body/joints.js';
-import { ADULT_LEG } from '../../humanoid/units.js';
+import { ADULT_LEG } from '../../recognise/humanoid/units.js';
 import { unrotate } from '../../math/rotations.js';
 import { approachShare, clamp, lerp, smoothstep } from '../../math/scalars.js';
 import { newVec3, UP } from '../../math/vectors.js';

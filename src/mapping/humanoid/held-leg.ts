@@ -1,7 +1,7 @@
 import { quat, vec3, type ReadonlyQuat, type ReadonlyVec3 } from 'gl-matrix';
 import { JOINT } from '../../body/joints.js';
-import { DOWN } from '../../humanoid/t-pose.js';
-import { ADULT_LEG } from '../../humanoid/units.js';
+import { DOWN } from '../../recognise/humanoid/t-pose.js';
+import { ADULT_LEG } from '../../recognise/humanoid/units.js';
 import { newQuat, twistAngle } from '../../math/rotations.js';
 import { approachShare, clamp, lerp, smoothstep, unwrapAngle } from '../../math/scalars.js';
 import { newVec3, UP } from '../../math/vectors.js';

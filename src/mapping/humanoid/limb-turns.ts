@@ -1,7 +1,7 @@
 import { quat, vec3, type ReadonlyQuat, type ReadonlyVec3 } from 'gl-matrix';
 import type { Body } from '../../body/body.js';
 import { JOINT, JOINT_NAMES, JOINT_PARENTS } from '../../body/joints.js';
-import { DOWN, OUTWARD } from '../../humanoid/t-pose.js';
+import { DOWN, OUTWARD } from '../../recognise/humanoid/t-pose.js';
 import { newQuat, relativeRotation, rotationBetween, twistAngle } from '../../math/rotations.js';
 import { clamp, unwrapAngle } from '../../math/scalars.js';
 import { directionBetween, newVec3 } from '../../math/vectors.js';

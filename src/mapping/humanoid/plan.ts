@@ -1,7 +1,7 @@
 import { JOINT_NAMES } from '../../body/joints.js';
 import { suggestName } from '../../errors.js';
-import { recognise, type Humanoid } from '../../humanoid/humanoid.js';
-import { Tree } from '../../humanoid/tree.js';
+import { recognise, type Humanoid } from '../../recognise/humanoid/humanoid.js';
+import { Tree } from '../../recognise/humanoid/tree.js';
 import type { Character } from '../../rig/character.js';
 import { HUMAN_BONES, type HumanBones } from '../../rig/human-bones.js';
 import type { Channels } from '../../rig/pose.js';

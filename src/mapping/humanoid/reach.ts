@@ -1,5 +1,5 @@
 import { quat, vec3, type ReadonlyQuat, type ReadonlyVec3 } from 'gl-matrix';
-import { DOWN } from '../../humanoid/t-pose.js';
+import { DOWN } from '../../recognise/humanoid/t-pose.js';
 import { fromRotationVector, newQuat, rotationBetween, unrotate } from '../../math/rotations.js';
 import { clamp, DEGREE } from '../../math/scalars.js';
 import { LEFT, newVec3 } from '../../math/vectors.js';

@@ -1,9 +1,9 @@
 // The room that a character's bones take up. Lengths are in metres, in T-pose, and from each bone's own joint.
 import { vec3, type ReadonlyVec3 } from 'gl-matrix';
 import { JOINT_NAMES, MAIN_JOINT_COUNT } from '../../body/joints.js';
-import { OUTWARD } from '../../humanoid/t-pose.js';
-import type { Tree } from '../../humanoid/tree.js';
-import { readVec3 } from '../../math/flat.js';
+import { OUTWARD } from '../../recognise/humanoid/t-pose.js';
+import type { Tree } from '../../recognise/humanoid/tree.js';
+import { pointsIn } from '../../math/flat.js';
 import { centroid } from '../../math/new-vectors.js';
 import { unrotate } from '../../math/rotations.js';
 import { FORWARD, newVec3 } from '../../math/vectors.js';
@@ -44,13 +44,15 @@ const OVERHANG = 0.2;
 const isTip = ({ from }: BonePlan): boolean => /wrist|toe/.test(JOINT_NAMES[from]);
 
 /** Where a node's part of the character is at rest: its meshes, or its joint in a character that has none. */
-function surfaceFinder({ looks }: Character, { rest }: Tree): (node: number) => ReadonlyVec3[] {
-  if (looks.kind !== 'gltf' || looks.hulls.every((hull) => hull.length === 0)) return (node) => [rest.positions[node]];
+function surfaceFinder({ surface }: Character, { rest }: Tree): (node: number) => ReadonlyVec3[] {
+  if (surface.length === 0) return (node) => [rest.positions[node]];
   return (node) =>
-    Array.from({ length: looks.hulls[node].length / 3 }, (_, at) => {
-      const point = vec3.multiply(newVec3(), readVec3(newVec3(), looks.hulls[node], at), rest.scales[node]);
-      return vec3.add(point, vec3.transformQuat(point, point, rest.rotations[node]), rest.positions[node]);
-    });
+    surface
+      .flatMap((patch) => (patch.node === node ? pointsIn(patch.hull) : []))
+      .map((point) => {
+        vec3.multiply(point, point, rest.scales[node]);
+        return vec3.add(point, vec3.transformQuat(point, point, rest.rotations[node]), rest.positions[node]);
+      });
 }
 
 /** Both lists have parents first. `leg` is the length of the legs. */

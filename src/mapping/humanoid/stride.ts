@@ -2,7 +2,7 @@ import { quat, vec3 } from 'gl-matrix';
 import type { Body } from '../../body/body.js';
 import { ANKLE_HEIGHT } from '../../body/figure.js';
 import { JOINT } from '../../body/joints.js';
-import { ADULT_LEG } from '../../humanoid/units.js';
+import { ADULT_LEG } from '../../recognise/humanoid/units.js';
 import { newQuat } from '../../math/rotations.js';
 import { approachShare, DEGREE, lerp, smoothstep } from '../../math/scalars.js';
 import { newVec3 } from '../../math/vectors.js';

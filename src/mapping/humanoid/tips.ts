@@ -1,6 +1,6 @@
 import { quat, vec3 } from 'gl-matrix';
 import type { Body } from '../../body/body.js';
-import { ADULT_LEG } from '../../humanoid/units.js';
+import { ADULT_LEG } from '../../recognise/humanoid/units.js';
 import { fromRotationVector, newQuat } from '../../math/rotations.js';
 import { newVec3, UP } from '../../math/vectors.js';
 import type { Clearance } from './clearance.js';

@@ -1,10 +1,10 @@
-import { quat, vec3, type ReadonlyVec3 } from 'gl-matrix';
+import { quat, vec3 } from 'gl-matrix';
 import type { Body } from '../../body/body.js';
 import { JOINT } from '../../body/joints.js';
 import { unrotate } from '../../math/rotations.js';
 import { smoothstep, unwrapAngle } from '../../math/scalars.js';
-import { FORWARD, LEFT, newVec3, UP } from '../../math/vectors.js';
-import type { Character, Shape } from '../../rig/character.js';
+import { newVec3, UP } from '../../math/vectors.js';
+import type { Character, Patch } from '../../rig/character.js';
 import { createWorldPose, forwardKinematics, type WorldPose } from '../../rig/kinematics.js';
 import type { Pose } from '../../rig/pose.js';
 import type { Rig } from '../../rig/rig.js';
@@ -15,43 +15,19 @@ export interface RootPlan {
   readonly travel: number;
   readonly turn: boolean;
   /** What can touch the floor, besides the nodes themselves. */
-  readonly shapes: readonly Shape[];
+  readonly shapes: readonly Pick<Patch, 'node' | 'hull'>[];
 }
 
-export function planRoot({ looks }: Character, section: RootSection): RootPlan {
-  const shapes = looks.kind === 'urdf' ? [...looks.visuals, ...looks.collisions] : [];
+export function planRoot({ surface, collision }: Character, section: RootSection): RootPlan {
+  const shapes = [...surface, ...collision].map(({ node, hull }) => ({ node, hull }));
   return { travel: section.travel ?? 1, turn: section.turn ?? true, shapes };
 }
 
 const up = newVec3();
 
-/** How far a shape reaches from its centre along a unit direction in its own frame. */
-function reachAlong({ geometry }: Shape, direction: ReadonlyVec3): number {
-  const along = Math.abs(direction[2]);
-  switch (geometry.kind) {
-    case 'box':
-      return (
-        (Math.abs(direction[0]) * geometry.size[0] +
-          Math.abs(direction[1]) * geometry.size[1] +
-          along * geometry.size[2]) /
-        2
-      );
-    case 'cylinder':
-      return (along * geometry.length) / 2 + Math.sqrt(Math.max(0, 1 - along * along)) * geometry.radius;
-    case 'capsule':
-      return (along * geometry.length) / 2 + geometry.radius;
-    case 'sphere':
-      return geometry.radius;
-    case 'mesh':
-      return 0;
-  }
-}
-
 /** Moves and turns the character with the performer's pelvis, and rests its lowest point on the floor. */
 export class RootRuleMapper implements Mapper {
   private readonly world: WorldPose;
-  /** Each link's shapes, with a bound on how far they reach from it, so that most need no closer look. */
-  private readonly links: readonly { node: number; reach: number; shapes: readonly Shape[] }[];
   private heading = 0;
 
   constructor(
@@ -59,14 +35,6 @@ export class RootRuleMapper implements Mapper {
     private readonly plan: RootPlan,
   ) {
     this.world = createWorldPose(rig);
-    this.links = [...new Set(plan.shapes.map(({ node }) => node))].map((node) => {
-      const shapes = plan.shapes.filter((shape) => shape.node === node);
-      const reaches = shapes.map(
-        (shape) =>
-          vec3.length(shape.position) + Math.hypot(...[FORWARD, LEFT, UP].map((axis) => reachAlong(shape, axis))),
-      );
-      return { node, reach: Math.max(...reaches), shapes };
-    });
   }
 
   map(out: Pose, body: Body): void {
@@ -92,12 +60,10 @@ export class RootRuleMapper implements Mapper {
     const { positions, rotations } = forwardKinematics(this.world, this.rig, pose);
     let lowest = Infinity;
     for (const position of positions) lowest = Math.min(lowest, position[2]);
-    for (const { node, reach, shapes } of this.links) {
-      if (positions[node][2] - reach >= lowest) continue;
-      for (const shape of shapes) {
-        const centre = positions[node][2] + vec3.dot(shape.position, unrotate(up, UP, rotations[node]));
-        lowest = Math.min(lowest, centre - reachAlong(shape, unrotate(up, up, shape.rotation)));
-      }
+    for (const { node, hull } of this.plan.shapes) {
+      unrotate(up, UP, rotations[node]);
+      for (let at = 0; at < hull.length; at += 3)
+        lowest = Math.min(lowest, positions[node][2] + up[0] * hull[at] + up[1] * hull[at + 1] + up[2] * hull[at + 2]);
     }
     return lowest;
   }

@@ -10,8 +10,8 @@ import { mappingSchema } from '../../../src/mapping/schema.js';
 import type { Character } from '../../../src/rig/character.js';
 import { createPose } from '../../../src/rig/pose.js';
 import { loadCast } from '../../../src/stage/cast.js';
-import { refuse } from '../../mapping/auto/perform.js';
-import { hexapod, humanoid, load, quadruped } from '../../mapping/auto/robots.js';
+import { refuse } from '../../mapping/solver/perform.js';
+import { hexapod, humanoid, load, quadruped } from '../../mapping/solver/robots.js';
 
 async function reread(character: Character, plan: Plan) {
   const source = memorySource('test.yaml', mappingToYaml(plan, character.rig.names));

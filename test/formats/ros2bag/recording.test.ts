@@ -10,7 +10,7 @@ import { InputError } from '../../../src/errors.js';
 import { memorySource } from '../../../src/formats/bytes.js';
 import { openRecording } from '../../../src/formats/open-recording.js';
 import { definitionsOf } from '../../../src/formats/ros/decoders.js';
-import { MARKERS_TYPE } from '../../../src/formats/ros/messages.js';
+import { MARKERS_TYPE } from '../../../src/recognise/ros/messages.js';
 import { openRos2Bag } from '../../../src/formats/ros2bag/recording.js';
 import { run, scratchFolder } from '../../support/command.js';
 import { needShared, needTool } from '../../support/needs.js';

@@ -168,11 +168,11 @@ describe('meshes', () => {
     const urdf = robot(`<link name="a">${shapes.join('')}</link>`);
     const top = folderOf({ 'bot/urdf/robot.urdf': urdf, 'bot/meshes/hull.stl': 'solid' });
     const { looks, warning } = await looksOf(top);
-    expect(describeForViewers(looks).match(/(?<=filename=")[^"]*/g)).toEqual([
+    expect(describeForViewers({ looks }).match(/(?<=filename=")[^"]*/g)).toEqual([
       pathToFileURL(join(top, 'bot/meshes/hull.stl')).href,
       'package://bot/meshes/gone.stl',
     ]);
-    expect([warning, looks.collisions]).toEqual(['', []]);
+    expect(warning).toMatch(/hull.stl: this mesh is left out/);
   });
 
   test.for([

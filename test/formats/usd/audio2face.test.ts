@@ -2,8 +2,8 @@ import { join } from 'node:path';
 import { expect, test, type TestContext } from 'vitest';
 import { primitiveTriangles } from '../../../src/formats/mesh/primitives.js';
 
-import { FACE_PARTS } from '../../../src/formats/usd/audio2face/find-parts.js';
-import { WELD_TOLERANCE } from '../../../src/formats/usd/audio2face/weld.js';
+import { FACE_PARTS } from '../../../src/batch/audio2face/find-parts.js';
+import { WELD_TOLERANCE } from '../../../src/batch/audio2face/weld.js';
 import { convertToUsd } from '../../../src/formats/usd/writer.js';
 import { run, scratchFolder, standin } from '../../support/command.js';
 import { needShared, needTool, ROOT } from '../../support/needs.js';

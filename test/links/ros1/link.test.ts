@@ -1,7 +1,7 @@
 import { existsSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test, type TestContext } from 'vitest';
-import { MARKERS_TYPE, type JointState, type TfMessage } from '../../../src/formats/ros/messages.js';
+import { MARKERS_TYPE, type JointState, type TfMessage } from '../../../src/recognise/ros/messages.js';
 import { scratchFolder } from '../../support/command.js';
 import { forgetRos2, need, needProgram, needShared } from '../../support/needs.js';
 import { openniEntries, writeRos1Bag, type Entry } from '../../support/ros-bags.js';

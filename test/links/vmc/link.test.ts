@@ -8,7 +8,7 @@ import { connectVmc } from '../../../src/links/vmc/link.js';
 import { parseEndpoint } from '../../../src/links/vmc/protocol.js';
 import { createWorldPose, forwardKinematics } from '../../../src/rig/kinematics.js';
 import { loadCast } from '../../../src/stage/cast.js';
-import { Stage } from '../../../src/stage/stage.js';
+import { Stage } from '../../../src/live/stage.js';
 import { largestGap } from '../../support/gltf.js';
 import { unbundle } from './osc.js';
 

@@ -14,8 +14,8 @@ const ball = (radius: number, z = 0) =>
 
 /** An avatar whose meshes reach to the given points, by bone. */
 function avatar(rig: Rig, points: Record<string, number[]>): Character {
-  const hulls = rig.names.map((name) => Float64Array.from(points[name] ?? []));
-  return { ...characterOf(rig), looks: { kind: 'gltf', glb: new Uint8Array(), gltfNodes: [], hulls } };
+  const surface = Object.entries(points).map(([mesh, hull]) => ({ mesh, node: rig.names.indexOf(mesh), hull }));
+  return { ...characterOf(rig), surface };
 }
 
 const lying = poseFigure({ pelvis: turn('y', -90) }, [0, 0, 0.1]);

@@ -5,7 +5,7 @@ import { poseFigure } from '../../../src/body/figure.js';
 import { JOINT } from '../../../src/body/joints.js';
 import { openRecording } from '../../../src/formats/open-recording.js';
 import { loadCast } from '../../../src/stage/cast.js';
-import { mapRecording } from '../../../src/stage/map-recording.js';
+import { mapRecording } from '../../../src/batch/map-recording.js';
 import { scratchFolder } from '../../support/command.js';
 import { judge } from '../../support/judge.js';
 import { needShared } from '../../support/needs.js';

@@ -1,0 +1,32 @@
+// How a character is shown and saved, which are the only matters that depend on the kind of its file.
+import type { CharacterMessage } from '../protocol/character.js';
+import type { Character } from '../rig/character.js';
+import { displayUrdf } from './urdf/display.js';
+
+/** The output format that suits a character best. */
+export function naturalFormatOf({ looks }: Character): string {
+  return { urdf: 'csv', gltf: 'glb', skeleton: 'bvh' }[looks.kind];
+}
+
+/** What a viewer should load. `folder` is where it finds the files of `displayFile`. */
+export function displayOf({ looks }: Character, folder: string): CharacterMessage['looks'] {
+  if (looks.kind === 'urdf') return { kind: 'urdf', url: `${folder}model.urdf` };
+  return looks.kind === 'gltf' ? { kind: 'gltf', url: `${folder}model.glb`, gltfNodes: looks.gltfNodes } : looks;
+}
+
+/** One of a character's own files, as its content or its path. The name is looked up in a list, and never followed. */
+export function displayFile(
+  { looks, rig }: Character,
+  name: string,
+): { content: Uint8Array | string } | { path: string } | undefined {
+  if (looks.kind === 'gltf' && name === 'model.glb') return { content: looks.glb };
+  if (looks.kind !== 'urdf') return undefined;
+  if (name === 'model.urdf') return { content: displayUrdf(rig, looks, 'files/') };
+  const file = name.replace(/^files\//, '');
+  return Object.hasOwn(looks.files, file) ? { path: looks.files[file] } : undefined;
+}
+
+/** The large buffers that a thread can hand over instead of copying. */
+export function buffersOf({ looks }: Character): ArrayBuffer[] {
+  return looks.kind === 'gltf' ? [looks.glb.buffer as ArrayBuffer] : [];
+}

@@ -1,0 +1,18 @@
+import { existsSync } from 'node:fs';
+import { LAYOUTS } from '../../body/layouts.js';
+import { InputError, suggestName } from '../../errors.js';
+import { LAYOUT_NAMES, type LayoutChoice } from '../../recognise/points/layout-choice.js';
+import { fileSource } from '../bytes.js';
+
+/** Resolves `--layout`: a tracker's name, or the path of a layout file. */
+export async function chooseLayout(option: string | undefined): Promise<LayoutChoice> {
+  if (option === undefined) return {};
+  const plain = (name: string): string => name.toLowerCase().replace(/[-_ ]/g, '');
+  const layout = LAYOUTS.find(({ name }) => plain(name) === plain(option));
+  if (layout) return { layout };
+  if (!existsSync(option)) {
+    const cause = `--layout ${option} is neither a known layout nor a file`;
+    throw new InputError({ cause, remedy: suggestName(option, LAYOUT_NAMES) });
+  }
+  return (await import('./layout-file.js')).readLayoutFile(await fileSource(option));
+}

@@ -1,0 +1,202 @@
+import { EventEmitter } from 'node:events';
+import { setImmediate as letFramesPass } from 'node:timers/promises';
+import type { Frame } from '../body/body.js';
+import { SECONDS_TO_REST } from '../tracking/easer.js';
+import type { SourceKind } from '../body/recording.js';
+import { clamp } from '../math/scalars.js';
+import type { Pose } from '../rig/pose.js';
+import type { Cast } from '../pipeline/cast.js';
+import type { StagedFrame, StageEvents } from './events.js';
+import { clock, Meter } from './meter.js';
+import { ManualControl } from '../pipeline/manual-control.js';
+import { Pipeline, type PipelineOptions } from '../pipeline/pipeline.js';
+import { restingPose, type Animator } from '../pipeline/animator.js';
+import { SourceWatch } from './source-watch.js';
+
+export interface StageOptions extends PipelineOptions {
+  /** Keeps to the joints' speed limits through seeks, loops and changes of source too, as hardware needs. */
+  readonly gentle?: boolean;
+}
+
+/** Seconds between the frames that the stage makes by itself. */
+const TICK = 1 / 30;
+/** A live source has lost its performers when it is silent for three of its own intervals, within these seconds. */
+const LEAST_SILENCE = 1;
+const MOST_SILENCE = 10;
+
+/** The running show: frames come in from one source, and go out to every listener as poses of the character. */
+export class Stage extends EventEmitter<StageEvents> {
+  /** What needs a person's attention, by topic. */
+  readonly problems = new Map<string, string>();
+  readonly meter = new Meter();
+  readonly pipeline: Pipeline;
+  /** Whether `accept` is heeded. It is not while a recording or a WebSocket has the stage. */
+  linked = true;
+  private copies: ManualControl[];
+  private readonly ticker = setInterval(() => this.tick(), TICK * 1000).unref();
+  private readonly watch = new SourceWatch((topic, problem) => this.report(topic, problem));
+  private isFrozen = false;
+  private sourceKind: SourceKind;
+  /** The source's time and our stamp for the last frame out. */
+  private time = 0;
+  private stamp = 0;
+  /** When the last live frame came, and for how many seconds no performer has been tracked. */
+  private heardAt = Infinity;
+  private restedFor = Infinity;
+  private silence = LEAST_SILENCE;
+
+  constructor(
+    public cast: Cast,
+    readonly options: StageOptions,
+  ) {
+    super();
+    this.sourceKind = options.kind;
+    this.pipeline = new Pipeline(cast, options);
+    this.copies = this.makeCopies(restingPose(cast));
+  }
+
+  /** What the character shows now. Before the first frame, it stands at ease. */
+  get latest(): StagedFrame {
+    return { time: this.time, stamp: this.stamp || clock(), source: undefined, performances: this.copies };
+  }
+
+  /** The kind of the present source. */
+  get kind(): SourceKind {
+    return this.sourceKind;
+  }
+
+  get frozen(): boolean {
+    return this.isFrozen;
+  }
+
+  get manual(): boolean {
+    return this.copies[0].isManual;
+  }
+
+  /** Takes a frame from a link. */
+  accept(frame: Frame): void {
+    if (this.linked) this.perform(frame, { live: true });
+  }
+
+  /** Takes a frame from the present source. When a live one falls silent, the character eases to rest. */
+  perform(frame: Frame, { live }: { live: boolean }): void {
+    const arrival = clock();
+    this.silence = clamp(3 * (arrival - this.heardAt), LEAST_SILENCE, MOST_SILENCE);
+    this.heardAt = live ? arrival : Infinity;
+    if (live) this.watch.observe(frame);
+    if (this.pipeline.runsBackwards(frame.time)) this.glideIfGentle();
+    this.pipeline.process(frame);
+    this.publish(frame.time, frame);
+    this.meter.count(arrival, clock());
+  }
+
+  /** For a seek or a loop. */
+  restart(): void {
+    this.pipeline.restart();
+    this.glideIfGentle();
+  }
+
+  changeSource(kind: SourceKind): void {
+    this.sourceKind = kind;
+    this.pipeline.changeSource(kind, this.cast);
+    this.heardAt = Infinity;
+    this.watch.reset();
+    this.glideIfGentle();
+    this.emit('status');
+  }
+
+  /** Glides from the pose that is shown to whatever comes next, if only to rest. */
+  glide(): void {
+    if (this.stamp > 0) for (const copy of this.copies) copy.handOver();
+  }
+
+  /**
+   * A new copy's first pose takes a solver many frames' work, so the copies are made one by one, between frames.
+   * `onChange` runs as they take over, before any listener hears of it.
+   */
+  async recast(cast: Cast, onChange?: () => void): Promise<void> {
+    const resting = restingPose(cast);
+    const understudies: Animator[] = [];
+    for (const performer of this.pipeline.performers) {
+      await letFramesPass();
+      understudies.push(performer.rehearse(cast));
+    }
+    await letFramesPass();
+    const shown = cast.character === this.cast.character ? this.copies.map((copy) => copy.pose) : [];
+    this.cast = cast;
+    this.pipeline.performers.forEach((performer, slot) => performer.recast(understudies[slot]));
+    this.copies = this.makeCopies(resting);
+    shown.forEach((pose, slot) => this.copies[slot].handOver(pose));
+    onChange?.();
+    this.emit('cast', cast);
+    this.emit('status');
+    this.publish(this.time, undefined);
+  }
+
+  recalibrate(): void {
+    this.pipeline.recalibrate();
+    this.emit('status');
+  }
+
+  setMirror(mirror: boolean): void {
+    this.pipeline.mirror = mirror;
+    this.emit('status');
+  }
+
+  setFrozen(frozen: boolean): void {
+    if (this.isFrozen && !frozen) for (const copy of this.copies) copy.handOver();
+    this.isFrozen = frozen;
+    this.emit('status');
+  }
+
+  /** Sets joints by hand, by name. They drive the outputs in place of the mapping, until `undefined` ends that. */
+  setManual(values: Readonly<Record<string, number>> | undefined): void {
+    const before = this.manual;
+    for (const copy of this.copies) copy.setManual(values);
+    if (this.manual !== before) this.emit('status');
+  }
+
+  /** Shows a problem on the terminal and the dashboard, until it is reported as `undefined`. */
+  report(topic: string, problem: string | undefined): void {
+    if (this.problems.get(topic) === problem) return;
+    if (problem === undefined) this.problems.delete(topic);
+    else this.problems.set(topic, problem);
+    if (problem !== undefined) this.emit('problem', problem);
+    this.emit('status');
+  }
+
+  close(): void {
+    clearInterval(this.ticker);
+  }
+
+  private makeCopies(resting: Pose): ManualControl[] {
+    return this.pipeline.performers.map((performer) => new ManualControl(this.cast, performer, resting));
+  }
+
+  private glideIfGentle(): void {
+    if (this.options.gentle) this.glide();
+  }
+
+  private tick(): void {
+    const now = clock();
+    if (now - this.stamp < TICK * 0.9) return;
+    if (!this.options.raw && now - this.heardAt > this.silence && this.restedFor < SECONDS_TO_REST + 2 * TICK) {
+      this.pipeline.idle(TICK);
+      this.publish(this.time + TICK, undefined);
+    } else if (this.manual || (!this.isFrozen && this.copies.some((copy) => copy.isGliding))) {
+      this.publish(this.time, undefined);
+    }
+  }
+
+  private publish(time: number, source: Frame | undefined): void {
+    // A double holds a time since 1970 to a quarter of a microsecond.
+    const stamp = Math.max(clock(), this.stamp + 2e-6);
+    const step = Math.min(stamp - this.stamp, 2 * TICK);
+    const tracked = this.copies.some((copy) => copy.tracking === 'tracked');
+    this.restedFor = tracked ? 0 : this.restedFor + Math.min(step, TICK);
+    this.time = time;
+    this.stamp = stamp;
+    for (const copy of this.copies) copy.update(step, this.isFrozen);
+    this.emit('frame', { time, stamp, source, performances: this.copies });
+  }
+}

@@ -1,0 +1,36 @@
+import { demoBody } from '../body/demo.js';
+import { toJointState } from '../protocol/joint-state.js';
+import { checkSkeletonMessage, fromSkeletonMessage, toSkeletonMessage } from '../protocol/skeleton.js';
+import type { Cast } from '../pipeline/cast.js';
+import { Stage, type StageOptions } from './stage.js';
+
+const RATE = 60;
+/** Standing for long enough to calibrate, and then moving. */
+const POSES = 150;
+const MOST_FRAMES = 6000;
+const MOST_MILLISECONDS = 500;
+
+/** Runs the code of a live frame until V8 has compiled it, so that a show's first minutes are as quick as the rest. */
+export function warmUp(cast: Cast, { raw }: Pick<StageOptions, 'raw'>): void {
+  const stage = new Stage(cast, { kind: 'tracker', raw });
+  stage.on('frame', ({ time, performances }) =>
+    toJointState(time, cast.character.rig, cast.plan.channels, performances[0].pose),
+  );
+  // Every branch that real frames take must be taken here, or the first of them would throw the compiled code away.
+  const texts = Array.from({ length: POSES }, (_, index) => {
+    const body = demoBody(index / RATE);
+    body.joints.forEach((joint, place) => {
+      joint.hasRotation = index % 2 === 0;
+      if (index > 0.6 * POSES && (index + place) % 5 === 0) joint.confidence = place % 2 === 0 ? 0 : 0.5;
+    });
+    return JSON.stringify(toSkeletonMessage({ time: 0.5, bodies: [body] }));
+  });
+  const end = performance.now() + MOST_MILLISECONDS;
+  for (let index = 0; index < MOST_FRAMES && performance.now() < end; index++) {
+    if (index % (4 * POSES) === 0) stage.changeSource('tracker');
+    const message = checkSkeletonMessage(JSON.parse(texts[index % POSES]));
+    message.time = index / RATE;
+    stage.perform(fromSkeletonMessage(message), { live: true });
+  }
+  stage.close();
+}

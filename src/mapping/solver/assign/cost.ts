@@ -1,0 +1,102 @@
+import type { Body } from '../../../body/body.js';
+import { least, most, sum } from '../../../math/lists.js';
+import { minus, unit } from '../../../math/new-vectors.js';
+import { clamp, smoothstep } from '../../../math/scalars.js';
+import { legsOf, type Anatomy, type Limb } from '../../../recognise/creature/anatomy.js';
+import { foldDirection } from '../../../recognise/creature/elbow.js';
+import { restOf } from '../drive/aim.js';
+import { isWaist } from '../drive/aims.js';
+import { BODY_PARTS, type BodyPart, type Style } from '../section.js';
+import type { CostTable } from './search.js';
+import { livelinessOf, shareMissed } from './trial.js';
+
+/** Why a body part suits a chain or not. Each term is 0 for a perfect match, and they add up. */
+export interface Fit {
+  readonly style: Style;
+  readonly direction: number;
+  readonly side: number;
+  readonly place: number;
+  readonly freedom: number;
+  readonly motion: number;
+}
+
+export const FIT_TERMS = ['direction', 'side', 'place', 'freedom', 'motion'] as const;
+
+/** A body part at ease: whether it points up or down, its side, its place from hips to head, and its joints. */
+const PARTS: Readonly<Record<BodyPart, { rises: number; side: number; place: number; joints: number }>> = {
+  left_arm: { rises: -1, side: 1, place: 0.8, joints: 7 },
+  right_arm: { rises: -1, side: -1, place: 0.8, joints: 7 },
+  left_leg: { rises: -1, side: 1, place: 0, joints: 6 },
+  right_leg: { rises: -1, side: -1, place: 0, joints: 6 },
+  trunk: { rises: 1, side: 0, place: 0.4, joints: 3 },
+  head: { rises: 1, side: 0, place: 1, joints: 3 },
+};
+const SHARED = 0.4;
+
+export function canCopy(anatomy: Anatomy, limb: Limb, part: BodyPart): boolean {
+  return part === 'trunk' ? isWaist(anatomy, limb) : part !== 'head' && limb.elbow !== undefined;
+}
+
+/** Copying suits a robot's limb that is of the same kind as the performer's. */
+function isAlike(anatomy: Anatomy, limb: Limb, part: BodyPart): boolean {
+  if (part === 'trunk') return true;
+  if (!limb.hasTwin || anatomy.linkage.axes[limb.axes[0]].joint < 0) return false;
+  if (part.endsWith('arm')) return !limb.isLeg && limb.variables.length > 2;
+  // A bird's knees fold the other way.
+  const legs = legsOf(anatomy);
+  const isHuman = ({ elbow }: Limb): boolean => !!elbow && foldDirection(anatomy.linkage, elbow, elbow.folds)[0] < 0;
+  return limb.isLeg && legs.length === 2 && legs.some(isHuman);
+}
+
+/** Where a chain joins the body: from 0 at the hindmost or lowest to 1 at the head's end. */
+function placeOf(anatomy: Anatomy, limb: Limb): number {
+  const legs = legsOf(anatomy);
+  const among = (limbs: readonly Limb[], measure: (other: Limb) => number): number => {
+    const [first, last] = [least(limbs.map(measure)), most(limbs.map(measure))];
+    return last - first > 0.02 * anatomy.linkage.size ? (measure(limb) - first) / (last - first) : 0.5;
+  };
+  if (limb.isLeg) return among(legs, (leg) => leg.root[0] + leg.tip[0]) > 0.75 && legs.length > 2 ? 0.7 : 0;
+  if (limb.isInner) return PARTS.trunk.place;
+  if (limb.side !== 0) return PARTS.left_arm.place;
+  return 0.3 + 0.7 * among(anatomy.limbs, ({ root, tip }) => root[2] + (legs.length > 3 ? tip[0] : 0));
+}
+
+/** How a part fits a chain, in the given style or else in the one that comes naturally. */
+export function fitOf(anatomy: Anatomy, index: number, part: BodyPart, samples: readonly Body[], given?: Style): Fit {
+  const limb = anatomy.limbs[index];
+  const style = given ?? (canCopy(anatomy, limb, part) && isAlike(anatomy, limb, part) ? 'copy' : 'relative');
+  const own = PARTS[part];
+  const rises = unit(minus(restOf(anatomy, limb).tip, limb.root))[2];
+  const isLimb = own.side !== 0;
+  // A chain that is the whole character has no place on a trunk, and points however it was mounted.
+  const isAlone = anatomy.limbs.length === 1;
+  const misplaced = isAlone ? (part.endsWith('arm') ? 0 : 0.5) : Math.abs(placeOf(anatomy, limb) - own.place);
+  const missed = shareMissed(anatomy, { limb: index, part, style, gain: 1 }, samples);
+  return {
+    style,
+    // A chain that copies is posed as the part is, whichever way it rests.
+    direction: style === 'copy' ? 0 : 0.4 + (isAlone ? 0 : 0.2 * (1 - rises * own.rises)),
+    side: limb.side === own.side ? 0 : limb.side * own.side < 0 ? 1.5 : isLimb ? 0.25 : 0.8,
+    place: misplaced + (limb.isInner && part !== 'trunk' ? 1 : 0),
+    freedom: 0.08 * Math.abs(Math.min(limb.variables.length, 7) - own.joints) + (limb.elbow && !isLimb ? 1.5 : 0),
+    // Showing next to nothing is much worse than showing a little.
+    motion: missed + smoothstep(0.9, 1, missed),
+  };
+}
+
+function costOfFit(fit: Fit): number {
+  return sum(FIT_TERMS.map((term) => fit[term]));
+}
+
+/** The costs of all choices, with the drivers in the order of `DRIVERS`. */
+export function costTable(anatomy: Anatomy, fits: readonly (readonly Fit[])[], samples: readonly Body[]): CostTable {
+  // Leaving a chain idle costs more the more of the character it is.
+  const idle = (limb: Limb): number =>
+    1 + clamp((3 * limb.length) / anatomy.linkage.size, 0, 1.5) + (limb.isInner ? 0.5 : 0);
+  return {
+    pairs: anatomy.limbs.map((limb, index) => [...fits[index].map(costOfFit), idle(limb)]),
+    // Most people lead with the right, which settles a tie.
+    unused: BODY_PARTS.map((part) => 0.2 + livelinessOf(part, samples) * (part === 'right_arm' ? 1.1 : 1)),
+    shared: SHARED,
+  };
+}

@@ -1,0 +1,125 @@
+import { clamp } from '../../../math/scalars.js';
+import type { Anatomy, Limb } from '../../../recognise/creature/anatomy.js';
+import { Frames } from '../../../ik/frames.js';
+import { Solver } from '../../../ik/solver.js';
+import type { Term } from '../../../ik/term.js';
+
+/** Seconds between looks for a better solution, and the longest that a limb is steered towards one. */
+const [INTERVAL, PATIENCE] = [0.05, 1.5];
+/** A cost that is not worth improving. It is that of a segment 12° off. */
+const GOOD_ENOUGH = 0.045;
+/** Below this cost the looks are fewer. */
+const URGENT = 0.2;
+/** The cost of a joint's being a radian from rest, which makes the less contorted of two solutions win. */
+const CONTORTION = 0.006;
+/** Steering ends once every joint is this near. Radians. */
+const ARRIVED = 0.2;
+
+/** The rest pose, and eight poses spread over the ranges of the joints at the limb's root. */
+function seedsOf({ linkage, rest }: Anatomy, { variables, elbow }: Limb): number[][] {
+  const spread = [0, 7, 1, 6, 2, 5, 3, 4].map((corner) =>
+    variables.map((axis, index) => {
+      const { lower, upper } = linkage.axes[axis];
+      if (axis === elbow?.axis) return (lower + upper) / 2;
+      if (index > 2 || !Number.isFinite(upper - lower)) return rest[axis];
+      return (lower + upper) / 2 + ((corner >> index) & 1 ? 1 : -1) * Math.min(1.2, (upper - lower) / 4);
+    }),
+  );
+  return [variables.map((axis) => rest[axis]), ...spread];
+}
+
+/**
+ * A solver that goes downhill from its last pose can be caught against a limit, or keep a contorted pose after a bad
+ * frame. This looks for a better solution for one limb from other starting poses, and steers the limb to it.
+ */
+export class Rescue {
+  /** Holds the solution that the limb is being steered to, while `steering` is above 0. */
+  readonly goal: Frames;
+  /** Seconds of steering left. */
+  steering = 0;
+  private readonly solver: Solver;
+  private readonly seeds: readonly (readonly number[])[];
+  private readonly margin: number;
+  private nextSeed = 0;
+  private waited = 0;
+
+  constructor(
+    private readonly anatomy: Anatomy,
+    readonly limb: Limb,
+    readonly terms: readonly Term[],
+    stiffness: Float64Array,
+  ) {
+    this.goal = new Frames(anatomy.linkage);
+    this.solver = new Solver(anatomy.linkage, limb.variables, terms, anatomy.rest);
+    this.solver.stiffness.set(stiffness);
+    this.seeds = seedsOf(anatomy, limb);
+    // A limb with too few joints is always somewhat off, and must not keep flipping between its compromises.
+    this.margin = limb.variables.length < 4 ? 0.3 : GOOD_ENOUGH / 4;
+  }
+
+  /** Puts the limb in the best pose that any seed leads to. */
+  start(frames: Frames): void {
+    this.steering = 0;
+    this.nextSeed = 0;
+    this.waited = 0;
+    let least = Infinity;
+    for (const seed of this.seeds) {
+      const cost = this.descend(frames, seed, 25);
+      if (cost > least - 1e-3) continue;
+      least = cost;
+      for (const axis of this.limb.variables) frames.values[axis] = this.goal.values[axis];
+      if (cost < GOOD_ENOUGH / 10) break;
+    }
+    frames.update();
+  }
+
+  /** Follows `Aim.aim`, on frames that are up to date. */
+  watch(frames: Frames, step: number): void {
+    const { goal, solver } = this;
+    if (this.steering > 0) {
+      goal.follow(frames, this.limb.variables);
+      solver.solve(goal, 3, 0.03);
+      let furthest = 0;
+      for (const axis of this.limb.variables) {
+        furthest = Math.max(furthest, Math.abs(goal.values[axis] - frames.values[axis]));
+      }
+      this.steering = furthest < ARRIVED ? 0 : this.steering - step;
+      return;
+    }
+    this.waited += step;
+    if (this.waited < INTERVAL - 1e-6) return;
+    this.waited = 0;
+    const cost = this.costOf(frames);
+    if (cost < GOOD_ENOUGH) return;
+    if (cost < URGENT) this.waited = -3 * INTERVAL;
+    // The limb may only be lagging, or held off by a barrier. So the rival is where it would get to by itself.
+    const local = this.descend(frames, undefined, 8);
+    if (local < GOOD_ENOUGH) return;
+    // Every other look starts from rest, which is the likeliest.
+    const seed = this.nextSeed % 2 === 0 ? 0 : 1 + ((this.nextSeed >> 1) % (this.seeds.length - 1));
+    this.nextSeed++;
+    if (this.descend(frames, this.seeds[seed], 14) < 0.5 * local - this.margin) this.steering = PATIENCE;
+  }
+
+  private descend(frames: Frames, seed: readonly number[] | undefined, iterations: number): number {
+    const { goal, solver } = this;
+    const { variables } = this.limb;
+    goal.copy(frames);
+    for (let index = 0; seed && index < variables.length; index++) {
+      const axis = variables[index];
+      goal.values[axis] = clamp(seed[index], solver.lower[axis], solver.upper[axis]);
+    }
+    solver.forget();
+    solver.solve(goal, iterations, 0.03);
+    return this.costOf(goal);
+  }
+
+  private costOf(frames: Frames): number {
+    const { variables, elbow } = this.limb;
+    let cost = this.solver.cost(frames);
+    for (const axis of variables) {
+      if (!elbow || axis < elbow.axis) cost += CONTORTION * (frames.values[axis] - this.anatomy.rest[axis]) ** 2;
+    }
+    return cost;
+  }
+}

@@ -1,0 +1,28 @@
+import { leadsDown, legsOf, type Anatomy, type Limb } from '../../recognise/creature/anatomy.js';
+
+function kindOf(anatomy: Anatomy, limb: Limb): string {
+  const { limbs, linkage, hips } = anatomy;
+  if (limb.isLeg) return 'leg';
+  if (limb.isInner || leadsDown(anatomy, limb)) return 'trunk';
+  if (limb.side !== 0 || (limb.elbow && limb.variables.length > 3)) return 'arm';
+  if (limb.tip[0] - hips.at[0] < -0.3 * linkage.size && limb.tip[2] < limb.root[2] + 0.3 * limb.length) return 'tail';
+  const isOnTop = limbs.every((other) => other.root[2] <= limb.root[2] + 0.05 * linkage.size);
+  return isOnTop && limbs.length > 1 ? 'head' : 'chain';
+}
+
+function rankOf(anatomy: Anatomy, limb: Limb): string {
+  if (!limb.isLeg || legsOf(anatomy).length < 3) return '';
+  const ahead = (limb.tip[0] - anatomy.hips.at[0]) / limb.length;
+  return ahead > 0.25 ? 'front' : ahead < -0.25 ? 'hind' : 'middle';
+}
+
+/** What to call each chain, such as "front left leg". Those that would be called the same are numbered. */
+export function labelsOf(anatomy: Anatomy): string[] {
+  const labels = anatomy.limbs.map((limb) =>
+    [rankOf(anatomy, limb), ['right', '', 'left'][limb.side + 1], kindOf(anatomy, limb)].filter(Boolean).join(' '),
+  );
+  const count = (label: string, end: number): number => labels.slice(0, end).filter((other) => other === label).length;
+  return labels.map((label, index) =>
+    count(label, labels.length) > 1 ? `${label} ${count(label, index + 1)}` : label,
+  );
+}

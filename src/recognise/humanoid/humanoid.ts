@@ -1,0 +1,53 @@
+import type { ReadonlyQuat } from 'gl-matrix';
+import type { HumanBones } from '../../rig/human-bones.js';
+import type { Pose } from '../../rig/pose.js';
+import type { Rig } from '../../rig/rig.js';
+import { findAnatomy, type Anatomy } from './bones.js';
+import { isOnAllFours, isStanding, stanceOf } from './stance.js';
+import { bendIntoTPose } from './t-pose.js';
+import { Tree } from './tree.js';
+import { findTwistBones, type TwistBone } from './twist-bones.js';
+
+/** A Rig's anatomy and reference pose. Plain data. */
+export interface Humanoid extends Anatomy {
+  readonly twistBones: readonly TwistBone[];
+  /** Arms level, legs straight, feet flat and pointing forward; the spine as at rest. Its root is identity. */
+  readonly tPose: Pose;
+  /** The rotation from upright and facing +x to how the T-pose stands in the world. Identity after `uprightRig`. */
+  readonly stance: ReadonlyQuat;
+  /** False where the rest pose is no human pose, as when every bone lies along one axis. `tPose` is then a guess. */
+  readonly standsAtRest: boolean;
+}
+
+/** The Humanoid, or the reason why there is none. */
+export function recognise(tree: Tree, declared: HumanBones = {}): Humanoid | string {
+  const anatomy = findAnatomy(tree, declared);
+  if (typeof anatomy === 'string') return anatomy;
+  const { positions } = tree.rest;
+  if (declared.hips === undefined && isOnAllFours(positions, anatomy.limbs)) return 'it stands on four legs';
+  const stance = stanceOf(positions, anatomy.limbs);
+  return {
+    ...anatomy,
+    twistBones: findTwistBones(tree, anatomy),
+    tPose: bendIntoTPose(tree, anatomy, stance),
+    stance,
+    standsAtRest: isStanding(positions, anatomy.limbs),
+  };
+}
+
+/**
+ * Works out which node is which part of a body, from names and from the shape of the tree, in any axes and units.
+ *
+ * @example
+ * const hand = findHumanoid(character.rig, character.declaredBones)?.bones.leftHand;
+ */
+export function findHumanoid(rig: Rig, declared?: HumanBones): Humanoid | undefined {
+  const found = recognise(new Tree(rig), declared);
+  return typeof found === 'string' ? undefined : found;
+}
+
+/** A clause such as "it stands on four legs"; undefined for a humanoid. */
+export function whyNotHumanoid(rig: Rig, declared?: HumanBones): string | undefined {
+  const found = recognise(new Tree(rig), declared);
+  return typeof found === 'string' ? found : undefined;
+}

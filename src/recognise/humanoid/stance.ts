@@ -1,0 +1,84 @@
+import { quat, vec3, type ReadonlyQuat, type ReadonlyVec3 } from 'gl-matrix';
+import { best } from '../../math/lists.js';
+import { newQuat, rotationFromUpAndLeft } from '../../math/rotations.js';
+import { DEGREE } from '../../math/scalars.js';
+import { angleBetween, directionBetween, LEFT, newVec3, rejectAxis, UP } from '../../math/vectors.js';
+import type { LimbPair, Limbs } from './limb.js';
+
+/** Where each node of a Rig is, in one pose. */
+export type Positions = readonly ReadonlyVec3[];
+
+export const AXES: readonly ReadonlyVec3[] = [1, -1].flatMap((sign) => [
+  newVec3(sign, 0, 0),
+  newVec3(0, sign, 0),
+  newVec3(0, 0, sign),
+]);
+
+/** Midway between the left and the right limb's first, middle or last joint. */
+export function middleOf(positions: Positions, [left, right]: LimbPair, joint: number): vec3 {
+  return vec3.lerp(newVec3(), positions[left[joint]], positions[right[joint]], 0.5);
+}
+
+/** From the right limb's first joint to the left's. */
+export function acrossOf(positions: Positions, [left, right]: LimbPair): vec3 {
+  return directionBetween(newVec3(), positions[right[0]], positions[left[0]]);
+}
+
+/** From the hips to the shoulders. */
+export function trunkOf(positions: Positions, { arm, leg }: Limbs): vec3 {
+  return directionBetween(newVec3(), middleOf(positions, leg, 0), middleOf(positions, arm, 0));
+}
+
+export function leftOf(positions: Positions, { arm, leg }: Limbs): vec3 {
+  const sum = vec3.add(newVec3(), acrossOf(positions, arm), acrossOf(positions, leg));
+  return vec3.normalize(sum, sum);
+}
+
+/** The mean of both legs' lengths, from hip to ankle. */
+export function legLengthOf(positions: Positions, { leg }: Limbs): number {
+  const length = (from: number, to: number): number => vec3.distance(positions[from], positions[to]);
+  return leg.reduce((sum, [hip, knee, ankle]) => sum + length(hip, knee) + length(knee, ankle), 0) / 2;
+}
+
+function reachOf(positions: Positions, pair: LimbPair): vec3 {
+  return vec3.subtract(newVec3(), middleOf(positions, pair, 2), middleOf(positions, pair, 0));
+}
+
+/** Whether someone could stand so: the legs below the trunk, the shoulders over the hips, an arm on each side. */
+export function isStanding(positions: Positions, limbs: Limbs): boolean {
+  const [trunk, left] = [trunkOf(positions, limbs), leftOf(positions, limbs)];
+  const along = (from: number, to: number): vec3 => directionBetween(newVec3(), positions[from], positions[to]);
+  const hangs = (from: number, to: number): boolean => angleBetween(along(from, to), trunk) > 130 * DEGREE;
+  return (
+    limbs.leg.every(([hip, knee, ankle]) => hangs(hip, knee) && hangs(knee, ankle)) &&
+    limbs.arm.every(([shoulder, elbow], side) => vec3.dot(along(shoulder, elbow), left) * (side ? -1 : 1) > -0.5) &&
+    limbs.arm.every(([shoulder, elbow]) => angleBetween(along(shoulder, elbow), trunk) > 30 * DEGREE) &&
+    angleBetween(acrossOf(positions, limbs.arm), acrossOf(positions, limbs.leg)) < 45 * DEGREE
+  );
+}
+
+/** Whether all four limbs reach the same way, about as far, and across the trunk. */
+export function isOnAllFours(positions: Positions, limbs: Limbs): boolean {
+  const [fore, hind, trunk] = [reachOf(positions, limbs.arm), reachOf(positions, limbs.leg), trunkOf(positions, limbs)];
+  const across = (reach: vec3): boolean => Math.abs(angleBetween(reach, trunk) - Math.PI / 2) < 40 * DEGREE;
+  return (
+    across(fore) && across(hind) && angleBetween(fore, hind) < 50 * DEGREE && vec3.len(fore) > 0.6 * vec3.len(hind)
+  );
+}
+
+/** The same rotation in whole quarter turns, as far as each of its axes lies within `tolerance` of one of the world's. */
+export function snapToAxes(rotation: ReadonlyQuat, tolerance: number): quat {
+  const snap = (direction: vec3): ReadonlyVec3 => {
+    const axis = best(AXES, (candidate) => vec3.dot(candidate, direction));
+    return axis && angleBetween(axis, direction) <= tolerance ? axis : direction;
+  };
+  const up = snap(vec3.transformQuat(newVec3(), UP, rotation));
+  const left = rejectAxis(newVec3(), vec3.transformQuat(newVec3(), LEFT, rotation), up);
+  return rotationFromUpAndLeft(newQuat(), up, snap(left));
+}
+
+/** The rotation from upright and facing +x to how a standing figure is placed. Files are modelled along axes. */
+export function stanceOf(positions: Positions, limbs: Limbs): quat {
+  const up = directionBetween(newVec3(), middleOf(positions, limbs.leg, 2), middleOf(positions, limbs.arm, 0));
+  return snapToAxes(rotationFromUpAndLeft(newQuat(), up, leftOf(positions, limbs)), 20 * DEGREE);
+}

@@ -1,0 +1,134 @@
+// Chooses among the ways in which a file's numbers could be a skeleton.
+import { vec3 } from 'gl-matrix';
+import { judgeAnatomy, type Anatomy } from './human-fit.js';
+import { nearestAxis } from './file-axes.js';
+import type { TrackerLayout } from '../../body/layouts.js';
+import { coordinatesOf, flatAxes, isAnySeen, locatorOf, pointsAt, type Points } from '../../body/points.js';
+import { InputError } from '../../errors.js';
+import { GUESS_LIMIT, NAMED_LIMIT } from './is-human.js';
+import { LAYOUT_NAMES } from './layout-choice.js';
+import { pictureStretch, stretched } from './picture.js';
+import { changeOfUnit } from './size-watch.js';
+import { lengthUnitFor } from './units.js';
+
+export interface Reading {
+  readonly layout: TrackerLayout;
+  /** For messages, such as "kinect-v2 from column 2". */
+  readonly description: string;
+  /** Added to the cost of a reading that is unusual in itself. */
+  readonly oddness?: number;
+  /** Where in the file a joint of the layout comes from. */
+  sourceOf(joint: number): string;
+  /** At most this many people, from frames spread over the start of the file. */
+  sample(count: number): readonly Points[];
+}
+
+/** Added to the misfit of a figure whose size is no human's in any usual unit. */
+const NO_UNIT = 0.09;
+const FINALISTS = 6;
+const LIMB_JOINTS = [
+  'left_shoulder',
+  'right_elbow',
+  'left_wrist',
+  'right_wrist',
+  'left_hip',
+  'right_knee',
+  'head',
+] as const;
+
+const DESCRIBE = 'describe its joints in a layout file (see docs/recordings.md)';
+
+export function nobodyTracked(file: string): InputError {
+  const cause = 'nobody is tracked in it: every frame is empty or all zeros';
+  return new InputError({ file, cause, remedy: 'Record it again with the performer in view.' });
+}
+
+/** The refusal of numbers that no reading makes a human of. */
+export class NotHuman extends InputError {}
+
+/** Read one column off, a confidence or a time stands in for an axis, and the flat figure can pass for a human. */
+function hasFalseAxis(points: Points): boolean {
+  if (flatAxes(points) > 0) return true;
+  return [0, 1, 2].some((axis) => {
+    const values = coordinatesOf(points, axis);
+    const couldBeConfidence = values.every((value) => (value >= 0 && value <= 1) || value === 2 || value === 3);
+    return couldBeConfidence && values.filter((value) => value >= 0.9).length > values.length / 2;
+  });
+}
+
+/** Few files have x up, but any with y up seems to when it is read one column late. */
+function liesAlongX(layout: TrackerLayout, points: Points): boolean {
+  const locate = locatorOf(layout);
+  const [hips, shoulders] = [locate(points, 'hips'), locate(points, 'shoulders')];
+  return (
+    hips !== undefined && shoulders !== undefined && nearestAxis(vec3.subtract(hips, shoulders, hips)).endsWith('x')
+  );
+}
+
+/** Readings are accepted by their misfit, and ranked by their cost. */
+function judge(reading: Reading, count: number): Anatomy & { cost: number } {
+  const sample = reading.sample(count).filter(isAnySeen);
+  const stretch = pictureStretch(reading.layout, sample);
+  const anatomy = judgeAnatomy(reading.layout, stretch ? sample.map((points) => stretched(points, stretch)) : sample);
+  if (anatomy.misfit > NAMED_LIMIT) return { ...anatomy, cost: anatomy.misfit };
+  if (flatAxes(sample[0]) > 1) return { ...anatomy, misfit: 1, cost: 1, fault: 'its joints lie on one line' };
+  // Read at the wrong stride, depths land on every axis and make a giant whose bones are all alike.
+  const misfit = anatomy.misfit + (stretch || lengthUnitFor(anatomy.size) ? 0 : NO_UNIT);
+  const suspicion = hasFalseAxis(sample[0]) ? GUESS_LIMIT : liesAlongX(reading.layout, sample[0]) ? GUESS_LIMIT / 2 : 0;
+  return { ...anatomy, misfit, cost: misfit + (reading.oddness ?? 0) + suspicion };
+}
+
+function limbSources(reading: Reading): string {
+  return LIMB_JOINTS.map((joint) => pointsAt(reading.layout, joint))
+    .map((pair) => pair && reading.sourceOf(pair[0]))
+    .join();
+}
+
+/** The reading that makes a human. `known` is the layout that the file or the user names. */
+export function bestReading<Kind extends Reading>(
+  file: string,
+  readings: readonly Kind[],
+  known: TrackerLayout | undefined,
+  warn: (message: string) => void,
+): Kind {
+  const rank = (some: readonly Kind[], count: number): (ReturnType<typeof judge> & { reading: Kind })[] =>
+    some.map((reading) => ({ ...judge(reading, count), reading })).sort((a, b) => a.cost - b.cost || 0);
+  const shortlist = (some: readonly Kind[], count: number, kept: number): readonly Kind[] =>
+    some.length <= kept
+      ? some
+      : rank(some, count)
+          .slice(0, kept)
+          .map(({ reading }) => reading);
+  const ranked = rank(shortlist(readings, 3, FINALISTS), 32);
+  const human = ranked.filter(({ misfit }) => misfit <= (known ? NAMED_LIMIT : GUESS_LIMIT));
+  const best = human.at(0) ?? ranked.at(0);
+  if (!best || human.length === 0) {
+    // Half in one unit and half in another, a human has no usual size.
+    const sample = best?.reading.sample(32) ?? [];
+    const mixed = best && changeOfUnit(best.reading.layout, [sample.slice(0, 8), sample.slice(-8)], { file });
+    if (mixed) throw mixed;
+    const why =
+      best && (known || best.misfit < Infinity)
+        ? ` (${known ? '' : `nearest is ${best.reading.description}, where `}${best.fault})`
+        : '';
+    throw new NotHuman({
+      file,
+      cause: `its numbers are not a human skeleton${known ? ` as ${known.name}` : ' in any known layout'}${why}`,
+      remedy: `If it holds a person's joint positions in 3D, give --layout (${LAYOUT_NAMES.join(', ')}) or ${DESCRIBE}.`,
+    });
+  }
+  const close = human.filter(({ cost }) => cost <= best.cost + 0.2 * best.misfit + 0.004);
+  if (close.some(({ reading }) => limbSources(reading) !== limbSources(best.reading))) {
+    const names = [...new Set(close.map(({ reading }) => reading.layout.name))];
+    throw new InputError({
+      file,
+      cause: `its layout is ambiguous: it fits ${close.map(({ reading }) => reading.description).join(' and ')} alike`,
+      remedy:
+        names.length > 1
+          ? `Choose with ${names.map((name) => `--layout ${name}`).join(' or ')}.`
+          : 'Give --layout a layout file that names its columns (see docs/recordings.md).',
+    });
+  }
+  if (best.misfit > GUESS_LIMIT) warn(`read as ${best.reading.description}, ${best.fault}; check the layout`);
+  return best.reading;
+}

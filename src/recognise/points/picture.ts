@@ -1,0 +1,43 @@
+// MediaPipe's image landmarks: x and y are pixels or shares of the picture's sides, and z is roughly on x's scale.
+import { judgeAnatomy } from './human-fit.js';
+import { MEDIAPIPE, type TrackerLayout } from '../../body/layouts.js';
+import { locatorOf, type Points } from '../../body/points.js';
+import { spread } from '../../math/lists.js';
+import { median } from '../../math/scalars.js';
+
+/** Factors for x, y and z that give all three the same scale. */
+export type Stretch = readonly [number, number, number];
+
+const ASPECTS = [1, 4 / 3, 16 / 9, 3 / 4, 9 / 16];
+/** The landmarks' depth is often exaggerated. */
+const DEPTHS = [1, 0.7, 0.5, 0.35, 0.25];
+
+export function stretched(points: Points, stretch: Stretch): Points {
+  return points.map((value, at) => (at % 4 === 3 ? value : value * stretch[at % 4]));
+}
+
+/** Undefined for points that are not image landmarks. The picture's shape is not stored, so it comes from anatomy. */
+export function pictureStretch(layout: TrackerLayout, sample: readonly Points[]): Stretch | undefined {
+  if (layout.name !== MEDIAPIPE.name) return undefined;
+  const locate = locatorOf(layout);
+  const hips = sample.map((points) => locate(points, 'hips')).filter((place) => place !== undefined);
+  const [x, y, z] = [0, 1, 2].map((axis) => median(hips.map((place) => place[axis])));
+  // Depth is measured from the hips, and x and y from a corner.
+  const inPixels = x > 10 && y > 10;
+  if (!(Math.abs(z) < 0.05 * y && (inPixels || (x > 0.03 && x < 1 && y > 0.1 && y < 3)))) return undefined;
+  if (inPixels && sample.some((points) => points.some((value, at) => at % 4 === 2 && Math.abs(value) > 10)))
+    return [1, 1, 1];
+
+  // Beside pixels, a depth this small is still a share of the width. The performer is taken to stand in the middle.
+  const stretches = (inPixels ? [1] : ASPECTS).flatMap((aspect) =>
+    DEPTHS.map((depth) => {
+      const stretch: Stretch = [aspect, 1, depth * (inPixels ? 2 * x : aspect)];
+      const { misfit } = judgeAnatomy(
+        layout,
+        spread(sample, 12).map((points) => stretched(points, stretch)),
+      );
+      return { stretch, cost: misfit + 0.004 * (Math.abs(Math.log(aspect)) - Math.log(depth)) };
+    }),
+  );
+  return stretches.reduce((best, option) => (option.cost < best.cost ? option : best)).stretch;
+}
