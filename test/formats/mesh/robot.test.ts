@@ -12,8 +12,8 @@ import { needShared } from '../../support/needs.js';
 import { AvatarMaker, triangleAt } from '../usd/avatars.js';
 
 async function meshesOf(path: string) {
-  const warnings: string[] = [];
-  const { looks } = await openCharacter(path);
+  const { looks, warnings: onOpening } = await openCharacter(path);
+  const warnings = onOpening.filter((warning) => !warning.includes('stand-in'));
   return { meshes: await readRobotMeshes(looks as RobotLooks, (message) => warnings.push(message)), warnings };
 }
 

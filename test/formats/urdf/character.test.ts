@@ -103,7 +103,8 @@ describe('meshes', () => {
     '../meshes/arm.stl',
     '..\\Meshes\\ARM.STL',
   ])('%s resolves', async (name) => {
-    const top = folderOf({ 'bot/urdf/robot.urdf': robot(meshLink(name)), 'bot/meshes/arm.stl': 'solid' });
+    const triangle = 'solid\nouter loop\nvertex 0 0 0\nvertex 1 0 0\nvertex 0 1 0\nendloop\nendsolid';
+    const top = folderOf({ 'bot/urdf/robot.urdf': robot(meshLink(name)), 'bot/meshes/arm.stl': triangle });
     const { looks, warning } = await looksOf(top);
     expect(Object.values(looks.files)).toEqual([join(top, 'bot/meshes/arm.stl')]);
     expect(warning).toBe('');
