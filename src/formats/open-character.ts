@@ -1,8 +1,7 @@
 import { fileURLToPath } from 'node:url';
 import { InputError } from '../errors.js';
 import type { Character } from '../rig/character.js';
-import { fileSource, refuseEmpty } from './bytes.js';
-import { sniff } from './sniff.js';
+import { formatsThatOpen, recogniseFile } from './table-of-formats.js';
 
 export const DEFAULT_CHARACTER = 'stand';
 export const BUILT_IN_CHARACTERS = [DEFAULT_CHARACTER, 'mannequin', 'cylinder'] as const;
@@ -22,16 +21,11 @@ export async function openCharacter(nameOrPath: string, droppedAs?: string): Pro
     const { buildCharacter } = await import('./gltf/built-in.js');
     return buildCharacter(nameOrPath === 'mannequin' ? 'mannequin' : 'cylinder');
   }
-  const source = await fileSource(path, droppedAs);
-  refuseEmpty(source);
-  const kind = await sniff(source);
-  if (kind === 'xml')
-    return (await import('./urdf/character.js')).readUrdfCharacter(source, path, droppedAs !== undefined);
-  if (kind === 'gltf') return (await import('./gltf/character.js')).readGltfCharacter(source, path);
-  if (kind === 'bvh') return (await import('./bvh/character.js')).readBvhCharacter(source);
+  const { source, format } = await recogniseFile(path, droppedAs);
+  if (format?.character) return format.character(source, path, droppedAs !== undefined);
   throw new InputError({
     file: source.name,
     cause: 'it is not a character',
-    remedy: `Name a URDF, xacro, glTF, GLB, VRM or BVH file, or one of ${BUILT_IN_CHARACTERS.join(', ')}.`,
+    remedy: `Name one of ${BUILT_IN_CHARACTERS.join(', ')}, or a file: ${formatsThatOpen('character')}.`,
   });
 }

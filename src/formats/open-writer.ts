@@ -1,19 +1,9 @@
 import { extname } from 'node:path';
 import { InputError } from '../errors.js';
 import type { OpenMotionWriter } from './motion-writer.js';
+import { FORMATS } from './table-of-formats.js';
 
-const WRITERS: Readonly<Record<string, () => Promise<OpenMotionWriter>>> = {
-  '.csv': async () => (await import('./joint-states/csv.js')).openCsvWriter,
-  '.jsonl': async () => (await import('./joint-states/jsonl.js')).openJsonlWriter,
-  '.mcap': async () => (await import('./ros2bag/writer.js')).openMcapWriter,
-  '.bvh': async () => (await import('./bvh/writer.js')).openBvhWriter,
-  '.glb': async () => (await import('./gltf/glb-writer.js')).openGlbWriter,
-  '.vrma': async () => (await import('./gltf/vrma-writer.js')).openVrmaWriter,
-  '.usda': async () => (await import('./usd/writer.js')).openUsdWriter,
-  '.usdz': async () => (await import('./usd/writer.js')).openUsdWriter,
-};
-
-export const OUTPUT_EXTENSIONS = Object.keys(WRITERS);
+export const OUTPUT_EXTENSIONS = FORMATS.flatMap(({ writer }) => writer?.extensions ?? []).sort();
 
 const THROUGH_BLENDER = 'Write a .glb, and convert that in Blender.';
 /** What to do instead, for the formats that people ask for and Standin does not write. */
@@ -28,13 +18,13 @@ const INSTEAD: Readonly<Record<string, string>> = {
 
 /** Whether a name is meant as a file's, be its format one that Standin writes or not. */
 export function namesFormat(file: string): boolean {
-  return [WRITERS, INSTEAD].some((formats) => Object.hasOwn(formats, extname(file).toLowerCase()));
+  return [...OUTPUT_EXTENSIONS, ...Object.keys(INSTEAD)].includes(extname(file).toLowerCase());
 }
 
 /** The writer that a file's extension picks. */
 export function writerFor(file: string): Promise<OpenMotionWriter> {
   const extension = extname(file).toLowerCase();
-  if (Object.hasOwn(WRITERS, extension)) return WRITERS[extension]();
+  for (const { writer } of FORMATS) if (writer?.extensions.includes(extension)) return writer.load();
   if (Object.hasOwn(INSTEAD, extension))
     throw new InputError({ file, cause: `Standin does not write ${extension} files`, remedy: INSTEAD[extension] });
   const remedy = `End its name with one of ${OUTPUT_EXTENSIONS.join(', ')}; or with / for a folder.`;

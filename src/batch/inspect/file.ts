@@ -1,10 +1,9 @@
 import { stat } from 'node:fs/promises';
 import type { RecordingOptions } from '../../body/recording.js';
 import { InputError } from '../../errors.js';
-import { fileSource, refuseEmpty } from '../../formats/bytes.js';
 import { characterPath, openCharacter } from '../../formats/open-character.js';
 import { DEMO, openRecording } from '../../formats/open-recording.js';
-import { sniff } from '../../formats/sniff.js';
+import { formatsThatOpen, recogniseFile } from '../../formats/table-of-formats.js';
 import { summariseCharacter, type CharacterSummary } from './character.js';
 import { summariseRecording, type RecordingSummary } from './recording.js';
 
@@ -23,14 +22,10 @@ export interface Inspection {
 async function rolesOf(file: string): Promise<'recording' | 'character' | 'both'> {
   if (characterPath(file) !== file) return 'character';
   if (file === DEMO || (await stat(file).catch(() => undefined))?.isDirectory()) return 'recording';
-  const source = await fileSource(file);
-  refuseEmpty(source);
-  const kind = await sniff(source);
-  if (kind === 'binary') {
-    const remedy = 'Name a ROS bag, MCAP, BVH, glTF, VRM, VRMA, URDF, xacro, JSON or a table of joint positions.';
-    throw new InputError({ file, cause: 'it is neither a recording nor a character that Standin reads', remedy });
-  }
-  return kind === 'xml' ? 'character' : kind === 'bvh' || kind === 'gltf' ? 'both' : 'recording';
+  const { format } = await recogniseFile(file);
+  if (format) return format.character ? (format.recording ? 'both' : 'character') : 'recording';
+  const remedy = `Name a ${formatsThatOpen('recording', 'character')}.`;
+  throw new InputError({ file, cause: 'it is neither a recording nor a character that Standin reads', remedy });
 }
 
 function refusal(error: unknown): InputError {

@@ -1,0 +1,158 @@
+// Every file format, a row each. A row imports its reader or writer only when that is called, as some are heavy.
+import type { Recording, RecordingOptions } from '../body/recording.js';
+import { InputError } from '../errors.js';
+import type { Character } from '../rig/character.js';
+import { fileSource, refuseEmpty, startsWith, type ByteSource } from './bytes.js';
+import type { OpenMotionWriter } from './motion-writer.js';
+import { peekText } from './text.js';
+
+/** How a file opens. */
+interface Head {
+  readonly bytes: Uint8Array;
+  /** Gunzipped and decoded, from the first character that is not a space. */
+  readonly text: string;
+  /** For a format that cannot be told by its head alone. */
+  readonly source: ByteSource;
+}
+
+export interface Format {
+  /** For messages. */
+  readonly name: string;
+  /** Whether a file is of this format. The first row that says so has it. Without this, the format is only written. */
+  readonly recognises?: (head: Head) => boolean | Promise<boolean>;
+  /** `path` is where the file lies, for those that name other files. */
+  readonly recording?: (source: ByteSource, options: RecordingOptions, path: string) => Promise<Recording>;
+  /** A dropped file has no folder of the user's around it. */
+  readonly character?: (source: ByteSource, path: string, isDropped: boolean) => Promise<Character>;
+  /** Which of the two a file that can be both is meant as. By default it is a recording. */
+  readonly isMeantAsCharacter?: (source: ByteSource) => Promise<boolean>;
+  readonly writer?: { readonly extensions: readonly string[]; readonly load: () => Promise<OpenMotionWriter> };
+  /** For searching folders: extensions that promise motion, and those that recordings share with other things. */
+  readonly motionExtensions?: readonly string[];
+  readonly sharedExtensions?: readonly string[];
+}
+
+const isText = ({ text }: Head): boolean => !text.includes('\0');
+const opensWith =
+  (...magics: string[]) =>
+  ({ bytes }: Head): boolean =>
+    magics.some((magic) => startsWith(bytes, magic));
+const isJson = (head: Head): boolean => isText(head) && /^(\{\s*["}]|\[\s*[[{\]\d"-])/.test(head.text);
+const isXml = (head: Head): boolean => isText(head) && /^<|<robot[\s>]/.test(head.text);
+const topElementOf = ({ text }: Head): string | undefined =>
+  /<([\w:]+)/.exec(text.replace(/<!--[^]*?(-->|$)/g, ''))?.[1];
+
+/** Bytes of a glTF that are searched for a mesh. Its JSON comes first. */
+const GLTF_JSON_BYTES = 16 << 20;
+
+const refusing =
+  (cause: string, remedy: string) =>
+  ({ name }: ByteSource): never => {
+    throw new InputError({ file: name, cause, remedy });
+  };
+const refuseFbx = refusing(
+  'it is an FBX file, which Standin does not read',
+  'Convert it to GLB: in Blender, File > Import > FBX, then File > Export > glTF 2.0; or run FBX2glTF --binary.',
+);
+
+export const FORMATS: readonly Format[] = [
+  {
+    name: 'ROS bag',
+    recognises: opensWith('#ROSBAG'),
+    motionExtensions: ['.bag'],
+    recording: async (source, options) => (await import('./rosbag/recording.js')).openRosbag(source, options),
+  },
+  {
+    name: 'MCAP',
+    // A ROS 2 bag may also be SQLite, or either of the two compressed whole by Zstandard.
+    recognises: opensWith('\x89MCAP', 'SQLite format 3', '\x28\xb5\x2f\xfd'),
+    motionExtensions: ['.mcap', '.db3'],
+    recording: async (source, options) => (await import('./ros2bag/recording.js')).openRos2Bag(source, options),
+    writer: { extensions: ['.mcap'], load: async () => (await import('./ros2bag/writer.js')).openMcapWriter },
+  },
+  {
+    name: 'FBX',
+    recognises: ({ text }) => /^(Kaydara|;) FBX/.test(text),
+    motionExtensions: ['.fbx'],
+    recording: refuseFbx,
+    character: refuseFbx,
+  },
+  {
+    name: 'glTF',
+    recognises: (head) =>
+      opensWith('glTF')(head) ||
+      (isJson(head) && /^\{[^]*"(asset|accessors|bufferViews|buffers|scenes)"\s*:/.test(head.text)),
+    motionExtensions: ['.vrma'],
+    sharedExtensions: ['.glb', '.gltf'],
+    recording: async (source, options, path) =>
+      (await import('./gltf/recording.js')).openGltfRecording(source, path, options),
+    character: async (source, path) => (await import('./gltf/character.js')).readGltfCharacter(source, path),
+    isMeantAsCharacter: async (source) => Buffer.from(await source.read(0, GLTF_JSON_BYTES)).includes('"primitives"'),
+    writer: { extensions: ['.glb'], load: async () => (await import('./gltf/glb-writer.js')).openGlbWriter },
+  },
+  {
+    name: 'JSON',
+    recognises: isJson,
+    sharedExtensions: ['.json', '.jsonl'],
+    recording: async (source, options) => (await import('./json/recording.js')).openJsonRecording(source, options),
+    writer: { extensions: ['.jsonl'], load: async () => (await import('./joint-states/jsonl.js')).openJsonlWriter },
+  },
+  {
+    name: 'MJCF',
+    // A URDF may hold a <mujoco> element too, further in.
+    recognises: (head) => isXml(head) && topElementOf(head) === 'mujoco',
+    character: refusing('it is a MuJoCo model (MJCF), which Standin does not read', "Name the robot's URDF."),
+  },
+  {
+    name: 'URDF',
+    recognises: isXml,
+    character: async (source, path, isDropped) =>
+      (await import('./urdf/character.js')).readUrdfCharacter(source, path, isDropped),
+  },
+  {
+    name: 'BVH',
+    recognises: (head) => isText(head) && /^[ \t]*(HIERARCHY\b|ROOT[ \t]+[^\n{]*\s*\{)/im.test(head.text),
+    motionExtensions: ['.bvh'],
+    recording: async (source, options) => (await import('./bvh/recording.js')).openBvhRecording(source, options),
+    character: async (source) => (await import('./bvh/character.js')).readBvhCharacter(source),
+    writer: { extensions: ['.bvh'], load: async () => (await import('./bvh/writer.js')).openBvhWriter },
+  },
+  {
+    name: 'VRM animation',
+    writer: { extensions: ['.vrma'], load: async () => (await import('./gltf/vrma-writer.js')).openVrmaWriter },
+  },
+  {
+    name: 'USD',
+    writer: { extensions: ['.usda', '.usdz'], load: async () => (await import('./usd/writer.js')).openUsdWriter },
+  },
+  // Last, as it takes any other text.
+  {
+    name: 'a table of joint positions',
+    recognises: isText,
+    motionExtensions: ['.skeleton'],
+    sharedExtensions: ['.csv', '.tsv', '.txt'],
+    recording: async (source, options) => (await import('./table/recording.js')).openTableRecording(source, options),
+    writer: { extensions: ['.csv'], load: async () => (await import('./joint-states/csv.js')).openCsvWriter },
+  },
+];
+
+/** Opens a file, and finds its format by its content. `name` is for messages. */
+export async function recogniseFile(path: string, name = path): Promise<{ source: ByteSource; format?: Format }> {
+  const source = await fileSource(path, name);
+  refuseEmpty(source);
+  const head = { bytes: await source.read(0, 64), text: (await peekText(source)).trimStart(), source };
+  for (const format of FORMATS) if (await format.recognises?.(head)) return { source, format };
+  return { source };
+}
+
+/** Names the formats that open as any of these, for a remedy. */
+export function formatsThatOpen(...roles: ('recording' | 'character')[]): string {
+  const names = FORMATS.filter((format) => roles.some((role) => format[role])).map(({ name }) => name);
+  return new Intl.ListFormat('en-GB', { type: 'disjunction' }).format(names);
+}
+
+/** Whether a name ends as a row lists, be the file compressed or not. */
+export function hasExtension(file: string, kind: 'motionExtensions' | 'sharedExtensions'): boolean {
+  const name = file.toLowerCase().replace(/\.(gz|zstd)$/, '');
+  return FORMATS.some((format) => format[kind]?.some((extension) => name.endsWith(extension)));
+}
