@@ -8,8 +8,9 @@ import { writeWholeFile } from '../formats/output-file.js';
 import { stemOf } from '../formats/stem.js';
 import type { Cast, Performance } from '../pipeline/cast.js';
 import { performRecording, type PerformOptions } from '../clean/perform-recording.js';
+import { partOf, type TimeRange } from './map-range.js';
 
-export interface MapOptions extends PerformOptions {
+export interface MapOptions extends PerformOptions, TimeRange {
   /** Called with the share of the frames that is done. */
   readonly onProgress?: (share: number) => void;
 }
@@ -27,14 +28,15 @@ export async function mapRecording(
   recording: Recording,
   cast: Cast,
   file: string,
-  options: MapOptions = {},
+  options: MapOptions & { readonly draftTag?: string } = {},
 ): Promise<void> {
   const { onWarning: warn = () => {}, onProgress = () => {} } = options;
-  const { kind, frameCount, duration } = recording;
+  const { kind } = recording;
   const openWriter = await writerFor(file);
   const files = outputsOf(file, options.performers);
   const read = new FileSet([recording.name, ...cast.files]);
   for (const output of files) read.refuseAsOutput(output);
+  const { skipped, frameCount, startTime, duration } = await partOf(recording, options);
   const motion = { name: stemOf(recording.name), character: cast.character, kind, frameCount, duration, warn };
 
   const writeFrames = async (writers: readonly MotionWriter[]): Promise<void> => {
@@ -43,9 +45,11 @@ export async function mapRecording(
     const ids = new Set<string>();
     for await (const { time, source, performances } of performRecording(recording, cast, options)) {
       last = performances;
-      for (const { slot, pose } of performances) await writers[slot].write(time, pose, source);
       for (const { id } of source.bodies) ids.add(id);
-      onProgress(++done / frameCount);
+      if (done >= skipped)
+        for (const { slot, pose } of performances) await writers[slot].write(time - startTime, pose, source);
+      onProgress(++done / (skipped + frameCount));
+      if (options.end !== undefined && done === skipped + frameCount) break;
     }
     if (options.performer !== undefined && !ids.has(options.performer)) {
       const remedy = `Its performers are: ${[...ids].slice(0, 20).join(', ')}.`;
@@ -62,8 +66,11 @@ export async function mapRecording(
     const next = files.at(writers.length);
     if (next === undefined) return writeFrames(writers);
     const { channels, humanoid } = cast.plan;
-    return writeWholeFile(next, async (sink) =>
-      openFrom([...writers, await openWriter(sink, { ...motion, file: next, channels, bones: humanoid?.bones })]),
+    return writeWholeFile(
+      next,
+      async (sink) =>
+        openFrom([...writers, await openWriter(sink, { ...motion, file: next, channels, bones: humanoid?.bones })]),
+      options.draftTag,
     );
   };
   await openFrom([]);

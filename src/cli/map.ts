@@ -1,13 +1,12 @@
 import { Option, type Command } from 'commander';
-import type { Recording, RecordingOptions } from '../body/recording.js';
+import type { RecordingOptions } from '../body/recording.js';
 import { InputError } from '../errors.js';
 import { FileSet } from '../formats/file-identity.js';
 import { isStray } from '../formats/find-recordings.js';
 import { OUTPUT_EXTENSIONS, writerFor } from '../formats/open-writer.js';
-import { UNIT_WORDS } from '../recognise/points/units.js';
 import type { CastOptions } from '../stage/cast.js';
 import type { MapOptions } from '../batch/map-recording.js';
-import { frameRate, withPerformanceOptions, withRecordingOptions } from './options.js';
+import { frameRate, seconds, withPerformanceOptions, withRecordingOptions } from './options.js';
 import { complain, inform, progressOf, warn } from './report.js';
 
 interface Flags extends RecordingOptions, CastOptions, MapOptions {
@@ -29,17 +28,10 @@ export function addMapCommand(program: Command): void {
     .argument('<input...>', 'recordings, folders of recordings, or "demo"')
     .requiredOption('-o, --output <output>', 'a file, whose extension picks the format; or a folder')
     .addOption(format.choices(OUTPUT_EXTENSIONS.map((extension) => extension.slice(1))))
-    .option('--resample <rate>', 'write this many frames a second, instead of one for each source frame', frameRate);
+    .option('--resample <rate>', 'write this many frames a second, instead of one for each source frame', frameRate)
+    .option('--start <seconds>', 'write from this time on, counted from the first frame', seconds)
+    .option('--end <seconds>', 'write up to this time', seconds);
   withRecordingOptions(withPerformanceOptions(command)).action(map);
-}
-
-/** People who want an output at 30 frames a second reach for --fps first. */
-function warnOfOwnRate({ name, frameCount, duration, assumed }: Recording, { fps, resample }: Flags): void {
-  if (fps === undefined || resample !== undefined || duration === 0) return;
-  const rate = (frameCount - 1) / duration;
-  if (Math.abs(rate / fps - 1) < 0.05 || assumed.times?.startsWith(UNIT_WORDS.frames)) return;
-  const own = `it keeps its own times, at ${Number(rate.toPrecision(3))} frames a second`;
-  warn(`${name}: ${own}. --fps is for files without times; --resample ${fps} sets the rate of the output.`);
 }
 
 function warnOfStrays(strays: readonly string[]): void {
@@ -52,14 +44,12 @@ async function map(paths: string[], flags: Flags): Promise<void> {
   const { listInputs, namerIn, namesFolder } = await import('./map-files.js');
   const intoFolder = namesFolder(paths, flags.output, flags.format);
   if (!intoFolder) await writerFor(flags.output);
-  const [{ loadCast }, { openRecording }, { mapRecording, outputsOf }, { resample }, { naturalFormatOf }] =
-    await Promise.all([
-      import('../stage/cast.js'),
-      import('../formats/open-recording.js'),
-      import('../batch/map-recording.js'),
-      import('../body/resample.js'),
-      import('../formats/display.js'),
-    ]);
+  const [{ loadCast }, { openJob, runJob }, { outputsOf }, { naturalFormatOf }] = await Promise.all([
+    import('../stage/cast.js'),
+    import('../batch/job.js'),
+    import('../batch/map-recording.js'),
+    import('../formats/display.js'),
+  ]);
   const cast = await loadCast(flags);
   cast.character.warnings.forEach(warn);
   const settings = [flags.character, flags.mapping, flags.path, flags.layout];
@@ -71,7 +61,8 @@ async function map(paths: string[], flags: Flags): Promise<void> {
 
   for (const [index, input] of inputs.entries()) {
     try {
-      const recording = await openRecording(input.path, flags).catch((error: unknown) => {
+      const job = { input: input.path, recordingOptions: flags, resample: flags.resample, mapOptions: flags };
+      const recording = await openJob(job).catch((error: unknown) => {
         if (!input.found || !isStray(input.path, error)) throw error;
         strays.push(input.path);
       });
@@ -79,11 +70,8 @@ async function map(paths: string[], flags: Flags): Promise<void> {
       const file = fileFor(input);
       const outputs = outputsOf(file, flags.performers);
       for (const output of outputs) read.refuseAsOutput(output);
-      recording.warnings.forEach(warn);
-      warnOfOwnRate(recording, flags);
       const onProgress = progressOf(input.path + (inputs.length > 1 ? ` (${index + 1} of ${inputs.length})` : ''));
-      const timed = flags.resample === undefined ? recording : resample(recording, flags.resample);
-      await mapRecording(timed, cast, file, { ...flags, onWarning: warn, onProgress });
+      await runJob({ ...job, output: file }, cast, { onWarning: warn, onProgress }, recording);
       if (intoFolder) inform(`${input.path} -> ${outputs.join(', ')}`);
     } catch (error) {
       complain(error);

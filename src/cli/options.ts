@@ -12,6 +12,9 @@ export function numberBetween(lowest: number, highest: number, { whole = false }
 
 export const frameRate = numberBetween(...FPS_RANGE);
 
+/** A time in a recording. */
+export const seconds = numberBetween(0, 1e9);
+
 /** The flags of `RecordingOptions`, for every command that reads recordings. */
 export function withRecordingOptions(command: Command): Command {
   const sides = new Option('--sides <sides>', "whether a tracker's left and right are the performer's own");

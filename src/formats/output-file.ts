@@ -1,5 +1,5 @@
 import { randomBytes } from 'node:crypto';
-import { rmSync } from 'node:fs';
+import { existsSync, mkdirSync, rmSync } from 'node:fs';
 import { open, rename } from 'node:fs/promises';
 import { basename, dirname, join } from 'node:path';
 import { codeOf, InputError } from '../errors.js';
@@ -10,20 +10,47 @@ const unfinished = new Set<string>();
 
 /** Removes what unfinished writes have left, for a process that is about to exit. */
 export function discardUnfinishedFiles(): void {
-  for (const path of unfinished) rmSync(path, { force: true });
+  for (const path of unfinished) if (existsSync(path)) rmSync(path, { force: true });
+}
+
+export const newDraftTag = (): string => randomBytes(4).toString('hex');
+const draftOf = (path: string, tag: string): string => join(dirname(path), `.${basename(path)}.${tag}.part`);
+
+/** Runs `work`, and then removes the drafts of `paths` under `tag`. A thread that is ended cannot remove its own. */
+export async function withDrafts<Value>(
+  paths: readonly string[],
+  tag: string,
+  work: () => Promise<Value>,
+): Promise<Value> {
+  const drafts = paths.map((path) => draftOf(path, tag));
+  for (const draft of drafts) unfinished.add(draft);
+  try {
+    return await work();
+  } finally {
+    for (const draft of drafts) {
+      if (existsSync(draft)) rmSync(draft);
+      unfinished.delete(draft);
+    }
+  }
 }
 
 /**
  * Writes a file beside its destination and moves it there once `write` has succeeded, so that a failure or an
  * interruption leaves neither a partial file nor a damaged earlier one.
  */
-export async function writeWholeFile(path: string, write: (sink: ByteSink) => Promise<void>): Promise<void> {
-  const draft = join(dirname(path), `.${basename(path)}.${randomBytes(4).toString('hex')}.part`);
+export function writeWholeFile(
+  path: string,
+  write: (sink: ByteSink) => Promise<void>,
+  tag = newDraftTag(),
+): Promise<void> {
+  return withDrafts([path], tag, () => writeThrough(draftOf(path, tag), path, write));
+}
+
+async function writeThrough(draft: string, path: string, write: (sink: ByteSink) => Promise<void>): Promise<void> {
   const refuse = (error: unknown): never => {
     throw explainWriteFailure(path, error);
   };
   const file = await open(draft, 'wx').catch(refuse);
-  unfinished.add(draft);
   const waiting: Uint8Array[] = [];
   let waitingBytes = 0;
   const flush = async (): Promise<void> => {
@@ -46,8 +73,14 @@ export async function writeWholeFile(path: string, write: (sink: ByteSink) => Pr
     await rename(draft, path).catch(refuse);
   } finally {
     await file.close();
-    rmSync(draft, { force: true });
-    unfinished.delete(draft);
+  }
+}
+
+export function makeFolderFor(file: string): void {
+  try {
+    mkdirSync(dirname(file), { recursive: true });
+  } catch (error) {
+    throw explainWriteFailure(dirname(file), error);
   }
 }
 

@@ -26,7 +26,12 @@ const performing = z.strictObject({
 });
 
 export const pipelineOptions = performing.extend({ kind: z.enum(['tracker', 'clip']).optional() });
-export const mapOptions = performing.extend({ onWarning: callback.optional(), onProgress: callback.optional() });
+export const mapOptions = performing.extend({
+  start: z.number().min(0).optional(),
+  end: z.number().min(0).optional(),
+  onWarning: callback.optional(),
+  onProgress: callback.optional(),
+});
 
 /** A misspelt option is refused, as no later release could then give its name a meaning without breaking someone. */
 export function checkOptions(caller: string, schema: z.ZodObject, options: unknown): void {
