@@ -4,10 +4,9 @@ import { join } from 'node:path';
 import { codeOf, InputError } from '../errors.js';
 import { FileSet } from './file-identity.js';
 import { NotARecording } from './not-a-recording.js';
+import { hasExtension } from './table-of-formats.js';
 
-/** Names that promise motion, and names that recordings share with other things. */
-const MOTION = /\.(bvh|bag|mcap|db3|vrma|skeleton|fbx)(\.gz|\.zstd)?$/i;
-const GENERAL = /\.(csv|tsv|txt|json|jsonl|glb|gltf)(\.gz)?$/i;
+const promisesMotion = (name: string): boolean => hasExtension(name, 'motionExtensions');
 const BAG_PART = /\.(mcap|db3)(\.zstd)?$/i;
 
 const byName = new Intl.Collator('en', { numeric: true }).compare;
@@ -37,7 +36,9 @@ function isRos2Bag(folder: string): boolean {
   const names = namesIn(folder);
   const parts = names.filter((name) => BAG_PART.test(name));
   if (names.includes('metadata.yaml')) return parts.length > 0;
-  const holdsMore = names.some((name) => !parts.includes(name) && (MOTION.test(name) || isFolder(join(folder, name))));
+  const holdsMore = names.some(
+    (name) => !parts.includes(name) && (promisesMotion(name) || isFolder(join(folder, name))),
+  );
   const stems = parts.map((name) => name.replace(BAG_PART, ''));
   const bags = new Set(stems.map((stem) => stem.replace(/_\d+$/, '')));
   return !holdsMore && bags.size === 1 && stems.some((stem) => stem.endsWith('_0'));
@@ -68,6 +69,6 @@ export function filesUnder(folder: string, avoided: FileSet): string[] {
 
 /** Whether a file that was found in a folder, and did not open, was never meant as a recording. */
 export function isStray(path: string, error: unknown): boolean {
-  if (!(error instanceof InputError) || MOTION.test(path) || isFolder(path)) return false;
-  return !GENERAL.test(path) || error instanceof NotARecording;
+  if (!(error instanceof InputError) || promisesMotion(path) || isFolder(path)) return false;
+  return !hasExtension(path, 'sharedExtensions') || error instanceof NotARecording;
 }
