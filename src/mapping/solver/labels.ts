@@ -1,19 +1,26 @@
 import { leadsDown, legsOf, type Anatomy, type Limb } from '../../recognise/creature/anatomy.js';
+import { LEVEL } from '../../recognise/creature/branches.js';
+
+/** A tail ends a share of the character's size behind the hips, and rises at most a share of its own length. */
+const TAIL = { behind: 0.3, rise: 0.3 };
+/** A foot within this share of its leg's length of the hips' middle is a middle one. */
+const MIDDLE_LEG = 0.25;
 
 function kindOf(anatomy: Anatomy, limb: Limb): string {
   const { limbs, linkage, hips } = anatomy;
   if (limb.isLeg) return 'leg';
   if (limb.isInner || leadsDown(anatomy, limb)) return 'trunk';
   if (limb.side !== 0 || (limb.elbow && limb.variables.length > 3)) return 'arm';
-  if (limb.tip[0] - hips.at[0] < -0.3 * linkage.size && limb.tip[2] < limb.root[2] + 0.3 * limb.length) return 'tail';
-  const isOnTop = limbs.every((other) => other.root[2] <= limb.root[2] + 0.05 * linkage.size);
+  if (limb.tip[0] - hips.at[0] < -TAIL.behind * linkage.size && limb.tip[2] < limb.root[2] + TAIL.rise * limb.length)
+    return 'tail';
+  const isOnTop = limbs.every((other) => other.root[2] <= limb.root[2] + LEVEL * linkage.size);
   return isOnTop && limbs.length > 1 ? 'head' : 'chain';
 }
 
 function rankOf(anatomy: Anatomy, limb: Limb): string {
   if (!limb.isLeg || legsOf(anatomy).length < 3) return '';
   const ahead = (limb.tip[0] - anatomy.hips.at[0]) / limb.length;
-  return ahead > 0.25 ? 'front' : ahead < -0.25 ? 'hind' : 'middle';
+  return ahead > MIDDLE_LEG ? 'front' : ahead < -MIDDLE_LEG ? 'hind' : 'middle';
 }
 
 /** What to call each chain, such as "front left leg". Those that would be called the same are numbered. */

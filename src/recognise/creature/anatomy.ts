@@ -4,28 +4,26 @@ import { IDENTITY, newQuat } from '../../math/rotations.js';
 import { anyPerpendicular, FORWARD, LEFT, newVec3, UP } from '../../math/vectors.js';
 import type { Character } from '../../rig/character.js';
 import { axesBetween, BASE, commonAncestor, type Linkage, type Point } from '../../ik/linkage.js';
-import { cutIntoBranches, type Branch, type Tree } from './branches.js';
+import { cutIntoBranches, FULL_LIMB_AXES, type Branch, type Tree } from './branches.js';
 import { ballsOf, type Ball } from './bulk.js';
-import { findElbow, type Elbow } from './elbow.js';
+import { findElbow, type Limb } from './elbow.js';
 import { findLeft, findUp, turnUpright } from './orientation.js';
 import { findRest, foldSign, narrowRanges } from './rest.js';
 import { buildSkeleton } from './skeleton.js';
 import { findLegs, hasWheels } from './stance.js';
 import { findSymmetry } from './symmetry.js';
 
+export type { Limb };
+
+/** Cosines: of directions that count as parallel, and of a mirror plane's normal that counts as sideways. */
+const [PARALLEL, SIDEWAYS] = [0.9, 0.7];
+/** A chain with no twin is on a side if its middle is this share of the character's size from the mirror plane. */
+const OFF_CENTRE = 0.08;
+/** A mast has few axes, is over a share of the character's size long, and rises a share of that in one link. */
+const MAST = { mostAxes: 5, length: 0.5, rise: 0.6 };
+
 export const BASES = ['free', 'wheeled', 'fixed'] as const;
 export type Base = (typeof BASES)[number];
-
-/** A chain of joints that one part of the performer can drive. */
-export interface Limb extends Branch {
-  /** Those of its axes that mimic no other. */
-  readonly variables: readonly number[];
-  /** 1 on the left, −1 on the right, 0 in the middle. */
-  readonly side: number;
-  readonly hasTwin: boolean;
-  readonly isLeg: boolean;
-  readonly elbow?: Elbow;
-}
 
 /** What a character's tree and geometry show of it. Plain data. */
 export interface Anatomy {
@@ -55,9 +53,10 @@ function treeOf(character: Character, turn: ReadonlyQuat): Tree {
 
 function findTurn(character: Character, { up: givenUp, forward }: Bearings): quat {
   let up = givenUp ?? findUp(treeOf(character, IDENTITY));
-  if (forward && Math.abs(vec3.dot(forward, up)) > 0.9) up = Math.abs(forward[2]) < 0.9 ? UP : cross(forward, LEFT);
+  if (forward && Math.abs(vec3.dot(forward, up)) > PARALLEL)
+    up = Math.abs(forward[2]) < PARALLEL ? UP : cross(forward, LEFT);
   if (forward) return turnUpright(up, cross(up, forward));
-  const upright = turnUpright(up, Math.abs(up[1]) < 0.9 ? LEFT : anyPerpendicular(newVec3(), up));
+  const upright = turnUpright(up, Math.abs(up[1]) < PARALLEL ? LEFT : anyPerpendicular(newVec3(), up));
   const left = findLeft(character.rig, treeOf(character, upright), vec3.transformQuat(newVec3(), FORWARD, upright));
   return quat.multiply(newQuat(), turnUpright(UP, left), upright);
 }
@@ -65,25 +64,26 @@ function findTurn(character: Character, { up: givenUp, forward }: Bearings): qua
 /** A mast that carries something at its top is two chains, as a spine and a head are. */
 function splitMast({ axes, size }: Linkage, branch: Branch): Branch[] {
   const cut = branch.axes.findIndex(
-    (axis, index) => index > 0 && axes[axis].origin[2] - axes[axis - 1].origin[2] > 0.6 * branch.length,
+    (axis, index) => index > 0 && axes[axis].origin[2] - axes[axis - 1].origin[2] > MAST.rise * branch.length,
   );
-  const isMast = cut > 0 && branch.axes.length <= 5 && branch.length > 0.5 * size && !branch.isInner;
+  const isMast =
+    cut > 0 && branch.axes.length <= MAST.mostAxes && branch.length > MAST.length * size && !branch.isInner;
   if (!isMast) return [branch];
   const top = axes[branch.axes[cut]].origin;
   const height = vec3.distance(top, branch.root);
-  const head = {
-    axes: branch.axes.slice(cut),
-    parent: branch.axes[cut - 1],
-    root: top,
-    length: branch.length - height,
-  };
   return [
     { ...branch, axes: branch.axes.slice(0, cut), isInner: true, tip: top, length: height },
-    { ...branch, ...head },
+    {
+      ...branch,
+      axes: branch.axes.slice(cut),
+      parent: branch.axes[cut - 1],
+      root: top,
+      length: branch.length - height,
+    },
   ];
 }
 
-/** Works out what a character is, from its tree and geometry. */
+/** Cuts a character's tree into chains, pairs them by mirror symmetry, and finds its legs, elbows and rest pose. */
 export function understand(character: Character, bearings: Bearings = {}): Anatomy {
   const turn = findTurn(character, bearings);
   const tree = treeOf(character, turn);
@@ -94,10 +94,10 @@ export function understand(character: Character, bearings: Bearings = {}): Anato
 
   const sideOf = (branch: Branch): number => {
     const pair = symmetry.twins.find((twins) => twins.includes(branch));
-    if (pair && Math.abs(symmetry.across[1]) > 0.7)
+    if (pair && Math.abs(symmetry.across[1]) > SIDEWAYS)
       return Math.sign(symmetry.across[1]) * (pair[0] === branch ? 1 : -1);
     const offset = minus(centroid([branch.root, branch.tip]), symmetry.centre)[1];
-    return tree.branches.length > 1 && Math.abs(offset) > 0.08 * size ? Math.sign(offset) : 0;
+    return tree.branches.length > 1 && Math.abs(offset) > OFF_CENTRE * size ? Math.sign(offset) : 0;
   };
   // Joints that carry the whole of a walking character only repeat what its free base does.
   const leaves = tree.branches.filter((branch) => !branch.isInner).map((branch) => branch.parent);
@@ -109,7 +109,7 @@ export function understand(character: Character, bearings: Bearings = {}): Anato
       const variables = branch.axes.filter((axis) => axes[axis].leader === axis);
       const [side, isLeg, hasTwin] = [sideOf(branch), legs.includes(branch), symmetry.twins.flat().includes(branch)];
       // A neck or a tail curls evenly, and folds nowhere in particular.
-      const isNeck = !isLeg && branch.axes.length < 5 && tree.branches.length > 1;
+      const isNeck = !isLeg && branch.axes.length < FULL_LIMB_AXES && tree.branches.length > 1;
       const curls = side === 0 && (isNeck || axes[branch.axes[0]].joint < 0);
       const elbow = curls ? undefined : findElbow(tree.linkage, branch);
       const limb = { ...branch, variables, side, hasTwin, isLeg, elbow };

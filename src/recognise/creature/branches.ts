@@ -4,9 +4,22 @@ import { centroid, minus, plus } from '../../math/new-vectors.js';
 import { newVec3, rejectAxis } from '../../math/vectors.js';
 import { BASE, type Axis, type Linkage } from '../../ik/linkage.js';
 import { farEnd, type Ball } from './bulk.js';
+import { AXES_PER_BONE } from './skeleton.js';
 
 /** Beside others, a subtree shorter than this share of the character's size is a finger, an ear or the like. */
 const DIGIT = 0.25;
+/** It takes five axes to place a hand or a foot and aim it. A chain with fewer is a neck, a tail or a plain leg. */
+export const FULL_LIMB_AXES = 5;
+/** A wheel's axle has at most this sine to the floor. Its body's offset and its height are shares of the size. */
+const WHEEL = { tilt: 0.3, offCentre: 0.03, height: 0.45 };
+/** The least cosine between the axle of two wheels and the line that joins them. */
+const ON_ONE_AXLE = 0.9;
+/** Heights within this share of the character's size are level. */
+export const LEVEL = 0.05;
+/** A hand's greatest and usual length, as shares of its limb's span; and the least that is judged, as one of the size. */
+const HAND = { longest: 0.6, usual: 0.18, leastJudged: 0.15 };
+/** The last bone of a limb of over two bones is a paw or a hand: this share of the bone before it. */
+const PAW = 0.5;
 
 /** A run of axes with no fork in it. */
 export interface Branch {
@@ -31,22 +44,27 @@ export interface Tree {
 }
 
 function findWheels(axes: readonly Axis[], children: number[][], balls: Ball[][], size: number): number[] {
-  const floor = least(balls.flat().map((ball) => ball.at[2] - ball.radius));
+  const floor = least(balls.flat().map((ball) => ball.at[2]));
   const isWheel = (index: number): boolean => {
     const { slides, lower, upper, direction, origin } = axes[index];
     if (index <= BASE || slides || upper - lower < 4 * Math.PI || children[index].length > 0) return false;
     const lever = rejectAxis(newVec3(), minus(centroid(balls[index].map((ball) => ball.at)), origin), direction);
-    return Math.abs(direction[2]) < 0.3 && vec3.length(lever) < 0.03 * size && origin[2] - floor < 0.45 * size;
+    return (
+      Math.abs(direction[2]) < WHEEL.tilt &&
+      vec3.length(lever) < WHEEL.offCentre * size &&
+      origin[2] - floor < WHEEL.height * size
+    );
   };
   const wheels = [...axes.keys()].filter(isWheel);
   // The last joints of two arms can look the same, but they lie along the line from the body, not across it.
   const areAbreast = (a: number, b: number): boolean => {
     const between = minus(axes[a].origin, axes[b].origin);
-    return Math.abs(vec3.dot(between, axes[a].direction)) > 0.9 * vec3.length(between);
+    return Math.abs(vec3.dot(between, axes[a].direction)) > ON_ONE_AXLE * vec3.length(between);
   };
   return wheels.length > 2 || (wheels.length === 2 && areAbreast(wheels[0], wheels[1])) ? wheels : [];
 }
 
+/** Cuts the tree of axes at its forks, depth first. */
 export function cutIntoBranches(axes: readonly Axis[], allBalls: readonly Ball[]): Tree {
   const children = axes.map((): number[] => []);
   axes.forEach(({ parent }, axis) => axis > BASE && children[parent].push(axis));
@@ -79,7 +97,7 @@ export function cutIntoBranches(axes: readonly Axis[], allBalls: readonly Ball[]
     const isHead = (axis: number): boolean =>
       long.length === 1 &&
       axes[axes[frame].parent].parent <= BASE &&
-      axes[axis].origin[2] > Math.max(axes[long[0]].origin[2] + 0.05 * size, axes[frame].origin[2] - 0.05 * size);
+      axes[axis].origin[2] > Math.max(axes[long[0]].origin[2] + LEVEL * size, axes[frame].origin[2] - LEVEL * size);
     return all.filter((axis) => (isLong(axis) || isHead(axis)) && isDriven(axis));
   };
   const subtree = (axis: number): number[] => [axis, ...children[axis].flatMap(subtree)];
@@ -92,15 +110,14 @@ export function cutIntoBranches(axes: readonly Axis[], allBalls: readonly Ball[]
     const rolling = joints.filter((ball) => wheels.includes(ball.frame));
     const end = farEnd(rolling.length > 0 ? rolling : [...joints, ...carried.flatMap((frame) => own[frame])], origin);
     const extent = vec3.distance(end, origin);
-    // After five joints comes a hand or a foot, so an end far away is a careless centre of mass.
-    const furthest =
-      run.length < 5 ? Infinity : 0.6 * most(run.map((axis) => vec3.distance(axes[axis].origin, origin)));
-    const isCareless = joint >= 0 && extent > furthest && furthest > 0.15 * size;
-    if (isCareless) return plus(origin, minus(end, origin), (0.3 * furthest) / extent);
+    // A full limb ends in a hand or a foot, so an end far away is a careless centre of mass.
+    const span = most(run.map((axis) => vec3.distance(axes[axis].origin, origin)));
+    const isJudged = joint >= 0 && run.length >= FULL_LIMB_AXES && HAND.longest * span > HAND.leastJudged * size;
+    if (isJudged && extent > HAND.longest * span) return plus(origin, minus(end, origin), (HAND.usual * span) / extent);
     if (joint >= 0 || extent > 0) return end;
     // A last bone has no end of its own, so it carries on from the one before.
     const before = axes[Math.max(BASE, axes[last - 2].parent)].origin;
-    return plus(origin, minus(origin, before), run.length > 6 ? 0.5 : 1);
+    return plus(origin, minus(origin, before), run.length > 2 * AXES_PER_BONE ? PAW : 1);
   };
 
   const branches: Branch[] = [];

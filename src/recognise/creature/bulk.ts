@@ -1,7 +1,7 @@
 import { vec3, type ReadonlyVec3 } from 'gl-matrix';
 import { pointsIn } from '../../math/flat.js';
 import { most } from '../../math/lists.js';
-import { centroid, minus, plus, scaled } from '../../math/new-vectors.js';
+import { centroid, plus, scaled } from '../../math/new-vectors.js';
 import { newVec3 } from '../../math/vectors.js';
 import type { Character } from '../../rig/character.js';
 import type { Point } from '../../ik/linkage.js';
@@ -16,6 +16,8 @@ export interface Ball extends Point {
 
 /** A link reaches about this many times as far from its joint as its centre of mass lies. */
 const BEYOND_CENTRE = 1.8;
+/** Shares of the furthest distance: that known points must reach for guesses to be ignored, and where an end begins. */
+const [TRUSTED_REACH, END_BEGINS] = [0.5, 0.9];
 
 /** All that a robot tells of its body. Bones tell nothing but their joints. */
 export function ballsOf({ rig, bones, surface, collision, masses }: Character, { home, frameOf }: Skeleton): Ball[] {
@@ -36,10 +38,10 @@ export function ballsOf({ rig, bones, surface, collision, masses }: Character, {
 
 /** The middle of the far end of some balls, seen from `origin`. Guesses count only if they reach much further. */
 export function farEnd(balls: readonly Ball[], origin: ReadonlyVec3): ReadonlyVec3 {
-  const distance = (ball: Ball): number => vec3.length(minus(ball.at, origin));
+  const distance = (ball: Ball): number => vec3.distance(ball.at, origin);
   const known = balls.filter((ball) => ball.source !== 'guess');
-  const trusted = most(known.map(distance)) > 0.5 * most(balls.map(distance)) ? known : balls;
+  const trusted = most(known.map(distance)) > TRUSTED_REACH * most(balls.map(distance)) ? known : balls;
   const furthest = most(trusted.map(distance));
-  const far = trusted.filter((ball) => distance(ball) >= 0.9 * furthest);
+  const far = trusted.filter((ball) => distance(ball) >= END_BEGINS * furthest);
   return far.length > 0 ? centroid(far.map((ball) => ball.at)) : origin;
 }

@@ -4,10 +4,24 @@ import { cross, minus, scaled, unit } from '../../math/new-vectors.js';
 import { unwrapAngle } from '../../math/scalars.js';
 import { newVec3, rejectAxis } from '../../math/vectors.js';
 import { pivotOf, type Linkage, type Point } from '../../ik/linkage.js';
-import type { Branch } from './branches.js';
+import { FULL_LIMB_AXES, type Branch } from './branches.js';
 
 /** A limb with less bend than this shows no way of folding. Radians. */
 const NEARLY_STRAIGHT = 0.25;
+
+/** Limits favour a way of folding if they leave this much more room on one side of straight. Radians. */
+const LOPSIDED = 0.5;
+/** A hinge swings a point, rather than twisting it, if the cosine between its axis and the point is below this. */
+const SWINGS = 0.75;
+/** The shortest chain with an elbow, as a share of the character's size; its shortest segment, as a share of itself. */
+const SHORTEST = { limb: 0.27, segment: 0.18 };
+/** How far from the elbow a shoulder and a wrist lie at least, as shares of the furthest joint on their side. */
+const FROM_ELBOW = { shoulder: 0.5, wrist: 0.35 };
+/**
+ * A robot builds a ball joint from three hinges, so its elbow is most often the fourth, even where a long hand or a
+ * broad shoulder puts another nearer the middle. Each place away from there, up to `mostPlaces`, costs a share of merit.
+ */
+const USUAL_ELBOW = { index: 3, mostPlaces: 2, costPerPlace: 0.2 };
 
 /** The joint at which a limb folds in the middle, and the ends of the two segments that meet there. */
 export interface Elbow {
@@ -25,17 +39,29 @@ export interface Elbow {
   readonly reach: number;
 }
 
+/** A chain of joints that one part of the performer can drive. */
+export interface Limb extends Branch {
+  /** Those of its axes that mimic no other. */
+  readonly variables: readonly number[];
+  /** 1 on the left, −1 on the right, 0 in the middle. */
+  readonly side: number;
+  readonly hasTwin: boolean;
+  readonly isLeg: boolean;
+  readonly elbow?: Elbow;
+}
+
 /** The turn about a unit axis that takes one vector towards another. */
 function turnAbout(axis: ReadonlyVec3, from: ReadonlyVec3, to: ReadonlyVec3): number {
   return Math.atan2(vec3.dot(cross(from, to), axis), vec3.dot(rejectAxis(newVec3(), from, axis), to));
 }
 
+/** The hinge that swings both ends of a chain and parts it most evenly. */
 export function findElbow(linkage: Linkage, branch: Branch): Elbow | undefined {
   const { axes } = linkage;
   const { root, tip } = branch;
   const distance = (axis: number, point: ReadonlyVec3): number => vec3.distance(axes[axis].origin, point);
   const swings = (axis: number, point: ReadonlyVec3): boolean =>
-    !axes[axis].slides && Math.abs(vec3.dot(unit(minus(point, axes[axis].origin)), axes[axis].direction)) < 0.75;
+    !axes[axis].slides && Math.abs(vec3.dot(unit(minus(point, axes[axis].origin)), axes[axis].direction)) < SWINGS;
   const beyond = (axis: number): number =>
     most([
       distance(axis, tip),
@@ -44,19 +70,27 @@ export function findElbow(linkage: Linkage, branch: Branch): Elbow | undefined {
   const balance = (axis: number): number => Math.min(distance(axis, root), beyond(axis));
   // A long limb has at least two joints at its shoulder, however far apart they are.
   const candidates = branch.axes
-    .slice(branch.axes.length > 4 ? 2 : 1)
-    .filter((axis) => swings(axis, root) && swings(axis, tip) && balance(axis) > 0.18 * branch.length);
-  // A long hand or a broad shoulder can put another hinge nearer the middle, but the elbow is most often the fourth.
+    .slice(branch.axes.length >= FULL_LIMB_AXES ? 2 : 1)
+    .filter((axis) => swings(axis, root) && swings(axis, tip) && balance(axis) > SHORTEST.segment * branch.length);
   const strayed = (axis: number): number =>
-    axes[axis].joint < 0 ? 0 : Math.min(2, Math.abs(branch.axes.indexOf(axis) - 3));
-  const axis = best(candidates, (candidate) => balance(candidate) * (1 - 0.2 * strayed(candidate)));
-  if (axis === undefined || branch.isInner || branch.length < 0.27 * linkage.size) return undefined;
+    axes[axis].joint < 0
+      ? 0
+      : Math.min(USUAL_ELBOW.mostPlaces, Math.abs(branch.axes.indexOf(axis) - USUAL_ELBOW.index));
+  const axis = best(
+    candidates,
+    (candidate) => balance(candidate) * (1 - USUAL_ELBOW.costPerPlace * strayed(candidate)),
+  );
+  if (axis === undefined || branch.isInner || branch.length < SHORTEST.limb * linkage.size) return undefined;
 
   const { origin, direction, lower, upper, joint } = axes[axis];
   const above = branch.axes.filter((other) => other < axis);
-  const below = branch.axes.filter((other) => other > axis && distance(other, origin) > 0.35 * beyond(axis));
+  const below = branch.axes.filter(
+    (other) => other > axis && distance(other, origin) > FROM_ELBOW.wrist * beyond(axis),
+  );
   const span = most(above.map((other) => distance(other, origin)));
-  const shoulder = above.findLast((other) => swings(other, origin) && distance(other, origin) > 0.5 * span) ?? above[0];
+  const shoulder =
+    above.findLast((other) => swings(other, origin) && distance(other, origin) > FROM_ELBOW.shoulder * span) ??
+    above[0];
   const pointAt = (other: number | undefined): Point =>
     other === undefined ? { frame: branch.axes[branch.axes.length - 1], at: tip } : pivotOf(linkage, other);
   const wrist = pointAt(below.at(-1));
@@ -65,7 +99,7 @@ export function findElbow(linkage: Linkage, branch: Branch): Elbow | undefined {
   const bend = turnAbout(direction, minus(ankle.at, origin), minus(origin, axes[shoulder].origin));
   const straight = unwrapAngle(bend, upper - lower < 2 * Math.PI ? (lower + upper) / 2 : 0);
   const room = Math.min(upper - straight, Math.PI) - Math.min(straight - lower, Math.PI);
-  const byLimits = joint >= 0 && Math.abs(room) > 0.5 ? Math.sign(room) : 0;
+  const byLimits = joint >= 0 && Math.abs(room) > LOPSIDED ? Math.sign(room) : 0;
   const folds = Math.abs(straight) > NEARLY_STRAIGHT && lower <= 0 && upper >= 0 ? -Math.sign(straight) : byLimits;
   const reach = distance(axis, root) + distance(axis, ankle.at) + vec3.distance(ankle.at, tip);
   return { axis, shoulder: pivotOf(linkage, shoulder), wrist, ankle, straight, folds, reach };

@@ -1,5 +1,6 @@
 import { quat, vec3, type ReadonlyQuat, type ReadonlyVec3 } from 'gl-matrix';
 import { readVec3 } from '../../math/flat.js';
+import { cross, minus, unit } from '../../math/new-vectors.js';
 import { anyPerpendicular, FORWARD, LEFT, newVec3, rejectAxis, UP } from '../../math/vectors.js';
 import type { Character } from '../../rig/character.js';
 import { freeRange } from '../../rig/joint-limits.js';
@@ -10,6 +11,9 @@ import { BASE, type Axis } from '../../ik/linkage.js';
 
 /** How far a free bone may pitch, swing sideways and twist, in radians. The second stays short of gimbal lock. */
 const BONE_RANGES = [2, 1.1, 0.6];
+export const AXES_PER_BONE = BONE_RANGES.length;
+/** A bone within this sine of the character's left cannot pitch about it. */
+const SIDEWAYS_BONE = 0.3;
 
 /** A character's axes at home, and what is needed to hang other things on them. */
 export interface Skeleton {
@@ -31,11 +35,11 @@ function speedOf({ joints }: Rig, joint: number): number {
 
 /** Three hinges that stand for a bone: about the character's left, about the third way, and along the bone. */
 function boneDirections(along: ReadonlyVec3): ReadonlyVec3[] {
-  const twist = vec3.length(along) > 1e-9 ? vec3.normalize(newVec3(), along) : UP;
+  const twist = vec3.length(along) > 1e-9 ? unit(along) : UP;
   const pitch = rejectAxis(newVec3(), LEFT, twist);
-  if (vec3.length(pitch) < 0.3) anyPerpendicular(pitch, twist);
+  if (vec3.length(pitch) < SIDEWAYS_BONE) anyPerpendicular(pitch, twist);
   vec3.normalize(pitch, pitch);
-  return [pitch, vec3.cross(newVec3(), twist, pitch), twist];
+  return [pitch, cross(twist, pitch), twist];
 }
 
 /** The axes of a character that `turn` makes face +x with z up. A joint with no room to move counts as fixed. */
@@ -73,7 +77,7 @@ export function buildSkeleton(character: Character, turn: ReadonlyQuat): Skeleto
     } else if (bones.has(node)) {
       const next = children[node].find((child) => bones.has(child));
       const [from, to] = next === undefined ? [Math.max(0, above), node] : [node, next];
-      boneDirections(vec3.subtract(newVec3(), home.positions[to], home.positions[from])).forEach((direction, index) =>
+      boneDirections(minus(home.positions[to], home.positions[from])).forEach((direction, index) =>
         add({ direction, lower: -BONE_RANGES[index], upper: BONE_RANGES[index] }),
       );
     }

@@ -16,12 +16,22 @@ export interface Symmetry {
 
 /** So that a character with hundreds of like limbs is still quick. */
 const MOST_PLANES = 200;
+/** Shares of the character's size: how far a mirrored limb may miss its twin, and roots that count as one point. */
+const [MOST_MISMATCH, SAME_ROOT] = [0.1, 0.01];
+/** A tip's miss counts for less than a root's, since twins may be posed differently. */
+const TIP_WEIGHT = 0.3;
+/** The least share of all axes that a mirror plane must account for. */
+const LEAST_MIRRORED = 0.7;
+/** Weights that choose among planes. A body with two, as a table has, is longer than it is wide; most files use y. */
+const TIE_BREAK = { narrow: 0.2, acrossY: 0.04 };
+/** Radians within which a plane's normal is rounded to an axis. */
+const ROUNDED = 5 * DEGREE;
 
 /** A direction, or the nearest of `candidates` (or its opposite) if one is within `angle`. */
 export function snap(direction: ReadonlyVec3, angle: number, candidates = [FORWARD, LEFT, UP]): ReadonlyVec3 {
   const nearest = best(candidates, (candidate) => Math.abs(vec3.dot(candidate, direction))) ?? direction;
   const cosine = vec3.dot(nearest, direction);
-  return Math.abs(cosine) > Math.cos(angle) ? scaled(nearest, Math.sign(cosine)) : direction;
+  return Math.abs(cosine) >= Math.cos(angle) ? scaled(nearest, Math.sign(cosine)) : direction;
 }
 
 function tryPlane({ linkage, branches }: Tree, across: ReadonlyVec3, centre: ReadonlyVec3): [Symmetry, number] {
@@ -29,34 +39,36 @@ function tryPlane({ linkage, branches }: Tree, across: ReadonlyVec3, centre: Rea
   const offset = (point: ReadonlyVec3): number => vec3.dot(minus(point, centre), across);
   const miss = (a: ReadonlyVec3, b: ReadonlyVec3): number => vec3.distance(plus(a, across, -2 * offset(a)), b);
   const mismatch = (a: Branch, b: Branch): number =>
-    a.axes.length === b.axes.length ? (miss(a.root, b.root) + 0.3 * miss(a.tip, b.tip)) / linkage.size : Infinity;
+    a.axes.length === b.axes.length
+      ? (miss(a.root, b.root) + TIP_WEIGHT * miss(a.tip, b.tip)) / linkage.size
+      : Infinity;
   const twins: [Branch, Branch][] = [];
   const explained = limbs.map((limb) => {
     const match = best(limbs, (other) => -mismatch(limb, other)) ?? limb;
-    if (mismatch(limb, match) > 0.1) return 0;
+    if (mismatch(limb, match) > MOST_MISMATCH) return 0;
     if (match !== limb && offset(limb.root) + offset(limb.tip) > 0) twins.push([limb, match]);
     return limb.axes.length;
   });
   const total = sum(limbs.map((limb) => limb.axes.length));
-  if (twins.length === 0 || sum(explained) < 0.7 * total) return [{ across, centre, twins: [] }, -1];
+  if (twins.length === 0 || sum(explained) < LEAST_MIRRORED * total) return [{ across, centre, twins: [] }, -1];
   const paired = sum(twins.map(([limb]) => 2 * limb.axes.length));
-  // A body with two mirror planes, as a table has, is longer than it is wide.
   const width = mean(limbs.map((limb) => Math.abs(offset(limb.root))));
   const middle = centroid(limbs.map((limb) => limb.root));
   const spread = mean(limbs.map((limb) => vec3.distance(limb.root, middle))) + 1e-9;
-  const score = (sum(explained) + paired) / total - (0.2 * width) / spread + 0.04 * Math.abs(across[1]);
+  const score =
+    (sum(explained) + paired) / total - (TIE_BREAK.narrow * width) / spread + TIE_BREAK.acrossY * Math.abs(across[1]);
   return [{ across, centre, twins }, score];
 }
 
-/** The plane that mirrors most of a character. With no twins, it is the one across y. */
+/** Tries the plane between each two like limbs, and keeps the one that mirrors most. With no twins, it is the one across y. */
 export function findSymmetry(tree: Tree): Symmetry {
   const limbs = tree.branches.filter((branch) => !branch.isInner);
   const planes = limbs.flatMap((a, index) =>
     limbs.slice(index + 1).flatMap((b): [ReadonlyVec3, ReadonlyVec3][] => {
       if (a.axes.length !== b.axes.length) return [];
-      const apart = vec3.distance(a.root, b.root) > 0.01 * tree.linkage.size;
+      const apart = vec3.distance(a.root, b.root) > SAME_ROOT * tree.linkage.size;
       const across = unit(apart ? minus(a.root, b.root) : minus(a.tip, b.tip));
-      return vec3.length(across) > 0 ? [[snap(across, 5 * DEGREE), centroid([a.root, b.root])]] : [];
+      return vec3.length(across) > 0 ? [[snap(across, ROUNDED), centroid([a.root, b.root])]] : [];
     }),
   );
   const tried = planes.slice(0, MOST_PLANES).map(([across, centre]) => tryPlane(tree, across, centre));

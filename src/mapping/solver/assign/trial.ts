@@ -13,6 +13,11 @@ import { Frames } from '../../../ik/frames.js';
 import { Solver } from '../../../ik/solver.js';
 import type { BodyPart } from '../section.js';
 
+/** A trial need only be rough: so many steps, or until one is shorter than the tolerance, in radians. */
+const TRIAL = { steps: 12, tolerance: 0.03 };
+/** A chain of more axes is slow to solve and can do almost anything, so it is tried on fewer samples. */
+const LONG_CHAIN = 24;
+
 /** How far a part strays from its mean over the samples: in limb lengths, or in radians. */
 export function livelinessOf(part: BodyPart, samples: readonly Body[]): number {
   const measures = samples.map((body) => {
@@ -34,15 +39,14 @@ export function shareMissed(anatomy: Anatomy, assignment: Assignment, samples: r
   solver.stiffness.set(restStiffness(anatomy));
   const [still, frames] = [new Frames(linkage, rest), new Frames(linkage)];
   let [asked, missed] = [0, 0];
-  // A very long chain is slow to solve, and can do almost anything.
-  const stride = Math.ceil(solver.variables.length / 24);
+  const stride = Math.ceil(solver.variables.length / LONG_CHAIN);
   for (const body of samples.filter((_body, index) => index % stride === 0)) {
     scene.performer.update(body);
     aim.aim(still, 0, true);
     asked += Math.sqrt(solver.cost(still));
     frames.copy(still);
     solver.forget();
-    solver.solve(frames, 12, 0.03);
+    solver.solve(frames, TRIAL.steps, TRIAL.tolerance);
     missed += Math.sqrt(solver.cost(frames));
   }
   return asked > 1e-6 ? Math.min(1, missed / asked) : 1;
