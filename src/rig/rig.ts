@@ -1,6 +1,8 @@
 import type { ReadonlyQuat, ReadonlyVec3 } from 'gl-matrix';
-import { IDENTITY } from '../math/rotations.js';
-import { FORWARD } from '../math/vectors.js';
+import { readQuat, readVec3 } from '../math/flat.js';
+import type { Transform } from '../math/matrices.js';
+import { IDENTITY, newQuat } from '../math/rotations.js';
+import { FORWARD, newVec3 } from '../math/vectors.js';
 
 /** How a node moves against its parent. A free node takes any rotation and translation: a bone, a floating joint. */
 export const NodeKind = { fixed: 0, hinge: 1, slider: 2, free: 3 } as const;
@@ -83,6 +85,15 @@ export function createRig(nodes: readonly NodeDescription[], joints: readonly Jo
     nodeJoints,
     joints,
     basis,
+  };
+}
+
+/** A node's rest transform in its parent's frame, as new values. */
+export function restTransform(rig: Rig, node: number): Transform {
+  return {
+    translation: readVec3(newVec3(), rig.restTranslations, node),
+    rotation: readQuat(newQuat(), rig.restRotations, node),
+    scale: readVec3(newVec3(), rig.restScales, node),
   };
 }
 

@@ -1,7 +1,9 @@
 import { vec3 } from 'gl-matrix';
+import { mean, sum } from '../../math/lists.js';
 import { newVec3 } from '../../math/vectors.js';
 import { faceVector } from '../../skin/mesh.js';
-import { verticesOf, type Patch } from '../../formats/usd/surface.js';
+import { boundsOf } from '../../formats/mesh/mesh.js';
+import { pick, verticesOf, type Patch } from '../../formats/usd/surface.js';
 
 /** USD's axes. */
 export const Axis = { left: 0, up: 1, forward: 2 } as const;
@@ -23,11 +25,7 @@ export interface Island extends Patch {
 export function measure(patch: Patch): Island {
   const { surface, faces } = patch;
   const vertices = verticesOf(patch);
-  const [least, most] = [Math.min, Math.max].map((extreme) =>
-    [0, 1, 2].map((axis) =>
-      vertices.reduce((best, at) => extreme(best, surface.positions[at * 3 + axis]), -extreme(Infinity, -Infinity)),
-    ),
-  );
+  const { min: least, max: most } = boundsOf(pick(surface.positions, 3, vertices), 3);
   const normal = newVec3();
   const names = `${surface.name} ${surface.materials[faces[0]].name}`;
   return {
@@ -40,10 +38,7 @@ export function measure(patch: Patch): Island {
     least,
     most,
     centre: least.map((value, axis) => (value + most[axis]) / 2),
-    area: faces.reduce(
-      (sum, face) => sum + vec3.length(faceVector(normal, surface.positions, surface.indices, face)) / 2,
-      0,
-    ),
+    area: sum(faces.map((face) => vec3.length(faceVector(normal, surface.positions, surface.indices, face)) / 2)),
   };
 }
 
@@ -52,7 +47,7 @@ export function widthOf({ least, most }: Island): number {
 }
 
 export function meanOver({ vertices }: Island, value: (vertex: number) => number): number {
-  return vertices.reduce((sum, vertex) => sum + value(vertex), 0) / vertices.length;
+  return mean(vertices.map(value));
 }
 
 /** Where the line through a point along an axis meets the island, and whether the face there looks along that axis. */
@@ -65,6 +60,6 @@ export function crossings(island: Island, point: readonly number[], axis: number
     const shares = [0, 1, 2].map((at) => from(at + 1, u) * from(at + 2, v) - from(at + 1, v) * from(at + 2, u));
     const total = shares[0] + shares[1] + shares[2];
     if (total === 0 || shares.some((share) => share / total < -1e-9)) return [];
-    return [{ at: shares.reduce((sum, share, at) => sum + (share / total) * from(at, axis), 0), along: total > 0 }];
+    return [{ at: sum(shares.map((share, at) => (share / total) * from(at, axis))), along: total > 0 }];
   });
 }

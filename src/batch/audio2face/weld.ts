@@ -1,3 +1,4 @@
+import { remembered } from '../../formats/mesh/mesh.js';
 import type { Patch, Surface } from '../../formats/usd/surface.js';
 
 /** Metres. Welding moves no vertex further, at rest or under any one blend shape. */
@@ -43,15 +44,10 @@ export function findLeaders(surface: Surface): Uint32Array {
     if (leader !== undefined) return leader;
     // A leader is listed in every cell that it reaches into.
     const [xs, ys, zs] = point.map((value) => new Set([value - WELD_TOLERANCE, value + WELD_TOLERANCE].map(cellOf)));
-    for (const x of xs) for (const y of ys) for (const z of zs) addTo(cells, `${x},${y},${z}`, vertex);
+    for (const x of xs)
+      for (const y of ys) for (const z of zs) remembered(cells, `${x},${y},${z}`, () => []).push(vertex);
     return vertex;
   });
-}
-
-function addTo<Key>(groups: Map<Key, number[]>, key: Key, item: number): void {
-  const group = groups.get(key);
-  if (group) group.push(item);
-  else groups.set(key, [item]);
 }
 
 /** Splits a patch into the pieces that shared points connect, largest first. */
@@ -64,6 +60,6 @@ export function piecesOf({ surface, faces }: Patch, leaders: Uint32Array): Patch
   };
   for (const face of faces) for (const corner of [1, 2]) parents[topOf(face * 3 + corner)] = topOf(face * 3);
   const pieces = new Map<number, number[]>();
-  for (const face of faces) addTo(pieces, topOf(face * 3), face);
+  for (const face of faces) remembered(pieces, topOf(face * 3), () => []).push(face);
   return [...pieces.values()].sort((a, b) => b.length - a.length).map((own) => ({ surface, faces: own }));
 }

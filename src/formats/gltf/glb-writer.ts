@@ -4,19 +4,23 @@ import { angleBetweenRotations, newQuat, rotationBetween, unrotate } from '../..
 import { newVec3, UP } from '../../math/vectors.js';
 import { createWorldPose, forwardKinematics, localTransform } from '../../rig/kinematics.js';
 import { createPose, type Pose } from '../../rig/pose.js';
-import { NodeKind, type Rig } from '../../rig/rig.js';
+import type { Rig } from '../../rig/rig.js';
 import { expressionBinder, shownWeight } from '../../skin/expressions.js';
 import { shapeNamesOf } from '../../skin/vrm.js';
-import type { Motion, OpenMotionWriter } from '../motion-writer.js';
+import type { OpenMotionWriter } from '../motion-writer.js';
+import { readRobotMeshes } from '../mesh/robot.js';
+import { boneShapes } from '../urdf/stand-ins.js';
 import { AssetBuilder } from './builder.js';
 import { decodeGlb, encodeGlb } from './container.js';
 import { placeUnder } from './graft.js';
 import type { GltfJson } from './json.js';
+import { NodeTrack, nodeTracks } from './node-track.js';
 import { AnimationBuilder, ExpressionTracks, Track } from './tracks.js';
 import { transformOf } from './tree.js';
 
 const translation = newVec3();
 const rotation = newQuat();
+const local = { translation, rotation };
 const scale = newVec3();
 const shift = newVec3();
 const turn = newQuat();
@@ -60,17 +64,6 @@ function addShapeWeights(animation: AnimationBuilder, json: GltfJson, expression
   for (const [node, weights] of byNode) animation.animate(node, 'weights', weights);
 }
 
-/** The nodes that move. The root is carried by the top nodes, but for skinned meshes, whose own place is ignored. */
-function movingNodes({ character: { rig }, channels }: Motion, carried: readonly number[]): [Set<number>, Set<number>] {
-  const ofKind = (kind: NodeKind): number[] =>
-    rig.joints.map(({ node }) => node).filter((node) => rig.kinds[node] === kind);
-  const tops = channels.root ? carried : [];
-  const turning = new Set([...tops, ...channels.rotations, ...ofKind(NodeKind.hinge)]);
-  const sliding = new Set([...tops, ...channels.translations, ...ofKind(NodeKind.slider)]);
-  // An animation needs a channel, even for a character that stays still.
-  return [turning.size + sliding.size > 0 ? turning : new Set([0]), sliding];
-}
-
 /** The nodes that hang elsewhere in the file than in the Rig, with their parents in the file. */
 function findGrafts(json: GltfJson, rig: Rig, gltfNodes: readonly number[]): Map<number, number> {
   const nodeOf = new Map(gltfNodes.map((index, node) => [index, node]));
@@ -99,29 +92,25 @@ export const openGlbWriter: OpenMotionWriter = async (sink, motion) => {
     if (parent !== undefined) vec3.divide(scale, restWorld.scales[node], restWorld.scales[parent]);
   };
   if (!isAvatar) {
-    json.scene = json.scenes.push({ name, nodes: gltfNodes.filter((node) => rig.parents[node] < 0) }) - 1;
+    json.scenes.push({ name });
     rig.parents.forEach((parent, node) => {
       placeAtRest(node);
-      json.nodes.push({ translation: [...translation], rotation: [...rotation], scale: [...scale] });
-      if (parent >= 0) (json.nodes[parent].children ??= []).push(node);
+      const transform = { translation: [...translation], rotation: [...rotation], scale: [...scale] };
+      builder.addNode({ name: rig.names[node], ...transform }, parent);
     });
-    await (await import('./link-meshes.js')).addLinkMeshes(builder, motion.character, motion.warn);
+    const shapes = looks.kind === 'urdf' ? looks : { visuals: boneShapes(rig), files: {} };
+    for (const part of await readRobotMeshes(shapes, motion.warn)) builder.addPart(part.node, part);
   }
   gltfNodes.forEach((index, node) => (json.nodes[index].name ||= rig.names[node]));
 
-  const counts = (node: number): boolean =>
-    json.nodes[gltfNodes[node]].skin === undefined || rig.parents.includes(node);
-  const placed = [...rig.names.keys()].filter(counts);
-  const [turning, sliding] = movingNodes(
-    motion,
-    placed.filter((node) => rig.parents[node] < 0),
+  // The root is carried by the top nodes, but for skinned meshes, whose own place is ignored.
+  const placed = [...rig.names.keys()].filter(
+    (node) => json.nodes[gltfNodes[node]].skin === undefined || rig.parents.includes(node),
   );
-  for (const node of grafts.keys()) for (const nodes of [turning, sliding]) nodes.add(node);
-  const moving = [...new Set([...turning, ...sliding])].map((node) => ({
-    node,
-    rotations: turning.has(node) ? new Track() : undefined,
-    translations: sliding.has(node) ? new Track() : undefined,
-  }));
+  const tops = placed.filter((node) => motion.channels.root && rig.parents[node] < 0);
+  const moving = nodeTracks(rig, motion.channels, [...tops, ...grafts.keys()]);
+  // An animation needs a channel, even for a character that stays still.
+  if (moving.size === 0) moving.set(0, new NodeTrack(true, false));
   const times = new Track();
   const expressions = new ExpressionTracks();
 
@@ -130,17 +119,16 @@ export const openGlbWriter: OpenMotionWriter = async (sink, motion) => {
       times.addTime(time);
       expressions.add(pose.expressions);
       if (grafts.size > 0) forwardKinematics(world, rig, pose);
-      for (const { node, rotations, translations } of moving) {
+      for (const [node, track] of moving) {
         const parent = grafts.get(node);
         if (parent === undefined) place(pose, node);
         else placeUnder(translation, rotation, world, node, parent);
-        rotations?.addRotation(rotation);
-        translations?.addVector(translation);
+        track.add(local);
       }
     },
     async finish() {
       const animation = new AnimationBuilder(builder, motion.name, times.values);
-      for (const { node, rotations, translations } of moving) {
+      for (const [node, { rotations, translations }] of moving) {
         if (rotations) animation.animate(gltfNodes[node], 'rotation', rotations.values);
         if (translations) animation.animate(gltfNodes[node], 'translation', translations.values);
       }
@@ -149,9 +137,9 @@ export const openGlbWriter: OpenMotionWriter = async (sink, motion) => {
         const index = gltfNodes[node];
         const own = transformOf(json.nodes[index]);
         placeAtRest(node);
-        if (!turning.has(node) && angleBetweenRotations(own.rotation, rotation) > 1e-5)
+        if (!moving.get(node)?.rotations && angleBetweenRotations(own.rotation, rotation) > 1e-5)
           animation.hold(index, 'rotation', rotation);
-        if (!sliding.has(node) && !vec3.equals(own.translation, translation))
+        if (!moving.get(node)?.translations && !vec3.equals(own.translation, translation))
           animation.hold(index, 'translation', translation);
         if (!vec3.equals(own.scale, scale)) animation.hold(index, 'scale', scale);
       }

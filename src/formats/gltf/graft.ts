@@ -8,7 +8,7 @@ import { newVec3 } from '../../math/vectors.js';
 import type { Clip } from '../../rig/clip.js';
 import { createWorldPose, forwardKinematics, type WorldPose } from '../../rig/kinematics.js';
 import { createPose } from '../../rig/pose.js';
-import { createRig, NodeKind, type NodeDescription } from '../../rig/rig.js';
+import { createRig, NodeKind, restTransform, type NodeDescription } from '../../rig/rig.js';
 import type { GltfJson } from './json.js';
 import { findLooseLimbs, rigifyBones } from './loose-limbs.js';
 import type { NodeTree } from './tree.js';
@@ -34,9 +34,7 @@ export function graftLooseLimbs(tree: NodeTree, json: GltfJson): NodeTree {
   const order: number[] = [];
   const nodes: NodeDescription[] = [];
   const visit = (node: number, parent: number): void => {
-    const translation = readVec3(newVec3(), rig.restTranslations, node);
-    const rotation = readQuat(newQuat(), rig.restRotations, node);
-    const scale = readVec3(newVec3(), rig.restScales, node);
+    const { translation, rotation, scale } = restTransform(rig, node);
     if (grafts.has(node)) {
       placeUnder(translation, rotation, atRest.rest, node, parents[node]);
       vec3.divide(scale, atRest.rest.scales[node], atRest.rest.scales[parents[node]]);

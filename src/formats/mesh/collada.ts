@@ -6,7 +6,7 @@ import { readText } from '../text.js';
 import { childElement, childElements, parseXml } from '../xml.js';
 import { numbersIn } from './builder.js';
 import { readGeometry, type Lookup } from './collada-geometry.js';
-import { linearColor, transformed, type Companions, type MeshMaterial, type MeshPart } from './mesh.js';
+import { linearColor, remembered, transformed, type Companions, type MeshMaterial, type MeshPart } from './mesh.js';
 
 function first(parent: Element | undefined, tag: string): Element | undefined {
   return parent?.getElementsByTagName(tag).item(0) ?? undefined;
@@ -71,8 +71,7 @@ export async function readCollada(source: ByteSource, companions: Companions): P
       const target = child.tagName === 'node' ? child : lookup(child.getAttribute('url'));
       if (target?.tagName === 'node') queue.push({ node: target, matrix: placeOf(target, matrix) });
       if (target?.tagName !== 'geometry') continue;
-      const lists = geometries.get(target) ?? readGeometry(target, lookup);
-      geometries.set(target, lists);
+      const lists = remembered(geometries, target, () => readGeometry(target, lookup));
       const bindings = [...child.getElementsByTagName('instance_material')];
       for (const { symbol, ...triangles } of lists) {
         const bound = bindings.find((binding) => binding.getAttribute('symbol') === symbol)?.getAttribute('target');

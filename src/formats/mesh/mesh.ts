@@ -13,6 +13,7 @@ export interface MeshMaterial {
   /** Linear red, green, blue and alpha. It multiplies the texture. */
   readonly color: readonly [number, number, number, number];
   readonly texture?: Image;
+  readonly roughness?: number;
 }
 
 export interface Triangles {
@@ -68,4 +69,21 @@ export function transformed<Mesh extends Triangles>(mesh: Mesh, matrix: Readonly
       normals && mapVectors(normals, (normal) => vec3.normalize(normal, vec3.transformMat3(normal, normal, turn))),
     indices: mat4.determinant(matrix) < 0 ? indices.map((_index, at) => indices[at + [0, 1, -1][at % 3]]) : indices,
   };
+}
+
+/** The corners of the box around points of `width` numbers each. */
+export function boundsOf(values: ArrayLike<number>, width: number): { min: number[]; max: number[] } {
+  const min = new Array<number>(width).fill(Infinity);
+  const max = new Array<number>(width).fill(-Infinity);
+  for (let at = 0; at < values.length; at++) {
+    min[at % width] = Math.min(min[at % width], values[at]);
+    max[at % width] = Math.max(max[at % width], values[at]);
+  }
+  return { min, max };
+}
+
+/** What `known` holds under a key, made and kept there on first use. */
+export function remembered<Key, Value>(known: Map<Key, Value>, key: Key, make: () => Value): Value {
+  if (!known.has(key)) known.set(key, make());
+  return known.get(key) as Value;
 }

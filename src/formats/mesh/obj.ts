@@ -2,7 +2,7 @@ import { posix } from 'node:path';
 import type { ByteSource } from '../bytes.js';
 import { readText } from '../text.js';
 import { MeshBuilder, numbersIn } from './builder.js';
-import { linearColor, type Companions, type MeshMaterial, type MeshPart } from './mesh.js';
+import { linearColor, remembered, type Companions, type MeshMaterial, type MeshPart } from './mesh.js';
 
 function* statements(text: string): Generator<[keyword: string, rest: string]> {
   for (const line of text.replaceAll('\\\n', ' ').split('\n')) {
@@ -44,9 +44,7 @@ export async function readObj(source: ByteSource, companions: Companions): Promi
     else if (keyword === 'mtllib') materials.push(...(await readLibrary(rest, companions)));
     else if (keyword === 'usemtl') current = rest;
     else if (keyword === 'f') {
-      const builder = builders.get(current) ?? new MeshBuilder();
-      builders.set(current, builder);
-      builder.addPolygon(
+      remembered(builders, current, () => new MeshBuilder()).addPolygon(
         rest.split(/\s+/).map((corner) => {
           const [position, uv, normal] = corner.split('/');
           return { position: pick(lists.v, position) ?? [], uv: pick(lists.vt, uv), normal: pick(lists.vn, normal) };

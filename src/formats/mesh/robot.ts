@@ -9,7 +9,15 @@ import { fileSource, readWhole, type ByteSource } from '../bytes.js';
 import { readText } from '../text.js';
 import { readCollada } from './collada.js';
 import { portableImage } from './images.js';
-import { linearColor, transformed, type Companions, type Image, type MeshMaterial, type MeshPart } from './mesh.js';
+import {
+  linearColor,
+  remembered,
+  transformed,
+  type Companions,
+  type Image,
+  type MeshMaterial,
+  type MeshPart,
+} from './mesh.js';
 import { readObj } from './obj.js';
 import { primitiveTriangles } from './primitives.js';
 import { readStl } from './stl.js';
@@ -29,12 +37,6 @@ const READERS: Readonly<Record<string, (source: ByteSource, companions: Companio
   '.dae': readCollada,
   '.glb': async (source) => (await import('./glb.js')).readGlb(source),
 };
-
-function remembered<Value>(known: Map<string, Value>, key: string, make: () => Value): Value {
-  const value = known.get(key) ?? make();
-  known.set(key, value);
-  return value;
-}
 
 /** Gives a shape's triangles in its node's frame, reading each file once. One that cannot be read has none. */
 function shapeReader(
@@ -78,7 +80,10 @@ function shapeReader(
  * A robot's visual shapes as triangles. A mesh's own materials win over the URDF's colour, as in RViz. Equal materials
  * and images are one object. A mesh that cannot be read is left out, as the character's warnings say.
  */
-export async function readRobotMeshes(looks: RobotLooks, warn: (message: string) => void): Promise<LinkMesh[]> {
+export async function readRobotMeshes(
+  looks: Pick<RobotLooks, 'visuals' | 'files'>,
+  warn: (message: string) => void,
+): Promise<LinkMesh[]> {
   const images = new Map<string, Promise<Image | undefined>>();
   const colors = new Map<string, MeshMaterial>();
 

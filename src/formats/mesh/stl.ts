@@ -1,4 +1,4 @@
-import { readWhole, type ByteSource } from '../bytes.js';
+import { readWhole, viewOf, type ByteSource } from '../bytes.js';
 import { readText } from '../text.js';
 import { MeshBuilder, numbersIn } from './builder.js';
 import type { MeshPart } from './mesh.js';
@@ -10,7 +10,7 @@ const NORMAL_BYTES = 12;
 /** Reads binary or text STL. Its normals are often wrong or zero, so they are left out. */
 export async function readStl(source: ByteSource): Promise<MeshPart[]> {
   const bytes = await readWhole(source);
-  const view = new DataView(bytes.buffer, bytes.byteOffset, bytes.length);
+  const view = viewOf(bytes);
   // Binary files too may open with "solid". Text there would be a count of more facets than the file has room for.
   const end = HEADER_BYTES + FACET_BYTES * (bytes.length < HEADER_BYTES ? 0 : view.getUint32(80, true));
   if (end <= bytes.length) {

@@ -1,10 +1,9 @@
 import { vec3, type ReadonlyQuat, type ReadonlyVec3 } from 'gl-matrix';
 import { toEuler } from '../../math/euler.js';
-import { readQuat, readVec3 } from '../../math/flat.js';
-import { newQuat } from '../../math/rotations.js';
+import { readVec3 } from '../../math/flat.js';
 import { FORWARD, LEFT, newVec3, UP } from '../../math/vectors.js';
 import type { Geometry, RobotLooks, Shape } from '../../rig/character.js';
-import { NodeKind, type Rig } from '../../rig/rig.js';
+import { NodeKind, restTransform, type Rig } from '../../rig/rig.js';
 
 const PLAIN_COLOR = [0.8, 0.82, 0.86, 1];
 
@@ -56,10 +55,11 @@ export function displayUrdf(rig: Rig, looks: RobotLooks, prefix: string): string
   const parts = links.map((content, node) => {
     const link = `<link name="n${node}">${content}</link>`;
     if (rig.parents[node] < 0) return link;
+    const { translation, rotation } = restTransform(rig, node);
     return (
       `${link}<joint name="j${node}" type="${types[rig.kinds[node] as NodeKind]}">` +
       `<parent link="n${rig.parents[node]}"/><child link="n${node}"/><axis xyz="${spaced(readVec3(newVec3(), rig.axes, node))}"/>` +
-      `${origin(readVec3(newVec3(), rig.restTranslations, node), readQuat(newQuat(), rig.restRotations, node))}</joint>`
+      `${origin(translation, rotation)}</joint>`
     );
   });
   return `<robot name="character">\n${parts.join('\n')}\n</robot>\n`;

@@ -10,6 +10,9 @@ import { childrenOf, NodeKind, type Rig } from '../../rig/rig.js';
 
 const LIMB_COLOR = [0.78, 0.81, 0.86, 1] as const;
 const JOINT_COLOR = [0.25, 0.29, 0.36, 1] as const;
+const BONE_COLOR = [0.87, 0.85, 0.82, 1] as const;
+/** A bone's radius over its length, and the most that it may be in metres. */
+const [BONE_THICKNESS, THICKEST_BONE] = [0.15, 0.025];
 /** In kg/m³. A link is drawn as thick as its mass would be at this density. */
 const DENSITY = 1500;
 
@@ -45,17 +48,20 @@ export function standInShapes(rig: Rig, masses: readonly Mass[], nodes: readonly
   });
 }
 
-function rod(node: number, end: vec3, radius: number): Shape {
+/** A rod from each joint to each of its children, so that a bare skeleton can be seen. */
+export function boneShapes(rig: Rig): Shape[] {
+  return [...rig.parents].flatMap((parent, node) => {
+    const end = readVec3(newVec3(), rig.restTranslations, node);
+    const radius = Math.min(vec3.length(end) * BONE_THICKNESS, THICKEST_BONE / rig.basis.scale);
+    return parent < 0 || radius === 0 ? [] : [rod(parent, end, radius, BONE_COLOR)];
+  });
+}
+
+function rod(node: number, end: vec3, radius: number, color: Shape['color'] = LIMB_COLOR): Shape {
   const [x, y, z, w] = rotationBetween(newQuat(), UP, vec3.normalize(newVec3(), end));
   const geometry = { kind: 'capsule', radius, length: vec3.length(end) } as const;
-  return {
-    node,
-    position: [end[0] / 2, end[1] / 2, end[2] / 2],
-    rotation: [x, y, z, w],
-    geometry,
-    color: LIMB_COLOR,
-    standIn: true,
-  };
+  const position = [end[0] / 2, end[1] / 2, end[2] / 2] as const;
+  return { node, position, rotation: [x, y, z, w], geometry, color, standIn: true };
 }
 
 function ball(node: number, position: Shape['position'], radius: number, color: Shape['color']): Shape {

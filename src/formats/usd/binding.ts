@@ -3,6 +3,7 @@ import { readVec3 } from '../../math/flat.js';
 import { newMat4, product } from '../../math/matrices.js';
 import { newVec3 } from '../../math/vectors.js';
 import type { Skin, SkinMesh } from '../../skin/mesh.js';
+import { remembered } from '../mesh/mesh.js';
 import { invertibleMatrix, type Skeleton } from './skeleton.js';
 
 /** Metres by which a joint's bind transform may misplace a vertex before the mesh gets a joint of its own. */
@@ -19,9 +20,7 @@ export interface BoundMesh {
 function verticesByJoint({ joints, weights, influences }: SkinMesh): Map<number, number[]> {
   const moved = new Map<number, number[]>();
   weights.forEach((weight, slot) => {
-    if (weight === 0) return;
-    if (!moved.has(joints[slot])) moved.set(joints[slot], []);
-    moved.get(joints[slot])?.push(Math.floor(slot / influences));
+    if (weight > 0) remembered(moved, joints[slot], () => []).push(Math.floor(slot / influences));
   });
   return moved;
 }

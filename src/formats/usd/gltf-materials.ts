@@ -2,7 +2,7 @@ import { TextureInfo, type Material as GltfMaterial, type Texture } from '@gltf-
 import type { IOR, PBRSpecularGlossiness, Specular, Transform } from '@gltf-transform/extensions';
 import { DEGREE } from '../../math/scalars.js';
 import { portableImage } from '../mesh/images.js';
-import type { Image } from '../mesh/mesh.js';
+import { remembered, type Image } from '../mesh/mesh.js';
 import type { Material, TextureMap } from './material.js';
 
 type Reading = Pick<TextureMap, 'feeds' | 'scale' | 'bias'>;
@@ -29,7 +29,7 @@ function samplingOf(info: TextureInfo): Pick<TextureMap, 'uvSet' | 'wrap' | 'tra
 /** Makes each material and image once. VRM's toon materials become the matte fallback that they carry. */
 export function materialConverter(warn: (message: string) => void): MaterialConverter {
   const images = new Map<Texture, Image | undefined>();
-  const made = [new Map<GltfMaterial | null, Material>(), new Map<GltfMaterial | null, Material>()];
+  const made = [false, true].map(() => new Map<GltfMaterial | null, Promise<Material>>());
 
   const imageOf = async (texture: Texture): Promise<Image | undefined> => {
     if (images.has(texture)) return images.get(texture);
@@ -88,11 +88,8 @@ export function materialConverter(warn: (message: string) => void): MaterialConv
     return { name: source.getName(), doubleSided: source.getDoubleSided(), values, maps, vertexColors };
   };
 
-  return async (source, hasColors) => {
-    const known = made[Number(hasColors)];
+  return (source, hasColors) => {
     const plain = { name: 'default', values: { diffuseColor: [0.8, 0.8, 0.8] }, maps: [], vertexColors: hasColors };
-    const material = known.get(source) ?? (source ? await convert(source, hasColors) : plain);
-    known.set(source, material);
-    return material;
+    return remembered(made[Number(hasColors)], source, async () => (source ? convert(source, hasColors) : plain));
   };
 }

@@ -1,5 +1,5 @@
 import { decimal } from '../decimal.js';
-import type { Image } from '../mesh/mesh.js';
+import { remembered, type Image } from '../mesh/mesh.js';
 import { Namer } from './names.js';
 import { tuple, type Prim } from './text.js';
 
@@ -91,8 +91,7 @@ export class MaterialLibrary {
 
   /** The material's identifier, and the line that binds a prim to it. */
   use(material: Material): { name: string; binding: string } {
-    const prim = this.prims.get(material) ?? this.define(material);
-    this.prims.set(material, prim);
+    const prim = remembered(this.prims, material, () => this.define(material));
     return { name: prim.name, binding: `rel material:binding = <${this.pathOf(prim.name)}>` };
   }
 
@@ -102,10 +101,8 @@ export class MaterialLibrary {
 
   private fileOf(image: Image): string {
     const extension = image.mimeType === 'image/png' ? 'png' : 'jpg';
-    const file =
-      this.files.get(image) ?? `${this.textureFolder}/${this.fileNames.take(image.name, 'image')}.${extension}`;
-    this.files.set(image, file);
-    return file;
+    const name = (): string => `${this.textureFolder}/${this.fileNames.take(image.name, 'image')}.${extension}`;
+    return remembered(this.files, image, name);
   }
 
   private define({ name: label, values, maps, vertexColors }: Material): Prim {

@@ -1,29 +1,13 @@
 import { newMat4 } from '../../math/matrices.js';
+import { boundsOf, remembered } from '../mesh/mesh.js';
 import { uvName, type Material, type MaterialLibrary } from './material.js';
 import { Namer } from './names.js';
-import type { Surface } from './surface.js';
+import { pick, type Surface } from './surface.js';
 import { array, list, matrix, strings, withMetadata, type Entry, type Prim } from './text.js';
 
 /** Offsets below these round to zero in the text. */
 const LEAST_OFFSET = 5e-7;
 const LEAST_NORMAL_OFFSET = 5e-5;
-
-function pick(values: Float32Array, width: number, vertices: ArrayLike<number>): Float32Array {
-  const picked = new Float32Array(vertices.length * width);
-  for (let at = 0; at < picked.length; at++)
-    picked[at] = values[vertices[Math.floor(at / width)] * width + (at % width)];
-  return picked;
-}
-
-/** The least and the greatest corner of the box around some points. */
-function boundsOf(points: Float32Array): number[] {
-  const bounds = [Infinity, Infinity, Infinity, -Infinity, -Infinity, -Infinity];
-  points.forEach((value, at) => {
-    bounds[at % 3] = Math.min(bounds[at % 3], value);
-    bounds[3 + (at % 3)] = Math.max(bounds[3 + (at % 3)], value);
-  });
-  return bounds;
-}
 
 /** `vertices` has the vertex of each point. */
 function shapePrim(shape: Surface['shapes'][number], vertices: readonly number[], withNormals: boolean): Prim {
@@ -67,8 +51,8 @@ function skinEntries(surface: Surface, vertices: readonly number[], skeleton: st
 }
 
 function materialEntries({ materials, shapes }: Surface, library: MaterialLibrary): Entry[] {
-  const faces = new Map<Material, number[]>([...new Set(materials)].map((material) => [material, []]));
-  materials.forEach((material, face) => faces.get(material)?.push(face));
+  const faces = new Map<Material, number[]>();
+  materials.forEach((material, face) => remembered(faces, material, () => []).push(face));
   const names = new Namer(...shapes.map(({ name }) => name));
   const subsets = [...(faces.size > 1 ? faces : [])].map(([material, own]): Prim => {
     const { name, binding } = library.use(material);
@@ -101,7 +85,7 @@ export function meshPrim(name: string, surface: Surface, library: MaterialLibrar
     );
   const upright = (uvs: Float32Array): Float32Array => uvs.map((value, at) => (at % 2 === 0 ? value : 1 - value));
   const entries = [
-    `float3[] extent = ${array(boundsOf(points), 3)}`,
+    `float3[] extent = ${array(Object.values(boundsOf(points, 3)).flat(), 3)}`,
     'uniform token subdivisionScheme = "none"',
     `int[] faceVertexCounts = ${list(new Array<string>(indices.length / 3).fill('3'))}`,
     `int[] faceVertexIndices = ${array(corners.map((vertex) => pointOf[vertex]))}`,

@@ -4,9 +4,8 @@ import type { Transform } from '../../math/matrices.js';
 import type { RobotLooks } from '../../rig/character.js';
 import { localTransform } from '../../rig/kinematics.js';
 import { createPose, type Pose } from '../../rig/pose.js';
-import { NodeKind } from '../../rig/rig.js';
-import { Track } from '../gltf/tracks.js';
-import type { MeshMaterial } from '../mesh/mesh.js';
+import { nodeTracks, type NodeTrack } from '../gltf/node-track.js';
+import { remembered, type MeshMaterial } from '../mesh/mesh.js';
 import { readRobotMeshes, type LinkMesh } from '../mesh/robot.js';
 import { MaterialLibrary, type Material } from './material.js';
 import { meshPrim } from './mesh-prim.js';
@@ -17,38 +16,16 @@ import { basisRotation, rootTransform } from './space.js';
 import type { Surface } from './surface.js';
 import { quaternion, timeSamples, tuple, type Entry } from './text.js';
 
-/** A prim's translation and rotation, with time samples for whichever moves. */
-class Placement {
-  private readonly placed = identityTransform();
-  private readonly translations: Track | undefined;
-  private readonly rotations: Track | undefined;
-
-  constructor(
-    private readonly place: (out: Transform, pose: Pose) => void,
-    shifts: boolean,
-    turns: boolean,
-  ) {
-    this.translations = shifts ? new Track() : undefined;
-    this.rotations = turns ? new Track() : undefined;
-  }
-
-  record(pose: Pose): void {
-    if (this.translations || this.rotations) this.place(this.placed, pose);
-    this.translations?.addVector(this.placed.translation);
-    this.rotations?.addRotation(this.placed.rotation);
-  }
-
-  entries(rest: Pose, codes: readonly string[]): Entry[] {
-    this.place(this.placed, rest);
-    const [translations, rotations] = codes.length > 0 ? [this.translations?.values, this.rotations?.values] : [];
-    return [
-      `double3 xformOp:translate = ${tuple(this.placed.translation)}`,
-      translations && timeSamples('double3 xformOp:translate', codes, (frame) => tuple(translations, frame * 3, 3)),
-      `quatf xformOp:orient = ${quaternion(this.placed.rotation)}`,
-      rotations && timeSamples('quatf xformOp:orient', codes, (frame) => quaternion(rotations, frame * 4)),
-      'uniform token[] xformOpOrder = ["xformOp:translate", "xformOp:orient"]',
-    ];
-  }
+/** A prim's translation and rotation at rest, with time samples for whichever moves. */
+function transformEntries(rest: Transform, track: NodeTrack | undefined, codes: readonly string[]): Entry[] {
+  const [translations, rotations] = codes.length > 0 ? [track?.translations?.values, track?.rotations?.values] : [];
+  return [
+    `double3 xformOp:translate = ${tuple(rest.translation)}`,
+    translations && timeSamples('double3 xformOp:translate', codes, (frame) => tuple(translations, frame * 3, 3)),
+    `quatf xformOp:orient = ${quaternion(rest.rotation)}`,
+    rotations && timeSamples('quatf xformOp:orient', codes, (frame) => quaternion(rotations, frame * 4)),
+    'uniform token[] xformOpOrder = ["xformOp:translate", "xformOp:orient"]',
+  ];
 }
 
 function previewMaterial({ name, color, texture }: MeshMaterial): Material {
@@ -73,42 +50,38 @@ export async function robotModel(
   const { rig } = character;
   // A mapping that moves the root has already turned the robot to face forward.
   const toUsd = basisRotation(channels?.root ? rig.basis : uprightRig(rig).basis);
-  const root = identityTransform();
-  const placements = rig.names.map((_name, node) => {
-    const isTop = rig.parents[node] < 0;
-    const place = ({ translation, rotation }: Transform, pose: Pose): void => {
-      localTransform(translation, rotation, rig, pose, node);
-      if (!isTop) return;
-      rootTransform(root, pose);
-      quat.multiply(root.rotation, root.rotation, toUsd);
-      vec3.add(translation, vec3.transformQuat(translation, translation, root.rotation), root.translation);
-      quat.multiply(rotation, root.rotation, rotation);
-    };
-    const carried = isTop && channels?.root === true;
-    const shifts = carried || rig.kinds[node] === NodeKind.slider || channels?.translations.includes(node) === true;
-    const turns = carried || rig.kinds[node] === NodeKind.hinge || channels?.rotations.includes(node) === true;
-    return new Placement(place, shifts, turns);
-  });
+  const [root, placed] = [identityTransform(), identityTransform()];
+  const place = (node: number, pose: Pose): Transform => {
+    const { translation, rotation } = placed;
+    localTransform(translation, rotation, rig, pose, node);
+    if (rig.parents[node] >= 0) return placed;
+    rootTransform(root, pose);
+    quat.multiply(root.rotation, root.rotation, toUsd);
+    vec3.add(translation, vec3.transformQuat(translation, translation, root.rotation), root.translation);
+    quat.multiply(rotation, root.rotation, rotation);
+    return placed;
+  };
+  const tracks = nodeTracks(rig, channels, channels?.root ? [0] : []);
   const meshes = await readRobotMeshes(looks, warn);
 
   return {
     type: 'Xform',
     licence: {},
     record(pose) {
-      for (const placement of placements) placement.record(pose);
+      for (const [node, track] of tracks) track.add(place(node, pose));
     },
     body(timeCodes) {
       const rest = createPose(rig);
       const top = { names: new Namer(MaterialLibrary.SCOPE), body: [] as Entry[] };
-      const links = placements.map((placement) => ({ names: new Namer(), body: placement.entries(rest, timeCodes) }));
+      const links: (typeof top)[] = [];
       rig.names.forEach((label, node) => {
         const { names, body } = links[rig.parents[node]] ?? top;
+        links.push({ names: new Namer(), body: transformEntries(place(node, rest), tracks.get(node), timeCodes) });
         body.push({ type: 'Xform', name: names.take(label, 'link'), label, body: links[node].body });
       });
       const materials = new Map<MeshMaterial, Material>();
       for (const mesh of meshes) {
-        const material = materials.get(mesh.material) ?? previewMaterial(mesh.material);
-        materials.set(mesh.material, material);
+        const material = remembered(materials, mesh.material, () => previewMaterial(mesh.material));
         const { names, body } = links[mesh.node];
         body.push(meshPrim(names.take(mesh.name, 'mesh'), rigidSurface(mesh, material), library));
       }

@@ -1,8 +1,9 @@
 import { findHumanoid } from '../../recognise/humanoid/humanoid.js';
 import { composeMatrix } from '../../math/matrices.js';
 import type { HumanBones } from '../../rig/human-bones.js';
-import { NodeKind, type Rig } from '../../rig/rig.js';
+import type { Rig } from '../../rig/rig.js';
 import { openAvatar, type Avatar } from '../gltf/avatar.js';
+import { nodeTracks } from '../gltf/node-track.js';
 import { avatarSurfaces } from './avatar-surfaces.js';
 import { BindPose } from './binding.js';
 import { licenceOf } from './licence.js';
@@ -57,15 +58,10 @@ export async function skelModel(request: ModelRequest, reshape?: Reshape): Promi
   const declared = request.bones ?? character.declaredBones;
   const humanoid = findHumanoid(rig, declared);
   const bones = humanoid?.bones ?? declared ?? {};
-  const jointed = rig.joints.map(({ node }) => node);
-  const shifting = [
-    ...(channels?.translations ?? []),
-    ...jointed.filter((node) => rig.kinds[node] === NodeKind.slider),
-  ];
-  const moving = [...(channels?.rotations ?? []), ...jointed, ...shifting];
+  const tracks = nodeTracks(rig, channels);
 
   const avatar = looks.kind === 'gltf' ? await openAvatar(character) : undefined;
-  const skeleton = new Skeleton(rig, chooseJoints(rig, avatar, bones, moving));
+  const skeleton = new Skeleton(rig, chooseJoints(rig, avatar, bones, [...tracks.keys()]));
   const bindPose = new BindPose(skeleton);
   const shapes = avatar && new ShapeChannels(avatar);
   const surfaces =
@@ -76,7 +72,9 @@ export async function skelModel(request: ModelRequest, reshape?: Reshape): Promi
   const meshes = (reshape?.(surfaces, skeleton, bones) ?? surfaces).map((surface) =>
     meshPrim(names.take(surface.name, 'mesh'), surface, library, `${path}/${SKELETON}`),
   );
-  const movers = moving.map((node) => [skeleton.anchors[node].joint, shifting.includes(node)] as const);
+  const movers = [...tracks].map(
+    ([node, track]) => [skeleton.anchors[node].joint, track.translations !== undefined] as const,
+  );
   const animation = new SkelAnimation(skeleton, new Map([[0, true], ...movers]), shapes);
 
   return {

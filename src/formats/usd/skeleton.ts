@@ -1,11 +1,10 @@
 import { mat4, quat, vec3 } from 'gl-matrix';
-import { readQuat, readVec3 } from '../../math/flat.js';
 import { composeMatrix, newMat4, type Transform, product } from '../../math/matrices.js';
 import { newQuat } from '../../math/rotations.js';
 import { newVec3 } from '../../math/vectors.js';
 import { localTransform } from '../../rig/kinematics.js';
 import type { Pose } from '../../rig/pose.js';
-import type { Rig } from '../../rig/rig.js';
+import { restTransform, type Rig } from '../../rig/rig.js';
 import { Namer, ROOT_JOINT } from './names.js';
 import { basisRotation, rootTransform } from './space.js';
 
@@ -78,11 +77,7 @@ export class Skeleton {
     const offset = composeMatrix({ translation: newVec3(), rotation: turn, scale: newVec3(unit, unit, unit) });
     rig.parents.forEach((parent, node) => {
       const above = parent < 0 ? { joint: 0, offset, turn } : this.anchors[parent];
-      const own = {
-        translation: readVec3(newVec3(), rig.restTranslations, node),
-        rotation: readQuat(newQuat(), rig.restRotations, node),
-        scale: readVec3(newVec3(), rig.restScales, node),
-      };
+      const own = restTransform(rig, node);
       const rest = {
         translation: vec3.transformMat4(newVec3(), own.translation, above.offset),
         rotation: quat.multiply(newQuat(), above.turn, own.rotation),

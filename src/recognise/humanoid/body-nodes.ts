@@ -1,7 +1,7 @@
 import { vec3 } from 'gl-matrix';
 import { FINGERS, JOINT, JOINT_NAMES, SIDES, type JointName } from '../../body/joints.js';
 import { best } from '../../math/lists.js';
-import type { Anatomy } from './bones.js';
+import type { HumanParts } from './bones.js';
 import { fingerBones } from './fingers.js';
 import { middleOf, trunkOf, type Positions } from './stance.js';
 
@@ -9,7 +9,7 @@ import { middleOf, trunkOf, type Positions } from './stance.js';
 const TORSO_HEIGHT = 0.45;
 
 /** How high the middle of each bone of the back lies, from the hips (0) to the shoulders (1). */
-export function backHeights({ limbs, spine, chest }: Anatomy, positions: Positions): number[] {
+export function backHeights({ limbs, spine, chest }: HumanParts, positions: Positions): number[] {
   const trunk = trunkOf(positions, limbs);
   const [bottom, top] = [limbs.leg, limbs.arm].map((pair) => vec3.dot(middleOf(positions, pair, 0), trunk));
   const heights = spine.slice(0, spine.indexOf(chest) + 1).map((node) => vec3.dot(positions[node], trunk));
@@ -17,16 +17,16 @@ export function backHeights({ limbs, spine, chest }: Anatomy, positions: Positio
 }
 
 /** For each joint of a Body, the node whose segment it is; −1 where the Rig has none. `positions` is the T-pose. */
-export function bodyNodes(anatomy: Anatomy, positions: Positions): number[] {
-  const { bones, spine } = anatomy;
-  const heights = backHeights(anatomy, positions).slice(0, -1);
+export function bodyNodes(parts: HumanParts, positions: Positions): number[] {
+  const { bones, spine } = parts;
+  const heights = backHeights(parts, positions).slice(0, -1);
   const torso = best(heights.keys(), (index) => -Math.abs(heights[index] - TORSO_HEIGHT));
   const nodes = JOINT_NAMES.map(() => -1);
   const set = (joint: JointName, node = -1): void => void (nodes[JOINT[joint]] = node);
-  set('pelvis', anatomy.hips);
+  set('pelvis', parts.hips);
   set('torso', torso === undefined ? undefined : spine[torso]);
-  set('chest', anatomy.chest);
-  set('neck', bones.neck === anatomy.chest ? undefined : bones.neck);
+  set('chest', parts.chest);
+  set('neck', bones.neck === parts.chest ? undefined : bones.neck);
   set('head', bones.head);
   for (const side of SIDES) {
     set(`${side}_collar`, bones[`${side}Shoulder`]);

@@ -1,4 +1,5 @@
 import { quat, vec3, type ReadonlyQuat, type ReadonlyVec3 } from 'gl-matrix';
+import { minus } from '../../math/new-vectors.js';
 import { createBody, type Body } from '../../body/body.js';
 import { FIGURE_OFFSETS } from '../../body/figure.js';
 import { JOINT, SIDES } from '../../body/joints.js';
@@ -10,7 +11,7 @@ import { copyWeights, type Pose } from '../../rig/pose.js';
 import type { Rig } from '../../rig/rig.js';
 import { bodyNodes } from './body-nodes.js';
 import type { Humanoid } from './humanoid.js';
-import type { Placement } from './placement.js';
+import type { ClipToWorld } from './clip-to-world.js';
 import { legLengthOf } from './stance.js';
 import { ballOf } from './t-pose.js';
 import type { Tree } from './tree.js';
@@ -40,12 +41,12 @@ export class BodyReader {
   constructor(
     tree: Tree,
     humanoid: Humanoid,
-    private readonly placement: Placement,
+    private readonly toWorld: ClipToWorld,
   ) {
     const { rig } = tree;
     const { limbs, stance } = humanoid;
     const { positions, rotations } = forwardKinematics(createWorldPose(rig), rig, humanoid.tPose);
-    const { metres } = placement.units;
+    const { metres } = toWorld.units;
     const size = (legLengthOf(positions, limbs) * metres) / ADULT_LEG;
     const lastBones = new Map(
       [...limbs.arm, ...limbs.leg].flatMap((limb) => [0, 1].map((at) => [limb[at], rig.parents[limb[at + 1]]])),
@@ -56,7 +57,7 @@ export class BodyReader {
       this.readings.push({ joint, node, turning, fromTPose, offset });
     };
     const readTip = (joint: number, node: number, tip: number | undefined): void => {
-      const at = vec3.subtract(newVec3(), positions[tip ?? node], positions[node]);
+      const at = minus(positions[tip ?? node], positions[node]);
       vec3.scale(at, unrotate(at, at, stance), metres);
       const isPlausible = vec3.dot(at, FIGURE_OFFSETS[joint]) > 0.3 * size * vec3.sqrLen(FIGURE_OFFSETS[joint]);
       read(joint, node, isPlausible ? at : vec3.scale(at, FIGURE_OFFSETS[joint], size));
@@ -76,7 +77,7 @@ export class BodyReader {
   /** A new Body; none if the Pose has no valid numbers for it. */
   read(pose: Pose): Body | undefined {
     const { positions, rotations } = forwardKinematics(this.world, this.rig, pose, this.nodes);
-    const { rotation, units, shift } = this.placement;
+    const { rotation, units, shift } = this.toWorld;
     const body = createBody();
     for (const reading of this.readings) {
       const joint = body.joints[reading.joint];

@@ -9,7 +9,7 @@ import { correctSides, limbsByShape } from './limbs-by-shape.js';
 import type { Part } from './names.js';
 import type { Tree } from './tree.js';
 
-export interface Anatomy {
+export interface HumanParts {
   readonly bones: HumanBones;
   readonly limbs: Limbs;
   readonly hips: number;
@@ -108,7 +108,7 @@ function faultOfLimbs(tree: Tree, limbs: Limbs): string | undefined {
 }
 
 /** Which node is which part of a body, or why they make none. Declared bones are taken as they are. */
-export function findAnatomy(tree: Tree, declared: HumanBones): Anatomy | string {
+export function findHumanParts(tree: Tree, declared: HumanBones): HumanParts | string {
   const limbs = findLimbs(tree, declared);
   if (!limbs) return 'it has no pair of arms and pair of legs';
   const fault = faultOfLimbs(tree, limbs);

@@ -9,7 +9,7 @@ import type { Clip } from '../../rig/clip.js';
 import type { HumanBones } from '../../rig/human-bones.js';
 import { copyPose, createPose, type Pose } from '../../rig/pose.js';
 import { BodyReader } from './body-reader.js';
-import { findPlacement } from './placement.js';
+import { findClipToWorld } from './clip-to-world.js';
 import { AXES } from './stance.js';
 import { surveyMotion } from './survey.js';
 import { Tree } from './tree.js';
@@ -53,14 +53,11 @@ export async function recordingFromClip(clip: Clip, description: ClipDescription
     throw new InputError({ file: name, cause: `its skeleton is not human: ${survey}`, remedy });
   }
   const { humanoid, up, samples } = survey;
-  const placement = findPlacement(
-    samples.map(({ positions }) => positions),
-    humanoid,
-    up,
-  );
-  const reader = new BodyReader(tree, humanoid, placement);
+  const places = samples.map(({ positions }) => positions);
+  const toWorld = findClipToWorld(places, humanoid, up);
+  const reader = new BodyReader(tree, humanoid, toWorld);
   const axisName = (direction: ReadonlyVec3): string => {
-    const inFile = unrotate(newVec3(), unrotate(newVec3(), direction, placement.rotation), rig.basis.rotation);
+    const inFile = unrotate(newVec3(), unrotate(newVec3(), direction, toWorld.rotation), rig.basis.rotation);
     return ['+X', '+Y', '+Z', '-X', '-Y', '-Z'][best(AXES.keys(), (axis) => vec3.dot(AXES[axis], inFile)) ?? 0];
   };
   const used = new Set(reader.nodes);
@@ -71,7 +68,7 @@ export async function recordingFromClip(clip: Clip, description: ClipDescription
     frameCount: clip.frameCount,
     duration: clip.duration,
     assumed: {
-      units: placement.units.name,
+      units: toWorld.units.name,
       axes: `${axisName(UP)} up, facing ${axisName(FORWARD)} at the start`,
       'reference pose': humanoid.standsAtRest ? 'from the rest pose' : 'recovered from the motion',
       ...description.assumed,

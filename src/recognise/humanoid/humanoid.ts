@@ -2,14 +2,14 @@ import type { ReadonlyQuat } from 'gl-matrix';
 import type { HumanBones } from '../../rig/human-bones.js';
 import type { Pose } from '../../rig/pose.js';
 import type { Rig } from '../../rig/rig.js';
-import { findAnatomy, type Anatomy } from './bones.js';
+import { findHumanParts, type HumanParts } from './bones.js';
 import { isOnAllFours, isStanding, stanceOf } from './stance.js';
 import { bendIntoTPose } from './t-pose.js';
 import { Tree } from './tree.js';
 import { findTwistBones, type TwistBone } from './twist-bones.js';
 
-/** A Rig's anatomy and reference pose. Plain data. */
-export interface Humanoid extends Anatomy {
+/** A Rig's parts and reference pose. Plain data. */
+export interface Humanoid extends HumanParts {
   readonly twistBones: readonly TwistBone[];
   /** Arms level, legs straight, feet flat and pointing forward; the spine as at rest. Its root is identity. */
   readonly tPose: Pose;
@@ -21,17 +21,17 @@ export interface Humanoid extends Anatomy {
 
 /** The Humanoid, or the reason why there is none. */
 export function recognise(tree: Tree, declared: HumanBones = {}): Humanoid | string {
-  const anatomy = findAnatomy(tree, declared);
-  if (typeof anatomy === 'string') return anatomy;
+  const parts = findHumanParts(tree, declared);
+  if (typeof parts === 'string') return parts;
   const { positions } = tree.rest;
-  if (declared.hips === undefined && isOnAllFours(positions, anatomy.limbs)) return 'it stands on four legs';
-  const stance = stanceOf(positions, anatomy.limbs);
+  if (declared.hips === undefined && isOnAllFours(positions, parts.limbs)) return 'it stands on four legs';
+  const stance = stanceOf(positions, parts.limbs);
   return {
-    ...anatomy,
-    twistBones: findTwistBones(tree, anatomy),
-    tPose: bendIntoTPose(tree, anatomy, stance),
+    ...parts,
+    twistBones: findTwistBones(tree, parts),
+    tPose: bendIntoTPose(tree, parts, stance),
     stance,
-    standsAtRest: isStanding(positions, anatomy.limbs),
+    standsAtRest: isStanding(positions, parts.limbs),
   };
 }
 

@@ -1,4 +1,5 @@
 import { vec3 } from 'gl-matrix';
+import { cross, minus } from '../../math/new-vectors.js';
 import { best } from '../../math/lists.js';
 import { directionBetween, FORWARD, newVec3 } from '../../math/vectors.js';
 import {
@@ -44,7 +45,7 @@ function fitPair(tree: Tree, fork: number, branches: readonly number[], kind: Li
   const [first, second] = branches.map((branch) => positions[tree.children[branch][0]]);
   const across = directionBetween(newVec3(), first, second);
   const width = (limb: Limb): number => {
-    const span = 2 * Math.abs(vec3.dot(vec3.subtract(newVec3(), positions[limb[0]], positions[fork]), across));
+    const span = 2 * Math.abs(vec3.dot(minus(positions[limb[0]], positions[fork]), across));
     return -0.6 * Math.abs(Math.log(Math.max(span / limbLength(tree, limb), 0.05) / SPAN[kind]));
   };
   const [a, b] = branches.map((branch) => {
@@ -102,7 +103,7 @@ export function sortSides(tree: Tree, arms: LimbPair, legs: LimbPair, poses: rea
   const mostly = (evidence: (positions: Positions) => number): boolean =>
     poses.reduce((sum, positions) => sum + evidence(positions), 0) >= 0;
   const faces = mostly((positions) => {
-    const forward = vec3.cross(newVec3(), acrossOf(positions, legs), trunkOf(positions, { arm: arms, leg: legs }));
+    const forward = cross(acrossOf(positions, legs), trunkOf(positions, { arm: arms, leg: legs }));
     return forwardEvidence(tree, positions, legs, vec3.normalize(forward, forward)) + 0.02 * vec3.dot(forward, FORWARD);
   });
   const leg = ordered(legs, namedSide(legs) ? namedSide(legs) === 'left' : faces);
@@ -113,7 +114,7 @@ export function sortSides(tree: Tree, arms: LimbPair, legs: LimbPair, poses: rea
 /** The limbs with their sides exchanged if, as they are named, the feet would clearly point backwards. */
 export function correctSides(tree: Tree, limbs: Limbs): Limbs {
   const { positions } = tree.rest;
-  const forward = vec3.cross(newVec3(), leftOf(positions, limbs), trunkOf(positions, limbs));
+  const forward = cross(leftOf(positions, limbs), trunkOf(positions, limbs));
   if (!isStanding(positions, limbs) || forwardEvidence(tree, positions, limbs.leg, forward) > -0.08) return limbs;
   return { arm: [limbs.arm[1], limbs.arm[0]], leg: [limbs.leg[1], limbs.leg[0]] };
 }

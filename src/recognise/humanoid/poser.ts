@@ -1,7 +1,8 @@
 import { quat, vec3, type ReadonlyQuat, type ReadonlyVec3 } from 'gl-matrix';
+import { minus, unit } from '../../math/new-vectors.js';
 import { writeQuat } from '../../math/flat.js';
 import { newQuat, relativeRotation, rotationBetween, unrotate } from '../../math/rotations.js';
-import { directionBetween, newVec3 } from '../../math/vectors.js';
+import { newVec3 } from '../../math/vectors.js';
 import { createWorldPose, forwardKinematics, type WorldPose } from '../../rig/kinematics.js';
 import { createPose, type Pose } from '../../rig/pose.js';
 import type { Rig } from '../../rig/rig.js';
@@ -23,7 +24,7 @@ export class Poser {
 
   offset(from: number, to: number): vec3 {
     const { positions } = this.placedUpTo(Math.max(from, to));
-    return unrotate(newVec3(), vec3.subtract(newVec3(), positions[to], positions[from]), this.stance);
+    return unrotate(newVec3(), minus(positions[to], positions[from]), this.stance);
   }
 
   rotationOf(node: number): quat {
@@ -45,7 +46,7 @@ export class Poser {
 
   /** Bends at a node, without twisting, until `target` lies in that direction from it. */
   aim(node: number, target: number, direction: ReadonlyVec3): void {
-    const present = directionBetween(newVec3(), newVec3(), this.offset(node, target));
+    const present = unit(this.offset(node, target));
     if (vec3.sqrLen(present) > 0) this.turn(node, rotationBetween(newQuat(), present, direction));
   }
 

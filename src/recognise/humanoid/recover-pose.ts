@@ -1,4 +1,5 @@
 import { quat, vec3, type ReadonlyVec3 } from 'gl-matrix';
+import { cross, plus, scaled } from '../../math/new-vectors.js';
 import { SIDES } from '../../body/joints.js';
 import { IDENTITY, newQuat, rotationFromUpAndLeft, unrotate } from '../../math/rotations.js';
 import { DEGREE } from '../../math/scalars.js';
@@ -30,7 +31,7 @@ function orient(
 ): quat {
   const meanOf = (clue: Clue): vec3 =>
     samples.reduce(
-      (sum, sample, index) => vec3.add(sum, sum, unrotate(newVec3(), clue(sample, index), sample.rotations[node])),
+      (sum, sample, at) => plus(sum, unrotate(newVec3(), clue(sample, at), sample.rotations[node])),
       newVec3(),
     );
   const seen = rotationFromUpAndLeft(newQuat(), meanOf(exact), meanOf(rough));
@@ -49,7 +50,7 @@ function recoverTrunk(poser: Poser, samples: readonly WorldPose[], humanoid: Hum
   const weighted =
     (clue: (sample: WorldPose) => vec3): Clue =>
     (sample, index) =>
-      vec3.scale(newVec3(), clue(sample), weights[index]);
+      scaled(clue(sample), weights[index]);
   const up = weighted(({ positions }) => {
     const trunk = trunkOf(positions, limbs);
     const lean = angleBetween(trunk, vertical);
@@ -73,21 +74,18 @@ function recoverLimb(
 ): void {
   const hinge: Clue = (sample) => {
     const along = between(sample, upper, lower);
-    const axis = vec3.cross(newVec3(), along, between(sample, lower, end));
+    const axis = cross(along, between(sample, lower, end));
     vec3.scale(axis, axis, vec3.length(axis));
     // A limb that never bends is taken to be untwisted.
-    return vec3.scaleAndAdd(axis, axis, vec3.cross(newVec3(), along, forward(sample)), 0.003 * bend[0]);
+    return vec3.scaleAndAdd(axis, axis, cross(along, forward(sample)), 0.003 * bend[0]);
   };
-  const hingeInTPose = vec3.cross(newVec3(), direction, bend);
-  for (const [node, next] of [
-    [upper, lower],
-    [lower, end],
-  ]) {
-    poser.setRotation(
-      node,
-      orient(samples, node, [(sample) => between(sample, node, next), direction], [hinge, hingeInTPose]),
-    );
-  }
+  const hingeInTPose = cross(direction, bend);
+  const place = (node: number, next: number): void => {
+    const along: Clue = (sample) => between(sample, node, next);
+    poser.setRotation(node, orient(samples, node, [along, direction], [hinge, hingeInTPose]));
+  };
+  place(upper, lower);
+  place(lower, end);
 }
 
 /** A node's mean rotation in T-pose, if it keeps to `leader` as it does on average in the samples. */
@@ -115,7 +113,7 @@ function recoverFoot(
   const lowest = Math.min(...heights);
   const flat: Clue = (sample, index) => {
     const upright = vec3.dot(between(sample, ankle, knee), up);
-    return vec3.scale(newVec3(), up, Math.exp(60 * Math.max(lowest - heights[index], -1) + 30 * (upright - 1)));
+    return scaled(up, Math.exp(60 * Math.max(lowest - heights[index], -1) + 30 * (upright - 1)));
   };
   const kneeAxis = unrotate(newVec3(), LEFT, poser.rotationOf(knee));
   const left: Clue = (sample) => vec3.transformQuat(newVec3(), kneeAxis, sample.rotations[knee]);
@@ -126,8 +124,7 @@ function recoverFoot(
 export function recoverTPose(tree: Tree, humanoid: Humanoid, samples: readonly WorldPose[], up: ReadonlyVec3): Pose {
   const { limbs, bones } = humanoid;
   const poser = new Poser(tree.rig, IDENTITY);
-  const forward = ({ positions }: WorldPose): vec3 =>
-    vec3.cross(newVec3(), leftOf(positions, limbs), trunkOf(positions, limbs));
+  const forward = ({ positions }: WorldPose): vec3 => cross(leftOf(positions, limbs), trunkOf(positions, limbs));
   recoverTrunk(poser, samples, humanoid, up);
   SIDES.forEach((name, side) => {
     const [arm, leg] = [limbs.arm[side], limbs.leg[side]];

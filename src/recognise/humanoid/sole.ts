@@ -1,11 +1,11 @@
 import { ANKLE_HEIGHT } from '../../body/figure.js';
-import type { Anatomy } from './bones.js';
+import type { HumanParts } from './bones.js';
 import { legLengthOf, middleOf } from './stance.js';
 import type { Tree } from './tree.js';
 import { ADULT_LEG } from './units.js';
 
 /** The height of an upright Rig's soles as its bones alone suggest: its lowest toe, or else an adult's proportions. */
-export function soleHeight(tree: Tree, { limbs }: Anatomy): number {
+export function soleHeight(tree: Tree, { limbs }: HumanParts): number {
   const { positions } = tree.rest;
   const leg = legLengthOf(positions, limbs);
   const ankle = middleOf(positions, limbs.leg, 2)[2];

@@ -1,8 +1,9 @@
 import { quat, vec3, type ReadonlyQuat, type ReadonlyVec3 } from 'gl-matrix';
-import { best } from '../../math/lists.js';
+import { minus, plus, unit } from '../../math/new-vectors.js';
 import { newQuat, rotationFromUpAndLeft } from '../../math/rotations.js';
 import { DEGREE } from '../../math/scalars.js';
 import { angleBetween, directionBetween, LEFT, newVec3, rejectAxis, UP } from '../../math/vectors.js';
+import { snap } from '../creature/symmetry.js';
 import type { LimbPair, Limbs } from './limb.js';
 
 /** Where each node of a Rig is, in one pose. */
@@ -29,9 +30,13 @@ export function trunkOf(positions: Positions, { arm, leg }: Limbs): vec3 {
   return directionBetween(newVec3(), middleOf(positions, leg, 0), middleOf(positions, arm, 0));
 }
 
+/** From the ankles to the shoulders. */
+export function uprightOf(positions: Positions, { arm, leg }: Limbs): vec3 {
+  return directionBetween(newVec3(), middleOf(positions, leg, 2), middleOf(positions, arm, 0));
+}
+
 export function leftOf(positions: Positions, { arm, leg }: Limbs): vec3 {
-  const sum = vec3.add(newVec3(), acrossOf(positions, arm), acrossOf(positions, leg));
-  return vec3.normalize(sum, sum);
+  return unit(plus(acrossOf(positions, arm), acrossOf(positions, leg)));
 }
 
 /** The mean of both legs' lengths, from hip to ankle. */
@@ -41,7 +46,7 @@ export function legLengthOf(positions: Positions, { leg }: Limbs): number {
 }
 
 function reachOf(positions: Positions, pair: LimbPair): vec3 {
-  return vec3.subtract(newVec3(), middleOf(positions, pair, 2), middleOf(positions, pair, 0));
+  return minus(middleOf(positions, pair, 2), middleOf(positions, pair, 0));
 }
 
 /** Whether someone could stand so: the legs below the trunk, the shoulders over the hips, an arm on each side. */
@@ -68,17 +73,15 @@ export function isOnAllFours(positions: Positions, limbs: Limbs): boolean {
 
 /** The same rotation in whole quarter turns, as far as each of its axes lies within `tolerance` of one of the world's. */
 export function snapToAxes(rotation: ReadonlyQuat, tolerance: number): quat {
-  const snap = (direction: vec3): ReadonlyVec3 => {
-    const axis = best(AXES, (candidate) => vec3.dot(candidate, direction));
-    return axis && angleBetween(axis, direction) <= tolerance ? axis : direction;
-  };
-  const up = snap(vec3.transformQuat(newVec3(), UP, rotation));
+  const up = snap(vec3.transformQuat(newVec3(), UP, rotation), tolerance);
   const left = rejectAxis(newVec3(), vec3.transformQuat(newVec3(), LEFT, rotation), up);
-  return rotationFromUpAndLeft(newQuat(), up, snap(left));
+  return rotationFromUpAndLeft(newQuat(), up, snap(left, tolerance));
 }
 
 /** The rotation from upright and facing +x to how a standing figure is placed. Files are modelled along axes. */
 export function stanceOf(positions: Positions, limbs: Limbs): quat {
-  const up = directionBetween(newVec3(), middleOf(positions, limbs.leg, 2), middleOf(positions, limbs.arm, 0));
-  return snapToAxes(rotationFromUpAndLeft(newQuat(), up, leftOf(positions, limbs)), 20 * DEGREE);
+  return snapToAxes(
+    rotationFromUpAndLeft(newQuat(), uprightOf(positions, limbs), leftOf(positions, limbs)),
+    20 * DEGREE,
+  );
 }

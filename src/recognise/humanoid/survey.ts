@@ -7,7 +7,7 @@ import type { Pose } from '../../rig/pose.js';
 import { recognise, type Humanoid } from './humanoid.js';
 import { limbBones, limbLength } from './limb.js';
 import { sortSides } from './limbs-by-shape.js';
-import { findUp } from './placement.js';
+import { findUp } from './clip-to-world.js';
 import { recoverTPose } from './recover-pose.js';
 import { isOnAllFours, type Positions } from './stance.js';
 import type { Tree } from './tree.js';

@@ -1,11 +1,12 @@
-import { quat, vec3, type ReadonlyQuat, type ReadonlyVec3 } from 'gl-matrix';
+import { quat, type ReadonlyQuat, type ReadonlyVec3 } from 'gl-matrix';
+import { plus, unit } from '../../math/new-vectors.js';
 import { FINGERS, SIDES } from '../../body/joints.js';
 import { best } from '../../math/lists.js';
 import { newQuat } from '../../math/rotations.js';
 import { DEGREE } from '../../math/scalars.js';
 import { angleBetween, FORWARD, newVec3, UP } from '../../math/vectors.js';
 import type { Pose } from '../../rig/pose.js';
-import type { Anatomy } from './bones.js';
+import type { HumanParts } from './bones.js';
 import { fingerBones } from './fingers.js';
 import { Poser } from './poser.js';
 import type { Tree } from './tree.js';
@@ -15,14 +16,14 @@ export const DOWN: ReadonlyVec3 = newVec3(0, 0, -1);
 export const OUTWARD: readonly ReadonlyVec3[] = [newVec3(0, 1, 0), newVec3(0, -1, 0)];
 
 /** The ball of the foot: the toes' joint, or else the farthest node that hangs from the ankle. */
-export function ballOf(tree: Tree, { bones, limbs }: Anatomy, side: number): number | undefined {
+export function ballOf(tree: Tree, { bones, limbs }: HumanParts, side: number): number | undefined {
   const [, knee, ankle] = limbs.leg[side];
   const near = tree.below(ankle, 2).filter((node) => tree.distance(node, ankle) < tree.distance(knee, ankle));
   return bones[`${SIDES[side]}Toes`] ?? best(near, (node) => tree.distance(node, ankle) || -Infinity);
 }
 
 /** The node that shows which way a hand points: the middle knuckle, or else the hand's one tip. */
-function knuckleOf(tree: Tree, { bones, limbs }: Anatomy, side: number): number | undefined {
+function knuckleOf(tree: Tree, { bones, limbs }: HumanParts, side: number): number | undefined {
   const [, elbow, wrist] = limbs.arm[side];
   const forearm = tree.distance(elbow, wrist);
   const tips = tree.below(wrist, 3).filter((node) => {
@@ -34,19 +35,18 @@ function knuckleOf(tree: Tree, { bones, limbs }: Anatomy, side: number): number 
 }
 
 /** Straightens a hand along its arm, and its fingers along the hand, with the thumb half forward. */
-export function straightenHand(poser: Poser, tree: Tree, anatomy: Anatomy, side: number): void {
-  const [wrist, knuckle] = [anatomy.limbs.arm[side][2], knuckleOf(tree, anatomy, side)];
+export function straightenHand(poser: Poser, tree: Tree, parts: HumanParts, side: number): void {
+  const [wrist, knuckle] = [parts.limbs.arm[side][2], knuckleOf(tree, parts, side)];
   if (knuckle !== undefined && angleBetween(poser.offset(wrist, knuckle), OUTWARD[side]) < 60 * DEGREE) {
     poser.aim(wrist, knuckle, OUTWARD[side]);
   }
   for (const finger of FINGERS) {
-    const direction = vec3.scaleAndAdd(newVec3(), OUTWARD[side], FORWARD, Number(finger === 'thumb'));
-    const unit = vec3.normalize(newVec3(), direction);
-    const joints = fingerBones(SIDES[side], finger).flatMap((bone) => anatomy.bones[bone] ?? []);
+    const direction = unit(plus(OUTWARD[side], FORWARD, Number(finger === 'thumb')));
+    const joints = fingerBones(SIDES[side], finger).flatMap((bone) => parts.bones[bone] ?? []);
     joints.forEach((node, index) => {
       const tips = tree.children[node].filter((tip) => tree.distance(tip, node) < tree.distance(node, wrist));
       const next = joints.at(index + 1) ?? tips.at(0);
-      if (next !== undefined) poser.aim(node, next, unit);
+      if (next !== undefined) poser.aim(node, next, direction);
     });
   }
 }
@@ -74,13 +74,13 @@ function straightenLeg(poser: Poser, [hip, knee, ankle]: readonly number[], ball
 }
 
 /** The T-pose that is reached from rest by bending the limbs without twisting them. The spine stays as it is. */
-export function bendIntoTPose(tree: Tree, anatomy: Anatomy, stance: ReadonlyQuat): Pose {
+export function bendIntoTPose(tree: Tree, parts: HumanParts, stance: ReadonlyQuat): Pose {
   const poser = new Poser(tree.rig, stance);
-  anatomy.limbs.arm.forEach(([shoulder, elbow, wrist], side) => {
+  parts.limbs.arm.forEach(([shoulder, elbow, wrist], side) => {
     poser.aim(shoulder, elbow, OUTWARD[side]);
     poser.aim(elbow, wrist, OUTWARD[side]);
-    straightenHand(poser, tree, anatomy, side);
-    straightenLeg(poser, anatomy.limbs.leg[side], ballOf(tree, anatomy, side));
+    straightenHand(poser, tree, parts, side);
+    straightenLeg(poser, parts.limbs.leg[side], ballOf(tree, parts, side));
   });
   return poser.pose;
 }

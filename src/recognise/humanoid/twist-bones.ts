@@ -1,9 +1,9 @@
 import { vec3 } from 'gl-matrix';
+import { minus } from '../../math/new-vectors.js';
 import { SIDES } from '../../body/joints.js';
 import { clamp } from '../../math/scalars.js';
-import { newVec3 } from '../../math/vectors.js';
 import type { HumanBone } from '../../rig/human-bones.js';
-import type { Anatomy } from './bones.js';
+import type { HumanParts } from './bones.js';
 import { LIMB_DEPTH, limbBones, type Limb } from './limb.js';
 import type { Tree } from './tree.js';
 
@@ -18,8 +18,8 @@ export interface TwistBone {
 function twistBonesOf(tree: Tree, limb: Limb, names: readonly HumanBone[]): TwistBone[] {
   const { positions } = tree.rest;
   const shareAt = (node: number, at: number): number => {
-    const segment = vec3.subtract(newVec3(), positions[limb[at + 1]], positions[limb[at]]);
-    const offset = vec3.subtract(newVec3(), positions[node], positions[limb[at]]);
+    const segment = minus(positions[limb[at + 1]], positions[limb[at]]);
+    const offset = minus(positions[node], positions[limb[at]]);
     return clamp(vec3.dot(offset, segment) / vec3.sqrLen(segment), 0, 1);
   };
   // A bone in the chain carries the flesh as far as the next one; a bone beside the chain, the flesh around it.
@@ -41,7 +41,7 @@ function twistBonesOf(tree: Tree, limb: Limb, names: readonly HumanBone[]): Twis
 }
 
 /** The nodes between the joints of each limb, and those beside them that are named for twist. */
-export function findTwistBones(tree: Tree, { limbs }: Anatomy): TwistBone[] {
+export function findTwistBones(tree: Tree, { limbs }: HumanParts): TwistBone[] {
   return (['arm', 'leg'] as const).flatMap((kind) =>
     limbs[kind].flatMap((limb, side) => twistBonesOf(tree, limb, limbBones(SIDES[side], kind))),
   );

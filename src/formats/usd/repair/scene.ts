@@ -1,4 +1,5 @@
 import { posix } from 'node:path';
+import { remembered } from '../../mesh/mesh.js';
 import { targetsOf, type Layer, type PrimSpec, type Property } from './layer.js';
 import type { Scanner } from './scanner.js';
 
@@ -18,11 +19,7 @@ export class Scene {
     private readonly scanner: Scanner,
     layer: Layer,
   ) {
-    for (const spec of layer.specs) {
-      const others = this.byPath.get(spec.path);
-      if (others) others.push(spec);
-      else this.byPath.set(spec.path, [spec]);
-    }
+    for (const spec of layer.specs) remembered(this.byPath, spec.path, () => []).push(spec);
   }
 
   get paths(): string[] {

@@ -2,17 +2,21 @@ import { quat, vec3, type ReadonlyVec3 } from 'gl-matrix';
 import { ANKLE_HEIGHT } from '../../body/figure.js';
 import { best, mean } from '../../math/lists.js';
 import { newQuat, rotationBetween } from '../../math/rotations.js';
-import { quantile } from '../../math/scalars.js';
-import { directionBetween, newVec3, UP } from '../../math/vectors.js';
+import { median, quantile } from '../../math/scalars.js';
+import { newVec3, UP } from '../../math/vectors.js';
 import type { Humanoid } from './humanoid.js';
-import { AXES, leftOf, legLengthOf, middleOf, type Positions } from './stance.js';
+import { AXES, leftOf, legLengthOf, middleOf, uprightOf, type Positions } from './stance.js';
 import { ADULT_LEG, unitsOfLeg, type Units } from './units.js';
 
 /** From a clip's own world to ours: position = shift + rotation · units · the clip's position. */
-export interface Placement {
+export interface ClipToWorld {
   readonly rotation: quat;
   readonly units: Units;
   readonly shift: vec3;
+}
+
+function lowestJoints(samples: readonly Positions[], { arm, leg }: Humanoid['limbs'], up: ReadonlyVec3): number[] {
+  return samples.map((at) => Math.min(...[...arm, ...leg].flat().map((node) => vec3.dot(at[node], up))));
 }
 
 /**
@@ -22,14 +26,10 @@ export interface Placement {
 export function findUp(samples: readonly Positions[], humanoid: Humanoid): ReadonlyVec3 {
   const { limbs } = humanoid;
   const leg = legLengthOf(samples[0], limbs);
-  const joints = [...limbs.arm, ...limbs.leg].flat();
   const restUp = vec3.transformQuat(newVec3(), UP, humanoid.stance);
-  const bodies = samples.map((at) =>
-    directionBetween(newVec3(), middleOf(at, limbs.leg, 2), middleOf(at, limbs.arm, 0)),
-  );
   const scoreOf = (axis: ReadonlyVec3): number => {
-    const upright = mean(bodies.map((body) => vec3.dot(body, axis)));
-    const lowest = samples.map((at) => Math.min(...joints.map((node) => vec3.dot(at[node], axis))) / leg);
+    const upright = mean(samples.map((at) => vec3.dot(uprightOf(at, limbs), axis)));
+    const lowest = lowestJoints(samples, limbs, axis).map((height) => height / leg);
     const grounded = mean(lowest.map((height) => Number(height > -0.02 && height < 0.25)));
     const travel = Math.min(1, (quantile(lowest, 0.9) - quantile(lowest, 0.1)) / 2);
     const atRest = humanoid.standsAtRest ? Math.max(0, vec3.dot(restUp, axis)) : 0;
@@ -40,21 +40,13 @@ export function findUp(samples: readonly Positions[], humanoid: Humanoid): Reado
 
 /** The height of the floor, given where the ankles are lowest. The file's own zero stays if feet can stand on it. */
 function findFloor(samples: readonly Positions[], { limbs }: Humanoid, up: ReadonlyVec3, leg: number): number {
-  const lowest = (nodes: readonly number[]): number =>
-    quantile(
-      samples.map((at) => Math.min(...nodes.map((node) => vec3.dot(at[node], up)))),
-      0.2,
-    );
-  const ankle = lowest([...limbs.arm, ...limbs.leg].flat());
+  const ankle = quantile(lowestJoints(samples, limbs, up), 0.2);
   return ankle > 0.04 * leg && ankle < 0.15 * leg ? 0 : ankle - (ANKLE_HEIGHT / ADULT_LEG) * leg;
 }
 
 /** Puts a clip on the floor, in metres, starting at the origin and facing +x to the nearest quarter turn. */
-export function findPlacement(samples: readonly Positions[], humanoid: Humanoid, up: ReadonlyVec3): Placement {
-  const leg = quantile(
-    samples.map((at) => legLengthOf(at, humanoid.limbs)),
-    0.5,
-  );
+export function findClipToWorld(samples: readonly Positions[], humanoid: Humanoid, up: ReadonlyVec3): ClipToWorld {
+  const leg = median(samples.map((at) => legLengthOf(at, humanoid.limbs)));
   const units = unitsOfLeg(leg);
   // Many clips open with one frame of T-pose, which is not where the motion starts.
   const start = samples[Math.min(1, samples.length - 1)];
