@@ -6,7 +6,7 @@ import { controlsOf } from '../src/rig/controls.js';
 import { socketAddress } from './api.js';
 import { newsBetween } from './news.js';
 import { announce, cast, connection, reportTrouble, savedTake, status, transit } from './state.js';
-import { Track } from './track.js';
+import { PoseStream } from './pose-stream.js';
 
 type Message = JointStateMessage | BodyMessage | StatusMessage | GestureMessage | ErrorMessage;
 
@@ -23,9 +23,9 @@ function takeFrame(message: JointStateMessage | BodyMessage): void {
   const current = cast.peek();
   if (current === undefined || current.about.version !== wanted)
     return void early.set(`${message.type} ${message.slot}`, message);
-  const track = current.tracks.at(message.slot ?? 0);
-  if (message.type === 'body') track?.takeBody(message.joints);
-  else track?.takeState(message, performance.now());
+  const stream = current.streams.at(message.slot ?? 0);
+  if (message.type === 'body') stream?.takeBody(message.joints);
+  else stream?.takeState(message, performance.now());
 }
 
 async function fetchCharacter(version: string): Promise<void> {
@@ -34,8 +34,8 @@ async function fetchCharacter(version: string): Promise<void> {
   const about = (await (await fetch('api/character')).json()) as CharacterMessage;
   if (about.version !== wanted) return;
   const rig = fromRigJson(about.rig);
-  const tracks = Array.from({ length: about.copies }, () => new Track(rig, about.channels));
-  cast.value = { about, rig, tracks, controls: controlsOf(rig, about.channels) };
+  const streams = Array.from({ length: about.copies }, () => new PoseStream(rig, about.channels));
+  cast.value = { about, rig, streams, controls: controlsOf(rig, about.channels) };
   for (const message of early.values()) takeFrame(message);
 }
 

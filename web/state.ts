@@ -5,21 +5,21 @@ import type { Control } from '../src/rig/controls.js';
 import type { Rig } from '../src/rig/rig.js';
 import { readAddress } from './address.js';
 import { remembered } from './remembered.js';
-import type { Track } from './track.js';
+import type { PoseStream } from './pose-stream.js';
 
 /** The service's character, ready for use in the page. */
-export interface Cast {
+export interface ShownCharacter {
   readonly about: CharacterMessage;
   readonly rig: Rig;
   readonly controls: readonly Control[];
   /** One for each copy of the character. */
-  readonly tracks: readonly Track[];
+  readonly streams: readonly PoseStream[];
 }
 
 export type Panel = 'joints' | 'mapping' | 'performer' | 'gestures' | 'view';
 
 export const status = signal<StatusMessage | undefined>(undefined);
-export const cast = signal<Cast | undefined>(undefined);
+export const cast = signal<ShownCharacter | undefined>(undefined);
 export const connection = signal<'connecting' | 'open' | 'lost' | 'refused'>('connecting');
 /** Seconds for a message to get from the service to this page. */
 export const transit = signal(0);

@@ -6,7 +6,7 @@ import { startServer } from '../server/server.js';
 import { openInBackground } from '../live/background/recording.js';
 import { loadCast, type CastOptions } from '../stage/cast.js';
 import type { PipelineOptions } from '../pipeline/pipeline.js';
-import { Show } from '../live/show.js';
+import { Controller } from '../live/controller.js';
 import { WEBCAM, WEBSOCKET } from '../live/sources.js';
 import { Stage } from '../live/stage.js';
 import { warmUp } from '../live/warm-up.js';
@@ -28,10 +28,11 @@ export interface Service {
   close(): Promise<void>;
 }
 
-const LINKS: Readonly<Record<string, () => Promise<(stage: Stage, options: LinkOptions) => Promise<Link>>>> = {
-  ros1: async () => (await import('../links/ros1/link.js')).connectRos1,
-  ros2: async () => (await import('../links/ros2/link.js')).connectRos2,
-  vmc: async () => (await import('../links/vmc/link.js')).connectVmc,
+/** Each is loaded only when it is asked for. They send each frame in this order, after the WebSocket. */
+const LINKS: Readonly<Record<string, (stage: Stage, options: LinkOptions) => Promise<Link>>> = {
+  ros1: async (...given) => (await import('../links/ros1/link.js')).connectRos1(...given),
+  ros2: async (...given) => (await import('../links/ros2/link.js')).connectRos2(...given),
+  vmc: async (...given) => (await import('../links/vmc/link.js')).connectVmc(...given),
 };
 
 const linkOf = (name: string): string | undefined =>
@@ -39,7 +40,7 @@ const linkOf = (name: string): string | undefined =>
 
 /** Puts the whole service together: the stage, its source, its links and the server. */
 export async function startService(options: ServeOptions, warn: (message: string) => void): Promise<Service> {
-  const { source, host, publish = [], rosArguments, sides } = options;
+  const { source, publish = [] } = options;
   const link = linkOf(source);
   const isFile = link === undefined && ![DEMO, WEBCAM, WEBSOCKET].includes(source);
   const [recording, cast] = await Promise.all([
@@ -48,39 +49,29 @@ export async function startService(options: ServeOptions, warn: (message: string
   ]);
   cast.character.warnings.forEach(warn);
 
-  const stage = new Stage(cast, {
-    ...options,
-    kind: 'tracker',
-    gentle: publish.some((output) => output.startsWith('ros')),
-  });
+  const gentle = publish.some((output) => output.startsWith('ros'));
+  const stage = new Stage(cast, { ...options, kind: 'tracker', gentle });
   stage.on('problem', warn);
   // What a VMC sender gives has been through its own filters, and stands on its own floor.
-  const show = new Show(
-    stage,
-    options,
-    link === undefined ? undefined : { name: link, kind: link === 'vmc' ? 'clip' : 'tracker' },
-  );
-  const parts: Link[] = [show];
+  const kind = link === 'vmc' ? 'clip' : 'tracker';
+  const controller = new Controller(stage, options, link === undefined ? undefined : { name: link, kind });
+  const parts: Link[] = [controller];
   const close = async (): Promise<void> => {
     for (const part of parts.splice(0)) await part.close();
   };
   try {
-    await show.gestures.open(options.gestures, options.bind ?? []);
+    await controller.gestures.open(options.gestures, options.bind ?? []);
     warmUp(cast, options);
-    const server = await startServer(show, options);
+    const server = await startServer(controller, options);
     parts.push(server);
-    for (const [name, load] of Object.entries(LINKS)) {
+    for (const [name, connect] of Object.entries(LINKS)) {
       const outputs = publish.filter((output) => linkOf(output) === name);
       if (name !== link && outputs.length === 0) continue;
-      parts.push(
-        await (
-          await load()
-        )(stage, { read: name === link, publish: outputs, source, host, rosArguments, sides }),
-      );
+      parts.push(await connect(stage, { ...options, read: name === link, publish: outputs }));
     }
-    show.sources.choose(recording ? show.sources.add(basename(source), recording) : (link ?? source));
-    if (options.record !== undefined) await show.takes.start(options.record);
-    show.sources.player?.control({ playing: true });
+    controller.sources.choose(recording ? controller.sources.add(basename(source), recording) : (link ?? source));
+    if (options.record !== undefined) await controller.takes.start(options.record);
+    controller.sources.player?.control({ playing: true });
     return { url: server.url, close };
   } catch (error) {
     await close();

@@ -1,5 +1,6 @@
 import type { Frame } from '../body/body.js';
 import type { Cast, Performance } from '../pipeline/cast.js';
+import type { GestureMessage } from '../protocol/status.js';
 
 export interface StagedFrame {
   /** The source's time, in seconds. It jumps when a recording loops. */
@@ -12,23 +13,18 @@ export interface StagedFrame {
   readonly performances: readonly Performance[];
 }
 
-export interface GestureEvent {
-  readonly name: string;
-  readonly slot: number;
-  readonly performer: string;
-  /** On the source's clock. */
-  readonly start: number;
-  readonly end: number;
-  readonly stamp: number;
-}
+export type GestureEvent = Omit<GestureMessage, 'type'>;
 
 export interface StageEvents {
+  /** Each frame is given out three times, the most urgent first: to the outputs, the take, and the gesture spotter. */
   frame: [frame: StagedFrame];
+  record: [frame: StagedFrame];
+  spot: [frame: StagedFrame];
   /** The character or its mapping has changed. */
   cast: [cast: Cast];
   gesture: [gesture: GestureEvent];
   /** Something needs a person's attention. */
   problem: [message: string];
-  /** Something that the dashboard shows has changed. */
+  /** The dashboard should hear of a change now, and not with its next regular status. */
   status: [];
 }

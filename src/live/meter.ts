@@ -11,23 +11,16 @@ export const clock = (): number => (ORIGIN + performance.now()) / 1000;
 
 /** The rate of the latest frames, and how long each took. Times are by `clock`. */
 export class Meter {
-  private readonly arrivals = new Float64Array(KEPT);
-  private readonly delays = new Float64Array(KEPT);
-  private next = 0;
+  private readonly frames: { arrival: number; delay: number }[] = [];
 
   count(arrival: number, departure: number): void {
-    this.arrivals[this.next] = arrival;
-    this.delays[this.next] = departure - arrival;
-    this.next = (this.next + 1) % KEPT;
+    if (this.frames.push({ arrival, delay: departure - arrival }) > KEPT) this.frames.shift();
   }
 
   read(): { rate: number; latency: number } {
-    const now = clock();
-    const recent = this.arrivals.filter((arrival) => now - arrival < WINDOW);
+    const recent = this.frames.filter(({ arrival }) => clock() - arrival < WINDOW);
     if (recent.length < 2) return { rate: 0, latency: 0 };
-    return {
-      rate: (recent.length - 1) / (Math.max(...recent) - Math.min(...recent)),
-      latency: median(this.delays.filter((_delay, index) => now - this.arrivals[index] < WINDOW)),
-    };
+    const span = recent[recent.length - 1].arrival - recent[0].arrival;
+    return { rate: (recent.length - 1) / span, latency: median(recent.map(({ delay }) => delay)) };
   }
 }

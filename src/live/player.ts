@@ -5,7 +5,7 @@ import type { Recording } from '../body/recording.js';
 import { clamp } from '../math/scalars.js';
 import type { Playback } from '../protocol/status.js';
 
-export interface Audience {
+export interface PlayerListener {
   frame(frame: Frame): Promise<void> | void;
   /** The next frame does not continue the last: there was a seek or a loop. */
   jump(): void;
@@ -29,7 +29,7 @@ export class Player {
 
   constructor(
     readonly recording: Recording,
-    private readonly audience: Audience,
+    private readonly listener: PlayerListener,
     { speed = 1, loop = true } = {},
   ) {
     this.state = { time: 0, duration: recording.duration, playing: false, speed, loop };
@@ -49,7 +49,7 @@ export class Player {
     this.play(signal).catch((error: unknown) => {
       if (signal.aborted) return;
       state.playing = false;
-      this.audience.end(error);
+      this.listener.end(error);
     });
   }
 
@@ -60,7 +60,7 @@ export class Player {
   private jumpTo(time: number): void {
     this.state.time = time;
     this.shown = false;
-    this.audience.jump();
+    this.listener.jump();
   }
 
   private async play(signal: AbortSignal): Promise<void> {
@@ -72,7 +72,7 @@ export class Player {
       if (!state.loop) {
         state.playing = false;
         state.time = state.duration;
-        return this.audience.end();
+        return this.listener.end();
       }
       await sleep((LOOP_GAP * 1000) / state.speed, undefined, { signal });
       this.jumpTo(0);
@@ -108,6 +108,6 @@ export class Player {
   private give(frame: Frame): Promise<void> | void {
     this.state.time = frame.time;
     this.shown = true;
-    return this.audience.frame(frame);
+    return this.listener.frame(frame);
   }
 }

@@ -24,7 +24,7 @@ const TICK = 1 / 30;
 const LEAST_SILENCE = 1;
 const MOST_SILENCE = 10;
 
-/** The running show: frames come in from one source, and go out to every listener as poses of the character. */
+/** The pipeline with a clock: frames come in from one source, and go out to every listener as poses of the character. */
 export class Stage extends EventEmitter<StageEvents> {
   /** What needs a person's attention, by topic. */
   readonly problems = new Map<string, string>();
@@ -32,11 +32,12 @@ export class Stage extends EventEmitter<StageEvents> {
   readonly pipeline: Pipeline;
   /** Whether `accept` is heeded. It is not while a recording or a WebSocket has the stage. */
   linked = true;
+  /** The kind of the present source. */
+  kind: SourceKind;
+  frozen = false;
   private copies: ManualControl[];
   private readonly ticker = setInterval(() => this.tick(), TICK * 1000).unref();
   private readonly watch = new SourceWatch((topic, problem) => this.report(topic, problem));
-  private isFrozen = false;
-  private sourceKind: SourceKind;
   /** The source's time and our stamp for the last frame out. */
   private time = 0;
   private stamp = 0;
@@ -50,7 +51,7 @@ export class Stage extends EventEmitter<StageEvents> {
     readonly options: StageOptions,
   ) {
     super();
-    this.sourceKind = options.kind;
+    this.kind = options.kind;
     this.pipeline = new Pipeline(cast, options);
     this.copies = this.makeCopies(restingPose(cast));
   }
@@ -58,15 +59,6 @@ export class Stage extends EventEmitter<StageEvents> {
   /** What the character shows now. Before the first frame, it stands at ease. */
   get latest(): StagedFrame {
     return { time: this.time, stamp: this.stamp || clock(), source: undefined, performances: this.copies };
-  }
-
-  /** The kind of the present source. */
-  get kind(): SourceKind {
-    return this.sourceKind;
-  }
-
-  get frozen(): boolean {
-    return this.isFrozen;
   }
 
   get manual(): boolean {
@@ -86,8 +78,7 @@ export class Stage extends EventEmitter<StageEvents> {
     if (live) this.watch.observe(frame);
     if (this.pipeline.runsBackwards(frame.time)) this.glideIfGentle();
     this.pipeline.process(frame);
-    this.publish(frame.time, frame);
-    this.meter.count(arrival, clock());
+    this.publish(frame.time, frame, arrival);
   }
 
   /** For a seek or a loop. */
@@ -97,12 +88,11 @@ export class Stage extends EventEmitter<StageEvents> {
   }
 
   changeSource(kind: SourceKind): void {
-    this.sourceKind = kind;
+    this.kind = kind;
     this.pipeline.changeSource(kind, this.cast);
     this.heardAt = Infinity;
     this.watch.reset();
     this.glideIfGentle();
-    this.emit('status');
   }
 
   /** Glides from the pose that is shown to whatever comes next, if only to rest. */
@@ -116,44 +106,31 @@ export class Stage extends EventEmitter<StageEvents> {
    */
   async recast(cast: Cast, onChange?: () => void): Promise<void> {
     const resting = restingPose(cast);
-    const understudies: Animator[] = [];
+    const animators: Animator[] = [];
     for (const performer of this.pipeline.performers) {
       await letFramesPass();
-      understudies.push(performer.rehearse(cast));
+      animators.push(performer.rehearse(cast));
     }
     await letFramesPass();
     const shown = cast.character === this.cast.character ? this.copies.map((copy) => copy.pose) : [];
     this.cast = cast;
-    this.pipeline.performers.forEach((performer, slot) => performer.recast(understudies[slot]));
+    this.pipeline.performers.forEach((performer, slot) => performer.recast(animators[slot]));
     this.copies = this.makeCopies(resting);
     shown.forEach((pose, slot) => this.copies[slot].handOver(pose));
     onChange?.();
     this.emit('cast', cast);
     this.emit('status');
-    this.publish(this.time, undefined);
-  }
-
-  recalibrate(): void {
-    this.pipeline.recalibrate();
-    this.emit('status');
-  }
-
-  setMirror(mirror: boolean): void {
-    this.pipeline.mirror = mirror;
-    this.emit('status');
+    this.publish(this.time);
   }
 
   setFrozen(frozen: boolean): void {
-    if (this.isFrozen && !frozen) for (const copy of this.copies) copy.handOver();
-    this.isFrozen = frozen;
-    this.emit('status');
+    if (this.frozen && !frozen) for (const copy of this.copies) copy.handOver();
+    this.frozen = frozen;
   }
 
   /** Sets joints by hand, by name. They drive the outputs in place of the mapping, until `undefined` ends that. */
   setManual(values: Readonly<Record<string, number>> | undefined): void {
-    const before = this.manual;
     for (const copy of this.copies) copy.setManual(values);
-    if (this.manual !== before) this.emit('status');
   }
 
   /** Shows a problem on the terminal and the dashboard, until it is reported as `undefined`. */
@@ -182,13 +159,13 @@ export class Stage extends EventEmitter<StageEvents> {
     if (now - this.stamp < TICK * 0.9) return;
     if (!this.options.raw && now - this.heardAt > this.silence && this.restedFor < SECONDS_TO_REST + 2 * TICK) {
       this.pipeline.idle(TICK);
-      this.publish(this.time + TICK, undefined);
-    } else if (this.manual || (!this.isFrozen && this.copies.some((copy) => copy.isGliding))) {
-      this.publish(this.time, undefined);
+      this.publish(this.time + TICK);
+    } else if (this.manual || (!this.frozen && this.copies.some((copy) => copy.isGliding))) {
+      this.publish(this.time);
     }
   }
 
-  private publish(time: number, source: Frame | undefined): void {
+  private publish(time: number, source?: Frame, arrival?: number): void {
     // A double holds a time since 1970 to a quarter of a microsecond.
     const stamp = Math.max(clock(), this.stamp + 2e-6);
     const step = Math.min(stamp - this.stamp, 2 * TICK);
@@ -196,7 +173,11 @@ export class Stage extends EventEmitter<StageEvents> {
     this.restedFor = tracked ? 0 : this.restedFor + Math.min(step, TICK);
     this.time = time;
     this.stamp = stamp;
-    for (const copy of this.copies) copy.update(step, this.isFrozen);
-    this.emit('frame', { time, stamp, source, performances: this.copies });
+    for (const copy of this.copies) copy.update(step, this.frozen);
+    const frame = { time, stamp, source, performances: this.copies };
+    this.emit('frame', frame);
+    if (arrival !== undefined) this.meter.count(arrival, clock());
+    this.emit('record', frame);
+    this.emit('spot', frame);
   }
 }

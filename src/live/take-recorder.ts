@@ -1,4 +1,6 @@
 import { extname } from 'node:path';
+import { Writable } from 'node:stream';
+import { finished } from 'node:stream/promises';
 import { InputError, messageOf } from '../errors.js';
 import { TakeEncoder } from '../formats/ros2bag/take-encoder.js';
 import { TakeFile } from '../formats/ros2bag/take-file.js';
@@ -32,52 +34,38 @@ export async function startTake(stage: Stage, path: string): Promise<Take> {
   const encoder = await TakeEncoder.create();
   const file = await TakeFile.create(path, encoder.file.flush());
   stage.report(PROBLEM, undefined);
-  let writing = Promise.resolve();
-  let backlog = 0;
-  let state: 'recording' | 'stopped' | 'failed' = 'recording';
-  let markEnded: () => void;
-  const ended = new Promise<void>((resolve) => (markEnded = resolve));
+  const disk = new Writable({
+    write: (bytes: Uint8Array, _encoding, done) => void file.append(bytes).then(() => done(), done),
+    final: (done) => void file.append(encoder.file.finish(), { last: true }).then(() => done(), done),
+  });
 
   const onFrame = ({ stamp, source, performances }: StagedFrame): void => {
     const poses = performances.map(({ pose }) => pose);
     encoder.addFrame(stamp, stage.cast.character, poses, source && { frame: source, kind: stage.kind });
   };
   const onGesture = (gesture: GestureEvent): void => encoder.addGesture(gesture);
-  const timer = setInterval(() => write(encoder.file.flush()), FLUSH_MILLISECONDS);
-  stage.on('frame', onFrame).on('gesture', onGesture);
-
-  function write(bytes: Uint8Array, last = false): void {
-    if (bytes.length === 0) return;
-    backlog += bytes.length;
-    writing = writing.then(async () => {
-      if (state !== 'failed') await file.append(bytes, { last }).catch(fail);
-      backlog -= bytes.length;
-    });
-    if (backlog > MOST_BACKLOG_BYTES)
-      fail(new InputError({ file: path, cause: 'the disk cannot keep up', remedy: 'Record to a faster one.' }));
-  }
-
-  function end(outcome: 'stopped' | 'failed'): void {
-    const wasRecording = state === 'recording';
-    state = outcome;
-    if (!wasRecording) return;
+  const timer = setInterval(() => {
+    const bytes = encoder.file.flush();
+    if (bytes.length > 0) disk.write(bytes);
+    if (disk.writableLength > MOST_BACKLOG_BYTES)
+      disk.destroy(new InputError({ file: path, cause: 'the disk cannot keep up', remedy: 'Record to a faster one.' }));
+  }, FLUSH_MILLISECONDS);
+  stage.on('record', onFrame).on('gesture', onGesture);
+  const detach = (): void => {
     clearInterval(timer);
-    stage.off('frame', onFrame).off('gesture', onGesture);
-    if (outcome === 'stopped') write(encoder.file.finish(), true);
-    void writing.then(() => file.close()).then(markEnded);
-  }
-
-  function fail(error: unknown): void {
-    stage.report(PROBLEM, `The take has stopped, and keeps what it has so far. ${messageOf(error)}`);
-    end('failed');
-  }
-
-  return {
-    path,
-    ended,
-    stop() {
-      if (state === 'recording') end('stopped');
-      return ended;
-    },
+    stage.off('record', onFrame).off('gesture', onGesture);
   };
+
+  const ended = finished(disk)
+    .catch((error: unknown) => {
+      detach();
+      stage.report(PROBLEM, `The take has stopped, and keeps what it has so far. ${messageOf(error)}`);
+    })
+    .then(() => file.close());
+  const stop = (): Promise<void> => {
+    detach();
+    disk.end();
+    return ended;
+  };
+  return { path, ended, stop };
 }

@@ -30,19 +30,15 @@ export class Takes {
   async start(path: string): Promise<void> {
     if (this.take) return;
     const { startTake } = await import('./take-recorder.js');
-    const take = await startTake(this.stage, path);
-    this.take = take;
-    this.stage.emit('status');
+    const take = (this.take = await startTake(this.stage, path));
     void take.ended.then(() => {
-      if (this.take === take) this.take = undefined;
+      this.take = undefined;
       this.saved.push(basename(path) === path ? `./${path}` : path);
-      this.stage.emit('status');
     });
   }
 
   async stop(): Promise<void> {
     await this.take?.stop();
-    this.take = undefined;
   }
 
   private nextPath(): string {

@@ -4,7 +4,7 @@ import type { FastifyInstance } from 'fastify';
 import { mappingToYaml } from '../formats/mapping/write.js';
 import { displayFile, displayOf } from '../formats/display.js';
 import { toRigJson, type CharacterMessage } from '../protocol/character.js';
-import type { Show } from '../live/show.js';
+import type { Controller } from '../live/controller.js';
 
 const CONTENT_TYPES: Readonly<Record<string, string>> = {
   '.glb': 'model/gltf-binary',
@@ -18,13 +18,13 @@ const CONTENT_TYPES: Readonly<Record<string, string>> = {
 };
 
 /** The present character. */
-export function addCharacterRoutes(app: FastifyInstance, { stage, wardrobe }: Show): void {
+export function addCharacterRoutes(app: FastifyInstance, { stage, characters }: Controller): void {
   app.get('/api/character', (): CharacterMessage => {
     const { character, plan } = stage.cast;
     return {
-      name: wardrobe.current,
+      name: characters.current,
       format: character.format,
-      version: wardrobe.version,
+      version: characters.version,
       copies: stage.pipeline.performers.length,
       rig: toRigJson(character.rig),
       looks: displayOf(character, 'character/'),

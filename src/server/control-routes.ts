@@ -11,7 +11,7 @@ import { checkSettings } from '../formats/settings-file.js';
 import { LIMITS } from '../limits.js';
 import { complainAbout } from '../mapping/complain.js';
 import { commandSchema } from '../protocol/commands.js';
-import type { Show } from '../live/show.js';
+import type { Controller } from '../live/controller.js';
 
 const fileQuery = z.object({ name: z.string().min(1).max(255), as: z.enum(['character', 'recording']).optional() });
 
@@ -37,23 +37,21 @@ function tooLarge(file: string): InputError {
 }
 
 /** The status, commands, and files that a person drops on the dashboard. */
-export function addControlRoutes(app: FastifyInstance, show: Show): void {
+export function addControlRoutes(app: FastifyInstance, controller: Controller): void {
   app.get('/health', () => ({ status: 'ok' }));
-  app.get('/api/status', () => show.status());
+  app.get('/api/status', () => controller.status());
   app.get('/api/gestures.json', async (_request, reply) =>
-    reply.type('application/json').send(await show.gestures.serialize()),
+    reply.type('application/json').send(await controller.gestures.serialize()),
   );
   app.post('/api/command', async (request) => {
-    await show.run(checkSettings(request.body, commandSchema, complainAbout()));
-    return show.status();
+    await controller.run(checkSettings(request.body, commandSchema, complainAbout()));
+    controller.stage.emit('status');
+    return controller.status();
   });
 
   let folder: string | undefined;
   let count = 0;
-  app.addHook('onClose', (_app, done) => {
-    if (folder) rmSync(folder, { recursive: true, force: true });
-    done();
-  });
+  app.server.on('close', () => folder && rmSync(folder, { recursive: true, force: true }));
   app.addContentTypeParser('application/octet-stream', (_request, _payload, done) => done(null));
   app.post('/api/file', async (request) => {
     const { name, as } = checkSettings(request.query, fileQuery, complainAbout());
@@ -64,11 +62,11 @@ export function addControlRoutes(app: FastifyInstance, show: Show): void {
     mkdirSync(own);
     try {
       await store(request.raw, join(own, 'file'), name);
-      await show.open(join(own, 'file'), name, as);
+      await controller.open(join(own, 'file'), name, as);
     } catch (error) {
       rmSync(own, { recursive: true, force: true });
       throw error;
     }
-    return show.status();
+    return controller.status();
   });
 }

@@ -3,8 +3,8 @@ import { toJointState } from '../protocol/joint-state.js';
 import { toBodyMessage, type ErrorMessage, type GestureMessage } from '../protocol/status.js';
 import type { Performance } from '../pipeline/cast.js';
 import type { StagedFrame } from '../live/events.js';
-import type { Show } from '../live/show.js';
-import { Viewer, type Keyed } from './viewer.js';
+import type { Controller } from '../live/controller.js';
+import { JointsClient, type Keyed } from './joints-client.js';
 
 const STATUS_MILLISECONDS = 200;
 
@@ -16,18 +16,14 @@ const ONE_WAY = encode({
 } satisfies ErrorMessage);
 
 /** `/ws/joints`: joint states and gestures for all, and with `?status` and `?bodies` what the dashboard shows. */
-export function addJointsSocket(app: FastifyInstance, show: Show): void {
-  const { stage } = show;
-  const viewers = new Set<Viewer>();
+export function addJointsSocket(app: FastifyInstance, controller: Controller): void {
+  const { stage } = controller;
+  const clients = new Set<JointsClient>();
   const announced = new Set<number>();
 
   const jointStateOf = ({ time, stamp }: StagedFrame, { id, slot, tracking, pose }: Performance): Buffer => {
     const message = toJointState(time, stage.cast.character.rig, stage.cast.plan.channels, pose);
-    message.performer = id;
-    message.slot = slot;
-    message.tracking = tracking;
-    message.stamp = stamp;
-    return encode(message);
+    return encode(Object.assign(message, { performer: id, slot, tracking, stamp }));
   };
   /** A spare copy is announced only once it has had a performer, and then once more when it has none. */
   const isAnnounced = ({ slot, tracking }: Performance): boolean => {
@@ -35,46 +31,43 @@ export function addJointsSocket(app: FastifyInstance, show: Show): void {
     return tracking !== 'waiting' || slot === 0 || announced.delete(slot);
   };
 
-  const sendFrame = (frame: StagedFrame, audience: Iterable<Viewer>): void => {
+  const sendFrame = (frame: StagedFrame, receivers: Iterable<JointsClient>): void => {
     const shown = frame.performances.filter(isAnnounced);
     const states = shown.map((performance): Keyed => [`state ${performance.slot}`, jointStateOf(frame, performance)]);
     let withBodies: Keyed[] | undefined;
-    for (const viewer of audience) {
-      if (viewer.wants.bodies)
+    for (const client of receivers) {
+      if (client.wants.bodies)
         withBodies ??= shown.flatMap(({ slot, body }, index) => [
           states[index],
           [`body ${slot}`, encode(toBodyMessage(slot, body))],
         ]);
-      viewer.sendAll((viewer.wants.bodies && withBodies) || states);
+      client.sendAll((client.wants.bodies && withBodies) || states);
     }
   };
 
-  const sendStatus = (audience: Iterable<Viewer> = viewers): void => {
+  const sendStatus = (receivers: Iterable<JointsClient> = clients): void => {
     let status: Buffer | undefined;
-    for (const viewer of audience) if (viewer.wants.status) viewer.send('status', (status ??= encode(show.status())));
+    for (const client of receivers)
+      if (client.wants.status) client.send('status', (status ??= encode(controller.status())));
   };
 
-  // Before the take and the gestures, which can wait.
-  stage.prependListener('frame', (frame) => {
-    if (viewers.size > 0) sendFrame(frame, viewers);
+  stage.on('frame', (frame) => {
+    if (clients.size > 0) sendFrame(frame, clients);
   });
   stage.on('gesture', (gesture) => {
     const message = encode({ type: 'gesture', ...gesture } satisfies GestureMessage);
-    for (const viewer of viewers) viewer.send('gesture', message);
+    for (const client of clients) client.send('gesture', message);
   });
   stage.on('status', () => sendStatus());
-  const timer = setInterval(() => sendStatus(), STATUS_MILLISECONDS);
-  app.addHook('onClose', (_app, done) => {
-    clearInterval(timer);
-    done();
-  });
+  const timer = setInterval(() => sendStatus(), STATUS_MILLISECONDS).unref();
+  app.server.on('close', () => clearInterval(timer));
 
   app.get<{ Querystring: Record<string, unknown> }>('/ws/joints', { websocket: true }, (socket, { query, raw }) => {
-    const viewer = new Viewer(socket, raw.socket, { status: 'status' in query, bodies: 'bodies' in query });
-    viewers.add(viewer);
-    socket.on('close', () => viewers.delete(viewer));
-    socket.on('message', () => viewer.send('error', ONE_WAY));
-    sendStatus([viewer]);
-    if (viewer.wants.status) sendFrame(stage.latest, [viewer]);
+    const client = new JointsClient(socket, raw.socket, { status: 'status' in query, bodies: 'bodies' in query });
+    clients.add(client);
+    socket.on('close', () => clients.delete(client));
+    socket.on('message', () => client.send('error', ONE_WAY));
+    sendStatus([client]);
+    if (client.wants.status) sendFrame(stage.latest, [client]);
   });
 }

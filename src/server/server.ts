@@ -8,7 +8,7 @@ import fastifyWebsocket from '@fastify/websocket';
 import fastify, { type FastifyError } from 'fastify';
 import { codeOf, InputError, messageOf } from '../errors.js';
 import { LIMITS } from '../limits.js';
-import type { Show } from '../live/show.js';
+import type { Controller } from '../live/controller.js';
 import { guardAccess, tokenFor } from './access.js';
 import { addCharacterRoutes } from './character-routes.js';
 import { addControlRoutes } from './control-routes.js';
@@ -47,7 +47,10 @@ function reachable(host: string): string {
   return outward.find(({ internal, family }) => !internal && family === 'IPv4')?.address ?? '127.0.0.1';
 }
 
-export async function startServer(show: Show, { host, port }: { host: string; port: number }): Promise<Server> {
+export async function startServer(
+  controller: Controller,
+  { host, port }: { host: string; port: number },
+): Promise<Server> {
   const app = fastify({ bodyLimit: LIMITS.messageBytes, forceCloseConnections: true });
   const token = tokenFor(host);
   await app.register(fastifyWebsocket, {
@@ -71,10 +74,10 @@ export async function startServer(show: Show, { host, port }: { host: string; po
 
   await app.register(fastifyStatic, { root: DASHBOARD });
   await app.register(fastifyStatic, { root: POSE_MODELS, prefix: '/pose/', decorateReply: false, maxAge: '1d' });
-  addControlRoutes(app, show);
-  addCharacterRoutes(app, show);
-  addSkeletonSocket(app, show);
-  addJointsSocket(app, show);
+  addControlRoutes(app, controller);
+  addCharacterRoutes(app, controller);
+  addSkeletonSocket(app, controller);
+  addJointsSocket(app, controller);
 
   await app.listen({ host, port }).catch(async (error: unknown) => {
     await app.close();

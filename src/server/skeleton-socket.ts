@@ -3,7 +3,7 @@ import { InputError, messageOf } from '../errors.js';
 import { LIMITS } from '../limits.js';
 import { checkSkeletonMessage, fromSkeletonMessage } from '../protocol/skeleton.js';
 import type { ErrorMessage } from '../protocol/status.js';
-import type { Show } from '../live/show.js';
+import type { Controller } from '../live/controller.js';
 
 /** The WebSocket close code for a client that broke a rule. */
 const POLICY_VIOLATION = 1008;
@@ -20,14 +20,14 @@ function parseJson(data: Buffer): unknown {
 }
 
 /** `/ws/skeleton`: bodies in. A bad message is answered with an error, and the connection stays open. */
-export function addSkeletonSocket(app: FastifyInstance, show: Show): void {
+export function addSkeletonSocket(app: FastifyInstance, controller: Controller): void {
   app.get('/ws/skeleton', { websocket: true }, (socket) => {
     const sender = { open: true };
     let windowEnd = 0;
     let count = 0;
     let refusals = 0;
     const forgive = (): void => {
-      if (refusals >= UNHEEDED) show.stage.report(TOPIC, undefined);
+      if (refusals >= UNHEEDED) controller.stage.report(TOPIC, undefined);
       refusals = 0;
     };
     socket.on('close', () => {
@@ -42,12 +42,13 @@ export function addSkeletonSocket(app: FastifyInstance, show: Show): void {
       }
       try {
         const message = checkSkeletonMessage(parseJson(data));
-        show.sources.receive(fromSkeletonMessage(message), message.kind ?? 'tracker', sender);
+        controller.sources.receive(fromSkeletonMessage(message), message.kind ?? 'tracker', sender);
         forgive();
       } catch (error) {
         if (!(error instanceof InputError))
-          show.stage.report('frame', `A frame could not be used: ${messageOf(error)}`);
-        else if (++refusals === UNHEEDED) show.stage.report(TOPIC, `A tracker's frames are refused: ${error.message}`);
+          controller.stage.report('frame', `A frame could not be used: ${messageOf(error)}`);
+        else if (++refusals === UNHEEDED)
+          controller.stage.report(TOPIC, `A tracker's frames are refused: ${error.message}`);
         // A sender that never reads its errors must not fill our memory with them.
         if (socket.bufferedAmount > LIMITS.messageBytes) return;
         socket.send(JSON.stringify({ type: 'error', message: messageOf(error) } satisfies ErrorMessage));

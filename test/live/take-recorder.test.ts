@@ -163,8 +163,8 @@ function showScript(path: string) {
   return `
 import { demoBody } from ${from('body/demo.js')};
 import { loadCast } from ${from('stage/cast.js')};
-import { Stage } from ${from('stage/stage.js')};
-import { startTake } from ${from('stage/take-recorder.js')};
+import { Stage } from ${from('live/stage.js')};
+import { startTake } from ${from('live/take-recorder.js')};
 const stage = new Stage(await loadCast(), { kind: 'clip' });
 const take = await startTake(stage, ${JSON.stringify(path)});
 stage.on('frame', ({ time }) => console.log(String(time)));

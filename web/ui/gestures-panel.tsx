@@ -3,7 +3,7 @@ import { useState } from 'preact/hooks';
 import type { GestureStatus, StatusMessage } from '../../src/protocol/status.js';
 import { command } from '../api.js';
 import { Choice, IconButton } from './controls.js';
-import { Teacher } from './teacher.js';
+import { GestureLesson } from './gesture-lesson.js';
 
 const NOTHING = '';
 
@@ -60,7 +60,7 @@ export function GesturesPanel({ now: { gestures, characters } }: { now: StatusMe
     <>
       <section>
         <h2>Teach a gesture</h2>
-        <Teacher recording={gestures.recording} />
+        <GestureLesson recording={gestures.recording} />
       </section>
       <section>
         <h2>What each gesture does</h2>

@@ -3,7 +3,7 @@ import { useEffect, useState } from 'preact/hooks';
 import { unwrapAngle } from '../../src/math/scalars.js';
 import type { Control } from '../../src/rig/controls.js';
 import { command, commandLatest } from '../api.js';
-import { highlighted, status, type Cast } from '../state.js';
+import { highlighted, status, type ShownCharacter } from '../state.js';
 import { Name, Switch } from './controls.js';
 import { Plot, PLOT_COLORS, shownValue } from './plot.js';
 import { Slider } from './slider.js';
@@ -14,9 +14,9 @@ const FEW = 14;
 /** More lines than this are a tangle, unless a person has picked them. */
 const PLOTTED_AT_FIRST = 4;
 
-export function JointsPanel({ cast }: { cast: Cast }): JSX.Element {
+export function JointsPanel({ cast }: { cast: ShownCharacter }): JSX.Element {
   const { controls, about } = cast;
-  const [track] = cast.tracks;
+  const [stream] = cast.streams;
   const [plotted, setPlotted] = useState(() =>
     PLOT_COLORS.map((_color, index): Control | undefined => (index < PLOTTED_AT_FIRST ? controls[index] : undefined)),
   );
@@ -34,7 +34,7 @@ export function JointsPanel({ cast }: { cast: Cast }): JSX.Element {
   const row = (control: Control): JSX.Element => {
     const { name, unit, lower, upper } = control;
     const free = !Number.isFinite(lower);
-    const value = control.read(track.target);
+    const value = control.read(stream.target);
     const drive = about.drives.find(({ targets }) => targets.includes(name));
     return (
       <li
@@ -61,7 +61,7 @@ export function JointsPanel({ cast }: { cast: Cast }): JSX.Element {
           onInput={(to) => commandLatest(name, { type: 'manual', values: { [name]: to } })}
         />
         <span class="figure">
-          {Math.round(shownValue(control, track.target))}
+          {Math.round(shownValue(control, stream.target))}
           {unit === 'm' ? ' cm' : '°'}
         </span>
       </li>
@@ -72,7 +72,7 @@ export function JointsPanel({ cast }: { cast: Cast }): JSX.Element {
   if (controls.length === 0) return <p class="hint">This character has nothing that moves.</p>;
   return (
     <>
-      <Plot controls={plotted} track={track} />
+      <Plot controls={plotted} stream={stream} />
       <Switch
         on={status.value?.manual ?? false}
         hint="The sliders drive every output."

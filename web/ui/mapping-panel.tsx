@@ -1,11 +1,11 @@
 import type { JSX } from 'preact';
 import { command } from '../api.js';
-import { highlighted, type Cast } from '../state.js';
+import { highlighted, type ShownCharacter } from '../state.js';
 import { Choice, Name } from './controls.js';
 
 const spoken = (name: string): string => (name === 'none' ? 'nothing' : name.replaceAll('_', ' '));
 
-export function MappingPanel({ cast: { about } }: { cast: Cast }): JSX.Element {
+export function MappingPanel({ cast: { about } }: { cast: ShownCharacter }): JSX.Element {
   return (
     <>
       {about.warnings.length > 0 && (

@@ -8,7 +8,7 @@ import { Choice, Switch } from './controls.js';
 
 const TRACKING = { waiting: 'No one yet', tracked: 'Tracked', lost: 'Out of view' };
 
-function Performer({ id, slot, tracking, calibration }: PerformerStatus): JSX.Element {
+function PerformerRow({ id, slot, tracking, calibration }: PerformerStatus): JSX.Element {
   return (
     <li>
       <i class={tracking === 'tracked' ? 'lamp on' : 'lamp'} />
@@ -61,7 +61,7 @@ export function PerformerPanel({ now }: { now: StatusMessage }): JSX.Element {
     <>
       <ul class="performers">
         {now.performers.map((performer) => (
-          <Performer key={performer.slot} {...performer} />
+          <PerformerRow key={performer.slot} {...performer} />
         ))}
       </ul>
       {now.source === 'webcam' && <CameraChoice />}

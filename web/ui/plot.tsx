@@ -4,7 +4,7 @@ import uPlot from 'uplot';
 import { DEGREE } from '../../src/math/scalars.js';
 import type { Control } from '../../src/rig/controls.js';
 import type { Pose } from '../../src/rig/pose.js';
-import type { Track } from '../track.js';
+import type { PoseStream } from '../pose-stream.js';
 
 export const PLOT_COLORS = [
   '#f2b84b',
@@ -29,7 +29,13 @@ export function shownValue(control: Control, pose: Pose): number {
 }
 
 /** The last seconds of some joints. A series keeps its colour by its place in `controls`. */
-export function Plot({ controls, track }: { controls: readonly (Control | undefined)[]; track: Track }): JSX.Element {
+export function Plot({
+  controls,
+  stream,
+}: {
+  controls: readonly (Control | undefined)[];
+  stream: PoseStream;
+}): JSX.Element {
   const holder = useRef<HTMLDivElement>(null);
   useEffect(() => {
     if (!holder.current) return undefined;
@@ -73,22 +79,22 @@ export function Plot({ controls, track }: { controls: readonly (Control | undefi
       const stale = stamp < last ? times.length : times.findLastIndex((time) => time < stamp - SECONDS) + 1;
       for (const series of [times, ...values]) series.splice(0, stale);
       times.push(stamp);
-      controls.forEach((control, index) => values[index].push(control ? shownValue(control, track.target) : null));
+      controls.forEach((control, index) => values[index].push(control ? shownValue(control, stream.target) : null));
       fresh = true;
     };
-    add(track.stamp);
-    track.onFrame = add;
+    add(stream.stamp);
+    stream.onFrame = add;
     const timer = setInterval(() => {
       if (fresh) plot.setData([times.slice(), ...values.map((series) => series.slice())]);
       fresh = false;
     }, REDRAW_MILLISECONDS);
     return () => {
-      track.onFrame = undefined;
+      stream.onFrame = undefined;
       clearInterval(timer);
       resizing.disconnect();
       plot.destroy();
     };
-  }, [controls, track]);
+  }, [controls, stream]);
   return (
     <div ref={holder} class="plot" role="img" aria-label={`The plotted joints over the last ${SECONDS} seconds`} />
   );

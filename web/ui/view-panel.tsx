@@ -1,7 +1,7 @@
 import type { JSX } from 'preact';
 import { DEFAULT_FRAMING } from '../address.js';
 import { addressOf } from '../page.js';
-import { announce, background, correctNormals, framing, showSkeleton, type Cast } from '../state.js';
+import { announce, background, correctNormals, framing, showSkeleton, type ShownCharacter } from '../state.js';
 import { Switch } from './controls.js';
 import { SHORTCUTS } from './shortcuts.js';
 import { setFollowing } from './viewport.js';
@@ -70,7 +70,7 @@ function StageAddress(): JSX.Element {
   );
 }
 
-export function ViewPanel({ cast }: { cast: Cast }): JSX.Element {
+export function ViewPanel({ cast }: { cast: ShownCharacter }): JSX.Element {
   return (
     <>
       <Switch

@@ -1,13 +1,13 @@
 import type { JSX } from 'preact';
 import { useEffect, useRef } from 'preact/hooks';
 import { toggleFullScreen } from '../page.js';
-import { Theatre } from '../scene/theatre.js';
+import { SceneRenderer } from '../scene/scene-renderer.js';
 import { reportTrouble, stageView } from '../state.js';
 
-let theatre: Theatre | undefined;
+let renderer: SceneRenderer | undefined;
 
 export function setFollowing(following: boolean): void {
-  theatre?.framer.setFollowing(following);
+  renderer?.follower.setFollowing(following);
 }
 
 export function Viewport(): JSX.Element {
@@ -15,9 +15,9 @@ export function Viewport(): JSX.Element {
   const bare = stageView.value;
   useEffect(() => {
     try {
-      theatre = canvas.current ? new Theatre(canvas.current) : undefined;
+      renderer = canvas.current ? new SceneRenderer(canvas.current) : undefined;
       // For the browser's console, and for tests of what is drawn.
-      Object.assign(window, { scene: theatre?.scene });
+      Object.assign(window, { scene: renderer?.scene });
     } catch {
       reportTrouble('webgl', 'This browser has no WebGL, so the character cannot be drawn. Everything else works.');
     }

@@ -29,7 +29,8 @@ export class CharacterPublisher {
   private readonly copies: Copy[];
   private readonly sendTransforms: (message: TfMessage) => void;
   private readonly sendGesture: (message: { data: string }) => void;
-  private messages: CharacterMessages;
+  private messages!: CharacterMessages;
+  /** Without `framePrefix`. */
   private ownFrames = new Set<string>();
   private worldFrame = WORLD_FRAME;
   private framePrefix = '';
@@ -50,13 +51,9 @@ export class CharacterPublisher {
     }));
     this.sendTransforms = node.advertise('/tf', TF_TYPE, 'stream');
     this.sendGesture = node.advertise('gestures', STRING_TYPE, 'stream');
-    this.messages = new CharacterMessages(stage.cast.character);
     this.onCast();
     node.watchParameter<string>('world_frame', WORLD_FRAME, (frame) => (this.worldFrame = frame));
-    node.watchParameter<string>('frame_prefix', '', (prefix) => {
-      this.framePrefix = prefix;
-      this.listOwnFrames();
-    });
+    node.watchParameter<string>('frame_prefix', '', (prefix) => (this.framePrefix = prefix));
     node.watchParameter<boolean>('self_joint_publisher', true, (drives) => this.setDrivesJoints(drives));
     node.watchParameter<boolean>('publish_idle', false, (repeats) => this.setRepeats(repeats));
     stage.on('frame', this.onFrame).on('cast', this.onCast).on('gesture', this.onGesture);
@@ -64,7 +61,7 @@ export class CharacterPublisher {
 
   /** Whether a TF frame is one of the character's, which must not be taken for a performer. */
   owns(frame: string): boolean {
-    return this.ownFrames.has(frame);
+    return frame.startsWith(this.framePrefix) && this.ownFrames.has(frame.slice(this.framePrefix.length));
   }
 
   close(): void {
@@ -88,7 +85,7 @@ export class CharacterPublisher {
   private readonly onCast = (): void => {
     const { character } = this.stage.cast;
     this.messages = new CharacterMessages(character);
-    this.listOwnFrames();
+    this.ownFrames = new Set(this.copies.flatMap(({ prefix }) => character.rig.names.map((name) => prefix + name)));
     // A change of character ends manual mode.
     if (!this.drivesJoints) this.stage.setManual({});
     const data = describeForViewers(character);
@@ -100,13 +97,6 @@ export class CharacterPublisher {
   };
 
   private readonly onGesture = (gesture: GestureEvent): void => this.sendGesture({ data: JSON.stringify(gesture) });
-
-  private listOwnFrames(): void {
-    const { names } = this.stage.cast.character.rig;
-    this.ownFrames = new Set(
-      this.copies.flatMap(({ prefix }) => names.map((name) => this.framePrefix + prefix + name)),
-    );
-  }
 
   /** RViz can place no link until a pose has come, and with no one in view none does. */
   private setRepeats(repeats: boolean): void {

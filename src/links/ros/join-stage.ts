@@ -7,7 +7,6 @@ import { CharacterPublisher } from './character-publisher.js';
 import { RosClock } from './clock.js';
 import type { RosNode } from './node.js';
 
-export const NODE_NAME = 'standin';
 const MARKERS_TOPIC = 'body_tracking_data';
 
 /** Makes a node the stage's source, its sink, or both. Returns the function that parts them again. */
@@ -18,9 +17,9 @@ export function joinStage(
 ): () => void {
   const clock = new RosClock(node);
   const publisher = options.publish.length > 0 ? new CharacterPublisher(node, stage, clock) : undefined;
-  node.watchParameter('mirror', stage.options.mirror ?? false, (mirror) => stage.setMirror(mirror));
+  node.watchParameter('mirror', stage.options.mirror ?? false, (mirror) => (stage.pipeline.mirror = mirror));
   node.offerTrigger('recalibrate', () => {
-    stage.recalibrate();
+    stage.pipeline.recalibrate();
     return 'Stand at ease for two seconds.';
   });
 

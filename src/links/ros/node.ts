@@ -1,5 +1,7 @@
 import type { Messages, MessageType } from '../../recognise/ros/messages.js';
 
+export const NODE_NAME = 'standin';
+
 /** `stream` loses nothing in a burst; `latched` also hands the last message to latecomers; `latest` may skip. */
 export type Delivery = 'stream' | 'latched' | 'latest';
 

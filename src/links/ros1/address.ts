@@ -2,6 +2,8 @@ import { createSocket } from 'node:dgram';
 import { lookup } from 'node:dns/promises';
 import { once } from 'node:events';
 import type { AddressInfo, Server } from 'node:net';
+import { addAbortSignal } from 'node:stream';
+import { LIMITS } from '../../limits.js';
 import type { Ros1Settings } from './settings.js';
 
 /** ROS 1 speaks IPv4 unless it is given an IPv6 address. */
@@ -26,12 +28,10 @@ export async function ownAddress({ host, master }: Ros1Settings): Promise<string
   }
 }
 
-/** Returns the port. */
-export async function listenOn(server: Server, address: string): Promise<number> {
-  await once(server.listen(0, address), 'listening');
+/** Returns the port. The signal closes the server and all its connections. */
+export async function listenOn(server: Server, host: string, signal: AbortSignal): Promise<number> {
+  server.maxConnections = LIMITS.connections;
+  server.on('connection', (socket) => addAbortSignal(signal, socket));
+  await once(server.listen({ port: 0, host, signal }), 'listening', { signal });
   return (server.address() as AddressInfo).port;
-}
-
-export function hostAndPort(host: string, port: number): string {
-  return host.includes(':') ? `[${host}]:${port}` : `${host}:${port}`;
 }

@@ -1,6 +1,6 @@
-import { createServer, type Socket } from 'node:net';
-import { LIMITS } from '../../limits.js';
-import { hostAndPort, listenOn, ownAddress } from './address.js';
+import { createServer } from 'node:net';
+import { format } from 'node:url';
+import { listenOn, ownAddress } from './address.js';
 import type { Publication } from './publication.js';
 import type { Ros1Settings } from './settings.js';
 import type { Subscription } from './subscription.js';
@@ -29,7 +29,6 @@ const textOf = (value: XmlRpcValue): string => (typeof value === 'string' ? valu
 export async function openEndpoints(settings: Ros1Settings, node: Offerings, signal: AbortSignal): Promise<Endpoints> {
   const address = await ownAddress(settings);
   const host = settings.host ?? address;
-  const sockets = new Set<Socket>();
   const streams = createServer((socket) =>
     converse(socket, (field) => {
       const [publication, service] = [node.publications.get(field('topic')), node.services.get(field('service'))];
@@ -39,8 +38,7 @@ export async function openEndpoints(settings: Ros1Settings, node: Offerings, sig
       return undefined;
     }),
   );
-  streams.maxConnections = LIMITS.connections;
-  const streamPort = await listenOn(streams, address);
+  const streamPort = await listenOn(streams, address, signal);
   const typesOf = (topics: ReadonlyMap<string, { type: string }>): string[][] =>
     [...topics].map(([topic, { type }]) => [topic, type]);
   const calls = createRpcServer({
@@ -65,14 +63,6 @@ export async function openEndpoints(settings: Ros1Settings, node: Offerings, sig
       return 0;
     },
   });
-  const callPort = await listenOn(calls, address);
-  for (const server of [streams, calls])
-    server.on('connection', (socket: Socket) => sockets.add(socket.on('close', () => sockets.delete(socket))));
-  const close = (): void => {
-    for (const server of [streams, calls]) server.close();
-    for (const socket of sockets) socket.destroy();
-  };
-  if (signal.aborted) close();
-  else signal.addEventListener('abort', close);
-  return { url: `http://${hostAndPort(host, callPort)}/`, serviceUrl: `rosrpc://${hostAndPort(host, streamPort)}` };
+  const urlOf = (protocol: string, port: number): string => format({ protocol, slashes: true, hostname: host, port });
+  return { url: `${urlOf('http', await listenOn(calls, address, signal))}/`, serviceUrl: urlOf('rosrpc', streamPort) };
 }

@@ -8,7 +8,7 @@ import { readRos1Settings } from './settings.js';
 export async function connectRos1(stage: Stage, options: LinkOptions): Promise<Link> {
   const node = new Ros1Node(readRos1Settings(options.rosArguments), (topic, problem) => stage.report(topic, problem));
   const leaveStage = joinStage(node, stage, options);
-  await node.start();
+  await node.registrar.start();
   return {
     close() {
       leaveStage();

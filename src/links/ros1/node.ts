@@ -23,7 +23,7 @@ export class Ros1Node implements RosNode, Offerings, Subscriber {
   private readonly watchers = new Map<string, (value: XmlRpcValue) => void>();
   private readonly ending = new AbortController();
   readonly signal: AbortSignal = this.ending.signal;
-  private readonly registrar: Registrar;
+  readonly registrar: Registrar;
 
   constructor(
     private readonly settings: Ros1Settings,
@@ -33,10 +33,6 @@ export class Ros1Node implements RosNode, Offerings, Subscriber {
     // Every connection listens to it.
     setMaxListeners(0, this.signal);
     this.registrar = new Registrar(settings, this, this.signal, (problem) => report(PROBLEM, problem));
-  }
-
-  start(): Promise<void> {
-    return this.registrar.start();
   }
 
   async close(): Promise<void> {

@@ -1,5 +1,4 @@
 import { setMaxListeners } from 'node:events';
-import { setTimeout as sleep } from 'node:timers/promises';
 import { codeOf, messageOf } from '../../errors.js';
 import { openEndpoints, type Endpoints, type Offerings } from './endpoints.js';
 import type { Ros1Settings } from './settings.js';
@@ -37,10 +36,7 @@ export class Registrar {
   /** Resolves after the first attempt, and goes on until the signal ends it. */
   async start(): Promise<void> {
     await this.check();
-    const keepChecking = async (): Promise<void> => {
-      for (;;) await sleep(CHECK_MILLISECONDS, undefined, { signal: this.signal }).then(() => this.check());
-    };
-    keepChecking().catch(() => {});
+    if (!this.signal.aborted) setTimeout(() => this.signal.aborted || void this.start(), CHECK_MILLISECONDS);
   }
 
   async withdraw(): Promise<void> {

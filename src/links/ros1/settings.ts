@@ -1,6 +1,6 @@
 import { posix } from 'node:path';
 import { InputError } from '../../errors.js';
-import { NODE_NAME } from '../ros/join-stage.js';
+import { NODE_NAME } from '../ros/node.js';
 
 /** What the environment and `name:=value` arguments say of a ROS 1 node. */
 export interface Ros1Settings {

@@ -51,13 +51,11 @@ export function createRpcServer(methods: Methods): Server {
     const value = Object.hasOwn(methods, method) ? methods[method](...args.slice(1)) : undefined;
     return serializeMethodResponse(value === undefined ? [-1, `${method} was refused`, 0] : [SUCCESS, '', value]);
   }
-  const server = createServer((message, response) => {
+  return createServer((message, response) => {
     answer(message).then(
       (body) =>
         response.writeHead(200, { 'Content-Type': 'text/xml', 'Content-Length': Buffer.byteLength(body) }).end(body),
       () => response.writeHead(400).end(),
     );
   });
-  server.maxConnections = LIMITS.connections;
-  return server;
 }

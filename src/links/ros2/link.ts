@@ -1,7 +1,8 @@
 import { InputError, messageOf } from '../../errors.js';
 import type { Stage } from '../../live/stage.js';
 import type { Link, LinkOptions } from '../link.js';
-import { joinStage, NODE_NAME } from '../ros/join-stage.js';
+import { joinStage } from '../ros/join-stage.js';
+import { NODE_NAME } from '../ros/node.js';
 import { Ros2Node } from './node.js';
 import { readParameterFiles } from './parameter-files.js';
 import { loadRclnodejs } from './rclnodejs.js';
@@ -16,26 +17,20 @@ export async function connectRos2(stage: Stage, options: LinkOptions): Promise<L
     await ros.init(context, [NODE_NAME, ...(first < 0 ? [] : options.rosArguments.slice(first))]);
     const node = new ros.Node(NODE_NAME, '', context, { enableRosout: false });
     const fromFiles = readParameterFiles(options.rosArguments, node.getFullyQualifiedName());
-    const leaveStage = joinStage(
-      new Ros2Node(ros, node, fromFiles, (topic, problem) => stage.report(topic, problem)),
-      stage,
-      options,
-    );
+    const leaveStage = joinStage(new Ros2Node(ros, node, fromFiles, stage.report.bind(stage)), stage, options);
     node.spin();
     return {
-      close() {
+      async close() {
         leaveStage();
         context.tryShutdown();
-        return Promise.resolve();
       },
     };
   } catch (error) {
     context.tryShutdown();
     if (error instanceof InputError) throw error;
+    const reason = messageOf(error).replace(/, at \S+:\d+|\n.*/gs, '');
     throw new InputError({
-      cause: `the ROS 2 node did not start: ${messageOf(error)
-        .split('\n')[0]
-        .replace(/, at \S+:\d+/g, '')}`,
+      cause: `the ROS 2 node did not start: ${reason}`,
       remedy:
         'Check what follows --ros-args, and that std_srvs, sensor_msgs, tf2_msgs and visualization_msgs are installed.',
     });

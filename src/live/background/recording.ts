@@ -1,25 +1,21 @@
 import { on } from 'node:events';
-import { MessageChannel, type Worker } from 'node:worker_threads';
+import { MessageChannel } from 'node:worker_threads';
 import type { Frame } from '../../body/body.js';
 import { unpackFrame, type PackedFrame } from '../../body/packed.js';
 import type { Recording, RecordingOptions } from '../../body/recording.js';
 import { messageOf } from '../../errors.js';
-import type { Description, Reading } from './recording-worker.js';
-import { answerOf, startThread, valueOf, type Outcome } from './thread.js';
+import { inBackground, valueOf, type Running } from './jobs.js';
+import type { Outcome, Reading } from './worker.js';
 
 export interface BackgroundRecording extends Recording {
   /** Ends its thread. Reading it again starts another, which opens the file anew. */
   release(): void;
 }
 
-interface Reader {
-  readonly thread: Worker;
-  readonly opened: Promise<Description>;
-  failure?: unknown;
-}
+type Reader = Running<'openRecording'> & { failure?: unknown };
 
 async function* framesFrom(reader: Reader, from: number): AsyncGenerator<Frame> {
-  await reader.opened;
+  await reader;
   const { port1: port, port2 } = new MessageChannel();
   const answers = on(port, 'message', { close: ['close'] }) as AsyncIterable<[Outcome<PackedFrame[]>]>;
   reader.thread.postMessage({ from, port: port2 } satisfies Reading, [port2]);
@@ -46,14 +42,13 @@ export async function openInBackground(
 ): Promise<BackgroundRecording> {
   let reader: Reader | undefined;
   const start = (): Reader => {
-    const thread = startThread('./recording-worker.js', [path, { fps, layout, sides, animation }, name]);
-    const started: Reader = { thread, opened: answerOf(thread) };
-    thread.on('error', (error) => (started.failure = error));
-    thread.on('exit', () => reader === started && (reader = undefined));
+    const started: Reader = inBackground('openRecording', path, { fps, layout, sides, animation }, name);
+    started.thread.on('error', (error) => (started.failure = error));
+    started.thread.on('exit', () => reader === started && (reader = undefined));
     return started;
   };
   return {
-    ...(await (reader = start()).opened),
+    ...(await (reader = start())),
     frames: (from = 0) => framesFrom((reader ??= start()), from),
     release() {
       void reader?.thread.terminate();

@@ -161,7 +161,7 @@ test('parameters set the frames and the mirror, the service recalibrates, and ge
   play(4.1);
   expect(on('/tf')).toHaveLength(1);
 
-  const recalibrate = vi.spyOn(stage, 'recalibrate');
+  const recalibrate = vi.spyOn(stage.pipeline, 'recalibrate');
   send('recalibrate');
   expect(recalibrate).toHaveBeenCalledOnce();
   const gesture = { name: 'wave', slot: 0, performer: '1', start: 1, end: 2, stamp: START };

@@ -5,19 +5,19 @@ import type { Command } from '../protocol/commands.js';
 import type { StatusMessage } from '../protocol/status.js';
 import { openInBackground } from './background/recording.js';
 import type { CastOptions } from '../stage/cast.js';
-import { GestureDesk } from './gesture-desk.js';
+import { Gestures } from './gestures.js';
 import { inTurn } from './in-turn.js';
 import { Sources, type LinkedSource } from './sources.js';
 import type { Stage } from './stage.js';
 import { Takes } from './takes.js';
-import { Wardrobe } from './wardrobe.js';
+import { Characters } from './characters.js';
 
 /** All that a person, or a gesture, can do to a running stage. */
-export class Show {
+export class Controller {
   readonly sources: Sources;
-  readonly wardrobe: Wardrobe;
+  readonly characters: Characters;
   readonly takes: Takes;
-  readonly gestures: GestureDesk;
+  readonly gestures: Gestures;
   private loading: string | undefined;
   /** Slow commands run one after another, so that the last one given is the one that holds. */
   private readonly queue = inTurn();
@@ -28,50 +28,41 @@ export class Show {
     link?: LinkedSource,
   ) {
     this.sources = new Sources(stage, link);
-    this.wardrobe = new Wardrobe(stage, options);
+    this.characters = new Characters(stage, options);
     this.takes = new Takes(stage, options.record);
-    this.gestures = new GestureDesk(stage, this.wardrobe, (command) => {
+    this.gestures = new Gestures(stage, this.characters, (command) => {
       this.run(command).catch((error: unknown) => stage.report('gesture', messageOf(error)));
     });
-  }
-
-  async run(command: Command): Promise<void> {
-    await this.dispatch(command);
-    this.stage.emit('status');
   }
 
   /** Opens a take, or a file that a person has dropped, as a character, a mapping or a recording. `name` is theirs for it. */
   open(path: string, name: string, as?: 'character' | 'recording'): Promise<void> {
     return this.slowly(name, async () => {
       const role = as ?? (await roleOf(path, name));
-      if (role === 'mapping') return this.wardrobe.openMapping(path, name);
+      if (role === 'mapping') return this.characters.openMapping(path, name);
       if (role === 'recording')
         return this.play(this.sources.add(name, await openInBackground(path, { fps: this.options.fps }, name)));
-      await this.wardrobe.add(name, { character: path, characterName: name });
-      return this.wardrobe.choose(name);
+      await this.characters.add(name, { character: path, characterName: name });
+      return this.characters.choose(name);
     });
   }
 
   status(): StatusMessage {
-    const { stage, sources, wardrobe } = this;
+    const { stage, sources, characters } = this;
+    const { performers, tilt, mirror } = stage.pipeline;
     return {
       type: 'status',
       source: sources.current,
       sources: [...new Set([...sources.names, ...this.takes.saved])],
       playback: sources.player?.state,
       ...stage.meter.read(),
-      character: wardrobe.current,
-      characters: wardrobe.names,
-      characterVersion: wardrobe.version,
+      character: characters.current,
+      characters: characters.names,
+      characterVersion: characters.version,
       loading: this.loading,
-      performers: stage.pipeline.performers.map(({ slot, id, tracking, calibration }) => ({
-        slot,
-        id,
-        tracking,
-        calibration,
-      })),
-      tilt: stage.pipeline.tilt,
-      mirror: stage.pipeline.mirror,
+      performers: performers.map(({ slot, id, tracking, calibration }) => ({ slot, id, tracking, calibration })),
+      tilt,
+      mirror,
       frozen: stage.frozen,
       manual: stage.manual,
       take: this.takes.path,
@@ -86,7 +77,7 @@ export class Show {
     await this.takes.stop();
   }
 
-  private dispatch(command: Command): Promise<void> | void {
+  async run(command: Command): Promise<void> {
     const { stage } = this;
     switch (command.type) {
       case 'playback':
@@ -98,17 +89,17 @@ export class Show {
           return this.play(command.name);
         return this.open(command.name, command.name, 'recording');
       case 'character':
-        return this.slowly(command.name, () => this.wardrobe.choose(command.name));
+        return this.slowly(command.name, () => this.characters.choose(command.name));
       case 'assign':
-        return this.slowly('the mapping', () => this.wardrobe.assign(command.chain, command.follows));
+        return this.slowly('the mapping', () => this.characters.assign(command.chain, command.follows));
       case 'manual':
         return stage.setManual(command.values ?? undefined);
       case 'mirror':
-        return stage.setMirror(command.on ?? !stage.pipeline.mirror);
+        return void (stage.pipeline.mirror = command.on ?? !stage.pipeline.mirror);
       case 'freeze':
         return stage.setFrozen(command.on ?? !stage.frozen);
       case 'calibrate':
-        return stage.recalibrate();
+        return stage.pipeline.recalibrate();
       case 'record':
         return this.takes.record(command.on);
       case 'teach':
@@ -132,12 +123,7 @@ export class Show {
     return this.queue(async () => {
       this.loading = what;
       this.stage.emit('status');
-      try {
-        await work();
-      } finally {
-        this.loading = undefined;
-        this.stage.emit('status');
-      }
+      await work().finally(() => (this.loading = undefined));
     });
   }
 }

@@ -1,9 +1,9 @@
 import type { Writable } from 'node:stream';
 import type { WebSocket } from 'ws';
 
-/** A ping follows this many bytes; its answer shows that the viewer has read them. */
+/** A ping follows this many bytes; its answer shows that the client has read them. */
 const PING_BYTES = 1 << 17;
-/** A viewer with more bytes than this unread is behind. Socket buffers alone would hide megabytes of stale frames. */
+/** A client with more bytes than this unread is behind. Socket buffers alone would hide megabytes of stale frames. */
 const MOST_UNREAD = 1 << 19;
 
 const AS_TEXT = { binary: false };
@@ -11,7 +11,7 @@ const AS_TEXT = { binary: false };
 export type Keyed = readonly [kind: string, message: Buffer];
 
 /** One client of `/ws/joints`. While it is behind, only the newest message of each kind waits for it. */
-export class Viewer {
+export class JointsClient {
   private sent = 0;
   private pinged = 0;
   private read = 0;
@@ -32,7 +32,7 @@ export class Viewer {
     });
   }
 
-  /** Messages with the same `kind` replace each other while the viewer is behind. */
+  /** Messages with the same `kind` replace each other while the client is behind. */
   send(kind: string, message: Buffer): void {
     if (this.waiting.size === 0 && !this.isBehind()) return this.write(message);
     // Deleting first keeps the waiting messages in the order in which they were made.
@@ -40,7 +40,7 @@ export class Viewer {
     this.waiting.set(kind, message);
   }
 
-  /** Sends a frame's messages in one write, as the system call is most of the cost of a viewer. */
+  /** Sends a frame's messages in one write, as the system call is most of the cost of a client. */
   sendAll(messages: readonly Keyed[]): void {
     this.connection.cork();
     for (const [kind, message] of messages) this.send(kind, message);

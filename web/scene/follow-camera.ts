@@ -20,7 +20,7 @@ export interface Subject {
 }
 
 /** Keeps the camera where `framing` says, and `framing` where a person drags the camera. */
-export class Framer {
+export class FollowCamera {
   readonly camera = new THREE.PerspectiveCamera(FIELD_OF_VIEW);
   readonly orbit: OrbitControls;
   /** The framing that the camera was last placed by. Another in the signal is a request. */

@@ -9,7 +9,7 @@ const JUMP = 0.5;
 const LONGEST_BLEND = 400;
 
 /** One copy's stream of poses and skeletons, smoothed over the gaps between frames for drawing. */
-export class Track {
+export class PoseStream {
   /** As of the last call to `advance`. */
   readonly pose: Pose;
   /** x, y, z and confidence of each main joint; empty before the first. */

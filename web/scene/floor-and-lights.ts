@@ -22,14 +22,14 @@ function gridTexture(): THREE.Texture {
 }
 
 /** The floor, the lights and the backdrop. They keep up with the character, so that it never walks out of them. */
-export class StageSet {
+export class FloorAndLights {
   private readonly key = new THREE.DirectionalLight('#fff4e4', 3);
   private readonly grid = gridTexture();
-  private readonly boards = new THREE.MeshLambertMaterial({ map: this.grid });
+  private readonly tiles = new THREE.MeshLambertMaterial({ map: this.grid });
   private readonly shadowOnly = new THREE.ShadowMaterial({ opacity: 0.3 });
   private readonly floor = new THREE.Mesh<THREE.PlaneGeometry, THREE.Material>(
     new THREE.PlaneGeometry(2, 2),
-    this.boards,
+    this.tiles,
   );
   private readonly fog = new THREE.Fog(BACKDROP);
 
@@ -51,10 +51,10 @@ export class StageSet {
     size: number,
     radius: number,
     distance: number,
-    ground: 'boards' | 'shadow' | 'none',
+    ground: 'tiles' | 'shadow' | 'none',
   ): void {
     const { key, floor, scene } = this;
-    const transparent = ground !== 'boards';
+    const transparent = ground !== 'tiles';
     const lit = size + radius / 2;
     key.target.position.set(centre.x, centre.y, 0);
     key.position.set(3.2, 1.5, 3.6).multiplyScalar(lit).add(key.target.position);
@@ -76,7 +76,7 @@ export class StageSet {
     floor.scale.setScalar(cells * cell);
     this.grid.repeat.setScalar(2 * cells);
     floor.visible = ground !== 'none';
-    floor.material = transparent ? this.shadowOnly : this.boards;
+    floor.material = transparent ? this.shadowOnly : this.tiles;
     Object.assign(this.fog, { near: distance + radius + 0.4 * size, far: distance + radius + 4.5 * size });
     scene.fog = transparent ? null : this.fog;
     scene.background = transparent ? null : BACKDROP;

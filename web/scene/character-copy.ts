@@ -2,8 +2,8 @@ import * as THREE from 'three';
 import { approachShare } from '../../src/math/scalars.js';
 import { createWorldPose, forwardKinematics, type WorldPose } from '../../src/rig/kinematics.js';
 import { createPose, type Pose } from '../../src/rig/pose.js';
-import { correctNormals, highlighted, reportTrouble, type Cast } from '../state.js';
-import type { Track } from '../track.js';
+import { correctNormals, highlighted, reportTrouble, type ShownCharacter } from '../state.js';
+import type { PoseStream } from '../pose-stream.js';
 import { createBonesView } from './bones-view.js';
 import { SkeletonView } from './skeleton-view.js';
 import { discard, type CharacterView } from './view.js';
@@ -12,7 +12,7 @@ const PERSON_HEIGHT = 1.72;
 /** Seconds over which the skeleton closes up on a character that travels differently. */
 const KEEP_UP = 1.5;
 
-async function loadView({ about: { looks, channels }, rig }: Cast): Promise<CharacterView> {
+async function loadView({ about: { looks, channels }, rig }: ShownCharacter): Promise<CharacterView> {
   if (looks.kind === 'skeleton') return createBonesView(rig, channels.translations);
   if (looks.kind === 'urdf') {
     return (await import('./robot-view.js')).loadRobotView(looks.url, rig, (message) =>
@@ -24,7 +24,7 @@ async function loadView({ about: { looks, channels }, rig }: Cast): Promise<Char
 }
 
 /** One copy of the character, with its performer's skeleton beside it. */
-export class Actor extends THREE.Group {
+export class CharacterCopy extends THREE.Group {
   /** The spot on the floor under the character. */
   readonly spot = new THREE.Vector3();
   /** The character's height, or its length if that is more, in metres. */
@@ -35,8 +35,8 @@ export class Actor extends THREE.Group {
   private started = false;
 
   private constructor(
-    private readonly cast: Cast,
-    private readonly track: Track,
+    private readonly cast: ShownCharacter,
+    private readonly stream: PoseStream,
     private readonly view: CharacterView,
   ) {
     super();
@@ -45,35 +45,35 @@ export class Actor extends THREE.Group {
     this.size = Math.max(extent.z, 0.8 * extent.x, 0.8 * extent.y, 0.05);
     // A character that the mapping does not carry would otherwise be sunk in the floor.
     const { root, translations } = cast.about.channels;
-    if (!root && translations.length === 0) view.object.position.z = Math.max(0, -this.boxAround(track.pose).min.z);
+    if (!root && translations.length === 0) view.object.position.z = Math.max(0, -this.boxAround(stream.pose).min.z);
     this.skeleton.scale.setScalar(this.size / PERSON_HEIGHT);
     this.add(view.object, this.skeleton);
   }
 
-  static async load(cast: Cast, track: Track): Promise<Actor> {
-    return new Actor(cast, track, await loadView(cast));
+  static async load(cast: ShownCharacter, stream: PoseStream): Promise<CharacterCopy> {
+    return new CharacterCopy(cast, stream, await loadView(cast));
   }
 
   /** Whether there is a skeleton to show. */
   get hasPerformer(): boolean {
-    return this.track.joints.length > 0 && this.track.tracking !== 'waiting';
+    return this.stream.joints.length > 0 && this.stream.tracking !== 'waiting';
   }
 
   /** `gap` is how far to the character's right its skeleton stands, in metres; none hides it. */
   update(seconds: number, gap: number | undefined): void {
-    const { track, view, skeleton } = this;
-    view.setPose(track.pose);
+    const { stream, view, skeleton } = this;
+    view.setPose(stream.pose);
     view.setCorrectNormals?.(correctNormals.peek());
     view.update?.(seconds);
     const travelling = this.cast.about.channels.translations.at(0);
     this.spot
-      .fromArray(travelling === undefined ? track.pose.rootPosition : this.placeNodes(track.pose)[travelling])
+      .fromArray(travelling === undefined ? stream.pose.rootPosition : this.placeNodes(stream.pose)[travelling])
       .setZ(0);
 
     skeleton.visible = gap !== undefined && this.hasPerformer;
     if (!skeleton.visible) return;
-    skeleton.show(track.joints, highlighted.peek());
-    const apart = new THREE.Vector3(track.joints[0], track.joints[1], 0)
+    skeleton.show(stream.joints, highlighted.peek());
+    const apart = new THREE.Vector3(stream.joints[0], stream.joints[1], 0)
       .multiplyScalar(-skeleton.scale.x)
       .add(this.spot);
     const leapt = apart.distanceTo(this.drift) > this.size;

@@ -7,7 +7,7 @@ const COUNTDOWN = 3;
 const EXAMPLE = 3;
 
 /** Counts the performer in, and has the service record an example. `recording` is the one that it is recording. */
-export function Teacher({ recording }: { recording: string | undefined }): JSX.Element {
+export function GestureLesson({ recording }: { recording: string | undefined }): JSX.Element {
   const [name, setName] = useState('');
   const [count, setCount] = useState<number | undefined>(undefined);
   useEffect(() => {

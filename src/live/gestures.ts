@@ -24,28 +24,34 @@ import { inBackground } from './background/jobs.js';
 import type { StagedFrame } from './events.js';
 import { inTurn } from './in-turn.js';
 import type { Stage } from './stage.js';
-import type { Wardrobe } from './wardrobe.js';
+import type { Characters } from './characters.js';
 
 const ACTIONS = ['calibrate', 'record', 'freeze', 'mirror'] as const;
 const BECOME = 'character:';
 
+function commandOf(action: string): Command {
+  const type = ACTIONS.find((own) => own === action);
+  return type ? { type } : { type: 'character', name: action.slice(BECOME.length) };
+}
+
 /** Spots gestures in the stream, runs what they are bound to, and learns new ones from it. */
-export class GestureDesk {
+export class Gestures {
   private set: GestureSet = EMPTY_SET;
   private model = buildSpottingModel(EMPTY_SET);
   /** Each change starts from the set that the one before it left. */
   private readonly queue = inTurn();
   private file: string | undefined;
   private spotters: Spotter[] = [];
-  private readonly bindings = new Map<string, { action: string; command: Command }>();
+  /** From a gesture's name to its action. */
+  private readonly bindings = new Map<string, string>();
   private lesson: { name: string; bodies: TimedBody[] } | undefined;
 
   constructor(
     private readonly stage: Stage,
-    private readonly wardrobe: Wardrobe,
+    private readonly characters: Characters,
     private readonly run: (command: Command) => void,
   ) {
-    stage.on('frame', (frame) => this.watch(frame));
+    stage.on('spot', (frame) => this.spot(frame));
   }
 
   /** Takes the set in `file`, which is created if gestures are taught, and bindings written as GESTURE=ACTION. */
@@ -64,8 +70,8 @@ export class GestureDesk {
           remedy: 'Write, for one, t-pose=calibrate.',
         });
       const character = action.startsWith(BECOME) ? action.slice(BECOME.length) : undefined;
-      if (character !== undefined && !this.wardrobe.names.includes(character))
-        await this.wardrobe.add(basename(character), { character });
+      if (character !== undefined && !this.characters.names.includes(character))
+        await this.characters.add(basename(character), { character });
       this.bind(name, character === undefined ? action : BECOME + basename(character));
     }
   }
@@ -75,17 +81,10 @@ export class GestureDesk {
     if (!names.includes(name))
       throw new InputError({ cause: `there is no gesture "${name}"`, remedy: suggestName(name, names) });
     if (action === undefined) return void this.bindings.delete(name);
-    const commands = new Map<string, Command>([
-      ...ACTIONS.map((type) => [type, { type }] as const),
-      ...this.wardrobe.names.map((character) => [BECOME + character, { type: 'character', name: character }] as const),
-    ]);
-    const command = commands.get(action);
-    if (!command)
-      throw new InputError({
-        cause: `there is no action "${action}"`,
-        remedy: suggestName(action, [...commands.keys()]),
-      });
-    this.bindings.set(name, { action, command });
+    const actions = [...ACTIONS, ...this.characters.names.map((character) => BECOME + character)];
+    if (!actions.includes(action))
+      throw new InputError({ cause: `there is no action "${action}"`, remedy: suggestName(action, actions) });
+    this.bindings.set(name, action);
   }
 
   /** Records the first performer's next `seconds` as an example. */
@@ -123,7 +122,7 @@ export class GestureDesk {
     const builtIn = BUILT_IN_GESTURES.filter((name) => !taught.some((gesture) => gesture.name === name));
     const known = [...taught, ...builtIn.map((name) => ({ name, examples: 0, builtIn: true }))];
     return {
-      known: known.map((gesture) => ({ ...gesture, action: this.bindings.get(gesture.name)?.action })),
+      known: known.map((gesture) => ({ ...gesture, action: this.bindings.get(gesture.name) })),
       recording: this.lesson?.name,
       file: this.file,
     };
@@ -144,29 +143,18 @@ export class GestureDesk {
     });
   }
 
-  private watch({ source, performances, stamp }: StagedFrame): void {
-    if (!source) return;
+  private spot({ source, performances, stamp }: StagedFrame): void {
     for (const { slot, id, tracking } of performances) {
-      const body = tracking === 'tracked' ? source.bodies.find((candidate) => candidate.id === id) : undefined;
-      if (!body) continue;
-      // What is being taught must not set anything off. Spotting waits until every output has sent this frame.
-      if (!this.lesson) queueMicrotask(() => this.spot(slot, { time: source.time, body }, stamp));
-      else if (slot === 0) this.lesson.bodies.push({ time: source.time, body });
+      const body = tracking === 'tracked' && source?.bodies.find((candidate) => candidate.id === id);
+      if (!source || !body) continue;
+      if (slot === 0) this.lesson?.bodies.push({ time: source.time, body });
+      // What is being taught must not set anything off.
+      const found = !this.lesson && (this.spotters[slot] ??= new Spotter(this.model)).push(body, source.time);
+      if (!found) continue;
+      const { name, start, end } = found;
+      this.stage.emit('gesture', { name, start, end, slot, performer: id, stamp });
+      const action = this.bindings.get(name);
+      if (action) this.run(commandOf(action));
     }
-  }
-
-  private spot(slot: number, { time, body }: TimedBody, stamp: number): void {
-    const found = (this.spotters[slot] ??= new Spotter(this.model)).push(body, time);
-    if (!found) return;
-    this.stage.emit('gesture', {
-      name: found.name,
-      start: found.start,
-      end: found.end,
-      slot,
-      performer: body.id,
-      stamp,
-    });
-    const binding = this.bindings.get(found.name);
-    if (binding) this.run(binding.command);
   }
 }
