@@ -11,7 +11,7 @@ export interface PackedFrame extends Omit<Frame, 'bodies'> {
   readonly numbers: Float64Array;
 }
 
-export function packFrame({ time, tracker, bodies }: Frame): PackedFrame {
+export function packFrame({ bodies, ...rest }: Frame): PackedFrame {
   const numbers = new Float64Array(BODY_WIDTH * bodies.length);
   let at = 0;
   for (const { position, rotation, confidence, hasRotation } of bodies.flatMap(({ joints }) => joints)) {
@@ -21,10 +21,10 @@ export function packFrame({ time, tracker, bodies }: Frame): PackedFrame {
     numbers[at + 8] = Number(hasRotation);
     at += JOINT_WIDTH;
   }
-  return { time, tracker, numbers, people: bodies.map(({ id, expressions }) => ({ id, expressions })) };
+  return { ...rest, numbers, people: bodies.map(({ id, expressions }) => ({ id, expressions })) };
 }
 
-export function unpackFrame({ time, tracker, people, numbers }: PackedFrame): Frame {
+export function unpackFrame({ people, numbers, ...rest }: PackedFrame): Frame {
   let at = 0;
   const bodies = people.map(({ id, expressions }) => {
     const body = createBody(id);
@@ -37,5 +37,5 @@ export function unpackFrame({ time, tracker, people, numbers }: PackedFrame): Fr
     for (const [name, weight] of expressions) body.expressions.set(name, weight);
     return body;
   });
-  return { time, bodies, tracker };
+  return { ...rest, bodies };
 }

@@ -1,6 +1,6 @@
 // Every file format, a row each. A row imports its reader or writer only when that is called, as some are heavy.
 import type { Recording, RecordingOptions } from '../body/recording.js';
-import { InputError } from '../errors.js';
+import { InputError, type Fault } from '../errors.js';
 import type { Character } from '../rig/character.js';
 import { fileSource, refuseEmpty, startsWith, type ByteSource } from './bytes.js';
 import type { OpenMotionWriter } from './motion-writer.js';
@@ -26,6 +26,8 @@ export interface Format {
   readonly character?: (source: ByteSource, path: string, isDropped: boolean) => Promise<Character>;
   /** Which of the two a file that can be both is meant as. By default it is a recording. */
   readonly isMeantAsCharacter?: (source: ByteSource) => Promise<boolean>;
+  /** For a format that is told apart only to say what to do with it. */
+  readonly refusal?: Pick<Fault, 'cause' | 'remedy'>;
   readonly writer?: { readonly extensions: readonly string[]; readonly load: () => Promise<OpenMotionWriter> };
   /** For searching folders: extensions that promise motion, and those that recordings share with other things. */
   readonly motionExtensions?: readonly string[];
@@ -44,16 +46,6 @@ const topElementOf = ({ text }: Head): string | undefined =>
 
 /** Bytes of a glTF that are searched for a mesh. Its JSON comes first. */
 const GLTF_JSON_BYTES = 16 << 20;
-
-const refusing =
-  (cause: string, remedy: string) =>
-  ({ name }: ByteSource): never => {
-    throw new InputError({ file: name, cause, remedy });
-  };
-const refuseFbx = refusing(
-  'it is an FBX file, which Standin does not read',
-  'Convert it to GLB: in Blender, File > Import > FBX, then File > Export > glTF 2.0; or run FBX2glTF --binary.',
-);
 
 export const FORMATS: readonly Format[] = [
   {
@@ -74,8 +66,20 @@ export const FORMATS: readonly Format[] = [
     name: 'FBX',
     recognises: ({ text }) => /^(Kaydara|;) FBX/.test(text),
     motionExtensions: ['.fbx'],
-    recording: refuseFbx,
-    character: refuseFbx,
+    refusal: {
+      cause: 'it is an FBX file, which Standin does not read',
+      remedy:
+        'Convert it to GLB: in Blender, File > Import > FBX, then File > Export > glTF 2.0; or run FBX2glTF --binary.',
+    },
+  },
+  {
+    name: 'video',
+    // MP4 and QuickTime, WebM and Matroska, AVI.
+    recognises: ({ bytes }) => /^(.{4}ftyp|.E\xdf\xa3|RIFF.{4}AVI)/s.test(String.fromCharCode(...bytes)),
+    refusal: {
+      cause: 'it is a video, which is tracked in the browser',
+      remedy: 'Run `standin serve` and drop it on the page. That makes a take, which every command opens.',
+    },
   },
   {
     name: 'glTF',
@@ -101,7 +105,7 @@ export const FORMATS: readonly Format[] = [
     name: 'MJCF',
     // A URDF may hold a <mujoco> element too, further in.
     recognises: (head) => isXml(head) && topElementOf(head) === 'mujoco',
-    character: refusing('it is a MuJoCo model (MJCF), which Standin does not read', "Name the robot's URDF."),
+    refusal: { cause: 'it is a MuJoCo model (MJCF), which Standin does not read', remedy: "Name the robot's URDF." },
   },
   {
     name: 'URDF',
@@ -141,7 +145,11 @@ export async function recogniseFile(path: string, name = path): Promise<{ source
   const source = await fileSource(path, name);
   refuseEmpty(source);
   const head = { bytes: await source.read(0, 64), text: (await peekText(source)).trimStart(), source };
-  for (const format of FORMATS) if (await format.recognises?.(head)) return { source, format };
+  for (const format of FORMATS) {
+    if (!(await format.recognises?.(head))) continue;
+    if (format.refusal) throw new InputError({ file: name, ...format.refusal });
+    return { source, format };
+  }
   return { source };
 }
 
