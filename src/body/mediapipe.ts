@@ -20,7 +20,7 @@ export interface Landmark {
 const LEGS_VISIBLE = 0.5;
 const VISIBLE = 0.15;
 /** A usual webcam's, in lengths of the picture's longer side. */
-const FOCAL_LENGTH = 0.87;
+export const FOCAL_LENGTH = 0.87;
 
 const LEG_PAIRS = (['hip', 'knee', 'ankle', 'toe'] as const).map((joint) =>
   SIDES.map((side) => JOINT[`${side}_${joint}`]),
