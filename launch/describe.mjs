@@ -6,7 +6,7 @@ const [model] = process.argv.slice(2);
 try {
   const { looks } = await openCharacter(model);
   if (looks.kind !== 'urdf')
-    throw new InputError({ file: model, cause: 'RViz shows only URDF', remedy: 'Name a URDF or xacro file.' });
+    throw new InputError({ file: model, cause: 'RViz shows only robots', remedy: 'Name a URDF, xacro or MJCF file.' });
   process.stdout.write(looks.xml);
 } catch (error) {
   if (!(error instanceof InputError)) throw error;

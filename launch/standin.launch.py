@@ -79,7 +79,7 @@ def generate_launch_description():
 
     return LaunchDescription(
         [
-            DeclareLaunchArgument('model', default_value='stand', description='A URDF or xacro file'),
+            DeclareLaunchArgument('model', default_value='stand', description='A URDF, xacro or MJCF file'),
             DeclareLaunchArgument('mapping', default_value='', description="A mapping file; by default the model's own"),
             DeclareLaunchArgument('source', default_value='ros2', description='ros2, ros1, webcam, demo or a recording'),
             DeclareLaunchArgument('host', default_value='', description="The dashboard's address"),

@@ -44,7 +44,7 @@ export function addAutomapCommand(program: Command): void {
   const command = program
     .command('automap')
     .description('work out what drives each part of a character, explain it, and write it as a mapping file')
-    .argument('<character>', 'a URDF, xacro, glTF, VRM or BVH file, or stand, mannequin or cylinder')
+    .argument('<character>', 'a URDF, xacro, MJCF, glTF, VRM, FBX or BVH file, or stand, mannequin or cylinder')
     .option('-o, --output <file>', 'the mapping file to write, or replace (default: only explain)')
     .option('--motion <recording>', 'choose what suits this motion (default: the demo)');
   withRecordingOptions(command).action(automap);

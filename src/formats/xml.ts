@@ -1,6 +1,8 @@
 import { DOMParser, type Document, type Element } from '@xmldom/xmldom';
 import { InputError } from '../errors.js';
 import { LIMITS } from '../limits.js';
+import type { ByteSource } from './bytes.js';
+import { readText } from './text.js';
 
 type Placed = Element & { sourceFile?: string };
 
@@ -72,6 +74,16 @@ export function parseXml(text: string, file: string): Document {
   };
   if (document.documentElement) mark(document.documentElement, 1);
   return document;
+}
+
+/** A robot's file. Some exporters leave bytes after its end, which simulators pass over. */
+export async function readXml(source: ByteSource, warn: (message: string) => void): Promise<Document> {
+  const text = await readText(source, LIMITS.xmlBytes);
+  const closing = [...text.matchAll(/<\/(robot|mujoco)\s*>/gi)].at(-1);
+  const end = closing ? closing.index + closing[0].length : text.length;
+  if (/^\s*(<|$)|-->/.test(text.slice(end))) return parseXml(text, source.name);
+  warn(`${source.name}: what follows ${closing?.[0]} is not XML, and is ignored.`);
+  return parseXml(text.slice(0, end), source.name);
 }
 
 export function requiredAttribute(element: Element, name: string): string {

@@ -18,6 +18,10 @@ export interface Joint {
   readonly upper: number;
   /** Per second; infinite where there is no limit. */
   readonly velocity: number;
+  /** Per second squared, where the file sets a limit. */
+  readonly acceleration?: number;
+  /** Its value in the pose that the file names as the robot's own, if there is one. */
+  readonly rest?: number;
   /** Its value is `multiplier` × the leader's + `offset`. The leader is a joint that mimics no other. */
   readonly mimic?: { readonly leader: number; readonly multiplier: number; readonly offset: number };
 }
@@ -49,6 +53,8 @@ export interface Rig {
   /** In the file's order, mimic joints included. */
   readonly joints: readonly Joint[];
   readonly basis: Basis;
+  /** Nodes that the file does not have: those between the joints of one body, and between the hinges of a ball joint. */
+  readonly addedNodes?: readonly number[];
 }
 
 export interface NodeDescription {

@@ -65,17 +65,23 @@ export async function loadRobotView(url: string, rig: Rig, warn: (message: strin
   for (const joint of Object.values(robot.joints)) joint.ignoreLimits = true;
   const free = rig.names.flatMap((_name, node) => (rig.kinds[node] === NodeKind.free ? [node] : []));
 
+  // A URDF cannot say how its root link is mounted.
+  robot.position.fromArray(rig.restTranslations);
+  robot.quaternion.fromArray(rig.restRotations);
+  const root = new THREE.Group().add(robot);
+  const object = new THREE.Group().add(root);
+
   return {
-    object: new THREE.Group().add(robot),
+    object,
     setPose(pose) {
-      robot.position.fromArray(pose.rootPosition);
-      robot.quaternion.fromArray(pose.rootRotation);
+      root.position.fromArray(pose.rootPosition);
+      root.quaternion.fromArray(pose.rootRotation);
       rig.joints.forEach(({ node }, index) => robot.joints[`j${node}`].setJointValue(pose.values[index]));
       for (const node of free) {
         robot.joints[`j${node}`].position.fromArray(pose.translations, node * 3);
         robot.joints[`j${node}`].quaternion.fromArray(pose.rotations, node * 4);
       }
     },
-    dispose: () => discard(robot.parent ?? robot),
+    dispose: () => discard(object),
   };
 }

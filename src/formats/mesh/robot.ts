@@ -1,6 +1,7 @@
 import { posix } from 'node:path';
 import { mat4 } from 'gl-matrix';
 import { InputError, messageOf } from '../../errors.js';
+import { hullOf } from '../../math/hull.js';
 import { newMat4 } from '../../math/matrices.js';
 import type { Patch, RobotLooks, Shape } from '../../rig/character.js';
 import type { Rig } from '../../rig/rig.js';
@@ -112,6 +113,18 @@ export async function readRobotMeshes(
     }
   }
   return meshes;
+}
+
+/** The outermost vertices of a mesh file. None if it cannot be read. */
+export async function readHull(path: string): Promise<Float64Array> {
+  const geometry = { kind: 'mesh', file: path, scale: [1, 1, 1] } as const;
+  const partsOf = shapeReader(
+    { [path]: path },
+    () => Promise.resolve(undefined),
+    () => {},
+  );
+  const parts = await partsOf({ node: 0, position: [0, 0, 0], rotation: [0, 0, 0, 1], geometry });
+  return hullOf(parts.flatMap(({ positions }) => [...hullOf(positions)]));
 }
 
 /** The Patches of each list of a robot's shapes. */

@@ -1,17 +1,16 @@
 import { vec3, type ReadonlyQuat, type ReadonlyVec3 } from 'gl-matrix';
-import { toEuler } from '../../math/euler.js';
 import { readVec3 } from '../../math/flat.js';
-import { FORWARD, LEFT, newVec3, UP } from '../../math/vectors.js';
+import { newVec3 } from '../../math/vectors.js';
 import type { Geometry, RobotLooks, Shape } from '../../rig/character.js';
 import { NodeKind, restTransform, type Rig } from '../../rig/rig.js';
+import { rpyOf } from './elements.js';
 
 const PLAIN_COLOR = [0.8, 0.82, 0.86, 1];
 
 const spaced = (numbers: Iterable<number>): string => [...numbers].join(' ');
 
 function origin(position: ReadonlyVec3, rotation: ReadonlyQuat): string {
-  const [yaw, pitch, roll] = toEuler(newVec3(), rotation, [UP, LEFT, FORWARD], [0, 0, 0]);
-  return `<origin xyz="${spaced(position)}" rpy="${roll} ${pitch} ${yaw}"/>`;
+  return `<origin xyz="${spaced(position)}" rpy="${spaced(rpyOf(rotation))}"/>`;
 }
 
 function geometryTag(geometry: Geometry, prefix: string): string {

@@ -7,19 +7,25 @@ export function typeOf(joint: Element): string {
   return requiredAttribute(joint, 'type').toLowerCase();
 }
 
-function readLimits(joint: Element, name: string): Pick<Joint, 'lower' | 'upper' | 'velocity'> {
+function readLimits(joint: Element, name: string): Pick<Joint, 'lower' | 'upper' | 'velocity' | 'acceleration'> {
   const limit = childElement(joint, 'limit');
-  // Exporters write velocity="0" when they know none.
-  const velocity = Math.abs(numberOf(limit, 'velocity', 0)) || Infinity;
-  if (typeOf(joint) === 'continuous') return { lower: -Infinity, upper: Infinity, velocity };
+  // Exporters write 0 or −1 when they know none.
+  const [velocity, ...changes] = ['velocity', 'acceleration', 'deceleration'].map(
+    (rate) => Math.max(0, numberOf(limit, rate, 0)) || Infinity,
+  );
+  const acceleration = Math.min(...changes);
+  const rates = { velocity, ...(acceleration < Infinity && { acceleration }) };
+  if (typeOf(joint) === 'continuous') return { lower: -Infinity, upper: Infinity, ...rates };
   if (!limit) {
-    const remedy = 'Add <limit lower="…" upper="…" effort="…" velocity="…"/>, or make it "continuous".';
+    const remedy = 'Add <limit lower="…" upper="…" effort="…" velocity="…"/>.';
     throw faultAt(joint, `${typeOf(joint)} joint "${name}" has no <limit>`, remedy);
   }
-  const lower = numberOf(limit, 'lower', 0);
-  const upper = numberOf(limit, 'upper', 0);
-  if (lower > upper) throw faultAt(limit, `the lower limit of joint "${name}" is above its upper limit`, 'Swap them.');
-  return { lower, upper, velocity };
+  const [lower, upper] = [numberOf(limit, 'lower', 0), numberOf(limit, 'upper', 0)];
+  const safety = childElement(joint, 'safety_controller');
+  const softLower = Math.max(lower, numberOf(safety, 'soft_lower_limit', lower));
+  const softUpper = Math.min(upper, numberOf(safety, 'soft_upper_limit', upper));
+  // Soft limits that leave no room were never filled in.
+  return softLower < softUpper ? { lower: softLower, upper: softUpper, ...rates } : { lower, upper, ...rates };
 }
 
 /** The limits and mimics of the hinges and sliders. A chain of mimics is followed to its first leader. */

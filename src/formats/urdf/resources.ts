@@ -3,7 +3,7 @@ import { basename, delimiter, dirname, join, resolve } from 'node:path';
 import { isInside } from '../is-inside.js';
 
 /** A URDF in a folder with such a name belongs to the folder above. */
-const DESCRIPTION_FOLDER = /^(urdfs?|xacros?|robots?|models?|description)$/i;
+const DESCRIPTION_FOLDER = /^(urdfs?|xacros?|mjcfs?|xmls?|robots?|models?|description)$/i;
 /** A folder with such a name, beside the URDF's own, is the character's too. */
 const ASSET_FOLDER = /^(mesh(es)?|dae|stl|obj|assets|visuals?|textures?|materials)$/i;
 /** How far above the URDF a package is looked for. */
@@ -49,6 +49,27 @@ function pathsOf(name: string, from: string): string[] {
   return [resolve(from, path), resolve(from, path.replaceAll('%20', ' '))];
 }
 
+/** Shell wildcards, by the set of places in the pattern that a name's start can reach: a RegExp could take years. */
+function matcherOf(pattern: string): (name: string) => boolean {
+  const parts = pattern.replace(/\*+/g, '*').match(/\[!?[^\]]+\]|[^]/g) ?? [];
+  const fits = (part: string, letter: string): boolean => {
+    if (part.length === 1) return part === '?' || part === letter;
+    const ranges = [...part.slice(part[1] === '!' ? 2 : 1, -1).matchAll(/(.)(?:-(.))?/g)];
+    return ranges.some(([, first, last = first]) => first <= letter && letter <= last) !== (part[1] === '!');
+  };
+  const onward = (at: number): number[] => (parts[at] === '*' ? [at, at + 1] : [at]);
+  return (name) => {
+    let places = onward(0);
+    for (const letter of name) {
+      const next = places.flatMap((at) =>
+        parts[at] === '*' ? onward(at) : parts[at] && fits(parts[at], letter) ? onward(at + 1) : [],
+      );
+      places = [...new Set(next)];
+    }
+    return !name.startsWith('.') && places.includes(parts.length);
+  };
+}
+
 const foldersIn = (variable: string): string[] => (process.env[variable] ?? '').split(delimiter).filter(Boolean);
 
 /** The folders that hold the packages of the user's ROS set-up. */
@@ -87,13 +108,8 @@ export class Resources {
 
   /** `name` is a `package://` or `file://` address, or a path from the folder `from`. */
   find(written: string, from = this.folder): Lookup {
-    const name = written.trim().replaceAll('\\', '/');
-    const packaged = IN_PACKAGE.exec(name) ?? IN_INSTALLED_PACKAGE.exec(name);
-    const likely = new Set(IN_PACKAGE.test(name) ? [] : pathsOf(name, from));
-    if (packaged) for (const folder of this.packageFolders(packaged[1])) likely.add(join(folder, packaged[2]));
+    const { likely, guesses } = this.candidates(written, from);
     if (this.isDropped) return this.findInstalled([...likely]);
-    // These are for a package whose folder was renamed, as a download often is.
-    const guesses = packaged ? [dirname(this.folder), this.folder].map((folder) => join(folder, packaged[2])) : [];
     let outside: string | undefined;
     for (const candidate of [...likely, ...guesses]) {
       const path = onDisk(candidate);
@@ -105,6 +121,29 @@ export class Resources {
       return { problem: `was refused, as it lies outside the character's folders (ROS_PACKAGE_PATH adds to them)` };
     if (likely.size > 0) return { problem: `was not found (tried ${[...likely].join(', ')})` };
     return { problem: 'was not found, and neither was its package (ROS_PACKAGE_PATH says where packages are)' };
+  }
+
+  /** The names that a pattern with `*`, `?` or `[…]` in its last part stands for, sorted. Any other name is itself. */
+  expand(written: string, from: string): string[] {
+    const pattern = basename(written);
+    if (!/[*?[]/.test(pattern)) return [written];
+    const { likely, guesses } = this.candidates(written, from);
+    const lists = [...likely, ...guesses].map((path) => entriesOf(dirname(path)).filter(matcherOf(pattern)));
+    const names = lists.find((list) => list.length > 0) ?? [];
+    return names
+      .sort()
+      .map((name) => written.slice(0, -pattern.length) + name)
+      .filter((name) => 'path' in this.find(name, from));
+  }
+
+  private candidates(written: string, from: string): { likely: Set<string>; guesses: string[] } {
+    const name = written.trim().replaceAll('\\', '/');
+    const packaged = IN_PACKAGE.exec(name) ?? IN_INSTALLED_PACKAGE.exec(name);
+    const likely = new Set(IN_PACKAGE.test(name) ? [] : pathsOf(name, from));
+    if (packaged) for (const folder of this.packageFolders(packaged[1])) likely.add(join(folder, packaged[2]));
+    // These are for a package whose folder was renamed, as a download often is.
+    const guesses = packaged ? [dirname(this.folder), this.folder].map((folder) => join(folder, packaged[2])) : [];
+    return { likely, guesses };
   }
 
   private findInstalled(candidates: readonly string[]): Lookup {

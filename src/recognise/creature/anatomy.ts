@@ -1,6 +1,7 @@
 import { quat, vec3, type ReadonlyQuat, type ReadonlyVec3 } from 'gl-matrix';
 import { centroid, cross, minus } from '../../math/new-vectors.js';
 import { IDENTITY, newQuat } from '../../math/rotations.js';
+import { clamp } from '../../math/scalars.js';
 import { anyPerpendicular, FORWARD, LEFT, newVec3, UP } from '../../math/vectors.js';
 import type { Character } from '../../rig/character.js';
 import { axesBetween, BASE, commonAncestor, type Linkage, type Point } from '../../ik/linkage.js';
@@ -121,7 +122,10 @@ export function understand(character: Character, bearings: Bearings = {}): Anato
   const supports = legs.length > 0 ? legs.map((leg) => leg.parent) : tree.wheels.map((wheel) => axes[wheel].parent);
   const hipFrame = commonAncestor(linkage, supports.length > 0 ? supports : [BASE]);
   const hips = { frame: hipFrame, at: centroid(legs.map((leg) => leg.root)) };
-  const rest = findRest(linkage, limbs, legs.length);
+  const stated = linkage.axes.map(({ joint }) => character.rig.joints[joint]?.rest);
+  const rest = stated.some(Boolean)
+    ? Float64Array.from(linkage.axes, ({ lower, upper }, axis) => clamp(stated[axis] ?? 0, lower, upper))
+    : findRest(linkage, limbs, legs.length);
   return { turn, linkage, limbs, rest, base, hips, wheels: tree.wheels, balls: tree.balls };
 }
 

@@ -25,12 +25,7 @@ test.for([
   ['a cycle', robot(A, B, joint('j', 'a', 'b'), joint('k', 'b', 'a')), /line 4: .*cycle/],
   ['a link that is its own parent', robot(A, B, joint('j', 'b', 'b')), /line 4: .*cycle/],
   ['an unknown joint type', chainUrdf(['j', 'revolut']), /line 3: .*Did you mean "revolute"/],
-  ['a hinge without limits', chainUrdf(['j', 'revolute']), /line 3: revolute joint "j" has no <limit>/],
-  [
-    'limits the wrong way round',
-    chainUrdf(['j', 'revolute', '<limit lower="1" upper="0"/>']),
-    /line 3: .*above its upper/,
-  ],
+  ['a slider without limits', chainUrdf(['j', 'prismatic']), /line 3: prismatic joint "j" has no <limit>/],
   ['NaN', chainUrdf(['j', 'fixed', '<origin xyz="0 NaN 0"/>']), /line 3: xyz="0 NaN 0"/],
   ['decimal commas', chainUrdf(['j', 'fixed', '<origin xyz="0 0,5 0"/>']), /line 3: .*decimal point/],
   ['an axis of zero length', chainUrdf(['j', 'continuous', '<axis xyz="0 0 0"/>']), /line 3: .*zero length/],
@@ -88,6 +83,7 @@ test('a damaged URDF loads or gets a clear error', async () => {
 });
 
 describe('meshes', () => {
+  const triangle = 'solid\nouter loop\nvertex 0 0 0\nvertex 1 0 0\nvertex 0 1 0\nendloop\nendsolid';
   const looksOf = async (top: string) => {
     const character = await openCharacter(join(top, 'bot/urdf/robot.urdf'));
     return { looks: character.looks as RobotLooks, warning: character.warnings.join() };
@@ -103,7 +99,6 @@ describe('meshes', () => {
     '../meshes/arm.stl',
     '..\\Meshes\\ARM.STL',
   ])('%s resolves', async (name) => {
-    const triangle = 'solid\nouter loop\nvertex 0 0 0\nvertex 1 0 0\nvertex 0 1 0\nendloop\nendsolid';
     const top = folderOf({ 'bot/urdf/robot.urdf': robot(meshLink(name)), 'bot/meshes/arm.stl': triangle });
     const { looks, warning } = await looksOf(top);
     expect(Object.values(looks.files)).toEqual([join(top, 'bot/meshes/arm.stl')]);
@@ -140,9 +135,9 @@ describe('meshes', () => {
     const visuals = names.map((name) => `<visual><geometry><mesh filename="${name}"/></geometry></visual>`);
     const top = folderOf({
       'upload/file': robot(`<link name="a">${visuals.join('')}</link>`),
-      'bot/meshes/a.stl': 'solid',
-      'meshes/b.stl': 'solid',
-      'ws/arm/meshes/c.stl': 'solid',
+      'bot/meshes/a.stl': triangle,
+      'meshes/b.stl': triangle,
+      'ws/arm/meshes/c.stl': triangle,
     });
     vi.stubEnv('ROS_PACKAGE_PATH', join(top, 'ws'));
     onTestFinished(() => void vi.unstubAllEnvs());

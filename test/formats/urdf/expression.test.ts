@@ -24,6 +24,9 @@ test.for([
   ['math.radians(180) == pi', true],
   ['round(2.5) + max([1, 2]) + min(4, 5)', 8],
   ["dict(a=1, b=n)['b']", 3],
+  ["'%s_%d' % (side, n)", 'left_3'],
+  ["'%03d|%-5s|%5.2f|%+g|%d%%' % (-n, side, pi, 0.5, 7.9)", '-03|left | 3.14|+0.5|7%'],
+  ["'link_%s' % side", 'link_left'],
   ['(1, 2)[1] * (n)', 6],
 ] as const)('%s is what Python makes of it', ([source, value]) => {
   expect(evaluate(source, names)).toBe(value);

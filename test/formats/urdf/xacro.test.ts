@@ -55,7 +55,9 @@ test.for(['${s}${s}', '${s + s}', '${[s, s]}', "${s.replace('a', s)}"])(
   async (doubled) => {
     const macro = `<xacro:macro name="m" params="s n"><xacro:if value="\${n}"><xacro:m s="${doubled}" n="\${n - 1}"/></xacro:if>
         <link name="\${s}"/></xacro:macro>`;
-    await expect(open(robot(macro, '<xacro:m s="aa" n="60"/>'))).rejects.toThrow(/line \d.*longer than the limit/);
+    await expect(open(robot(macro, '<xacro:m s="aa" n="60"/>'))).rejects.toThrow(
+      /line \d.*(longer than|past) the limit/,
+    );
   },
 );
 

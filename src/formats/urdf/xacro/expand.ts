@@ -126,7 +126,7 @@ class Expander {
         return block.whole ? this.element(block.element, into, scope) : this.children(block.element, into, scope);
       }
       case 'include':
-        return this.include(source, required('filename'), into, scope);
+        return this.includeAll(source, required('filename'), into, scope);
       case 'element':
         return this.copy(source, required('xacro:name'), into, scope);
       case 'attribute':
@@ -156,8 +156,18 @@ class Expander {
     else target.set(name, this.substitution.value(text, scope));
   }
 
-  private async include(source: Element, name: string, into: Element, scope: Scope): Promise<void> {
+  private async includeAll(source: Element, pattern: string, into: Element, scope: Scope): Promise<void> {
+    const names = this.resources.expand(pattern, this.substitution.folder);
+    if (names.length === 0) this.countInclude();
+    for (const name of names) await this.include(source, name, into, scope);
+  }
+
+  private countInclude(): void {
     if (++this.includes > LIMITS.xacroIncludes) fail(`it has more includes than the limit of ${LIMITS.xacroIncludes}`);
+  }
+
+  private async include(source: Element, name: string, into: Element, scope: Scope): Promise<void> {
+    this.countInclude();
     const { folder } = this.substitution;
     const found = this.resources.find(name, folder);
     if ('problem' in found) {

@@ -1,6 +1,6 @@
 // Python's expressions, without comprehensions and lambdas. No JavaScript is ever evaluated.
 import { LIMITS } from '../../../limits.js';
-import { builtIn, contains, itemOf, memberOf } from './library.js';
+import { builtIn, contains, formatted, itemOf, memberOf } from './library.js';
 import { areEqual, bounded, fail, isTrue, itemsOf, toNumber, type Namespace, type Value } from './values.js';
 
 /** Parsing comes before evaluation, because `and`, `or` and `if` leave a part unevaluated. */
@@ -37,7 +37,8 @@ const PRODUCTS = operators({
   '*': (a, b) => toNumber(a) * toNumber(b),
   '/': (a, b) => toNumber(a) / divisor(b),
   '//': (a, b) => Math.floor(toNumber(a) / divisor(b)),
-  '%': (a, b) => toNumber(a) - toNumber(b) * Math.floor(toNumber(a) / divisor(b)),
+  '%': (a, b) =>
+    typeof a === 'string' ? formatted(a, b) : toNumber(a) - toNumber(b) * Math.floor(toNumber(a) / divisor(b)),
 });
 
 /** Each method reads one level of precedence, from the loosest to the tightest. */
@@ -49,6 +50,7 @@ class Parser {
   constructor(
     source: string,
     private readonly names: Namespace,
+    private readonly spend: (value: Value) => void,
   ) {
     this.tokens = (source.match(TOKEN) ?? []).map((token) => token.replace(/^(not|is)\s+/, '$1 '));
   }
@@ -56,6 +58,11 @@ class Parser {
   whole(): Term {
     const term = this.conditional();
     return this.at < this.tokens.length ? this.unexpected() : term;
+  }
+
+  private counted(value: Value): Value {
+    this.spend(value);
+    return value;
   }
 
   private unexpected(): never {
@@ -114,7 +121,7 @@ class Parser {
     const operand = (): Term => (table === SUMS ? this.arithmetic(PRODUCTS) : this.power());
     const first = operand();
     const rest = this.chain(table, operand);
-    return () => rest.reduce((left, [apply, right]) => bounded(apply(left, right())), first());
+    return () => rest.reduce((left, [apply, right]) => this.counted(bounded(apply(left, right()))), first());
   }
 
   private chain(table: Operators, operand: () => Term): [(a: Value, b: Value) => Value, Term][] {
@@ -141,14 +148,16 @@ class Parser {
   private suffixes(owner: Term): Term {
     if (this.take('.')) {
       const name = this.tokens[this.at++];
-      return this.suffixes(() => memberOf(owner(), name));
+      return this.suffixes(() => this.counted(memberOf(owner(), name)));
     }
     if (this.take('[')) return this.suffixes(this.subscript(owner));
     if (!this.take('(')) return owner;
     const given = this.tokens[this.at + 1] === '=' ? [this.keywords()] : this.list(')', () => this.conditional());
     return this.suffixes(() => {
       const work = owner();
-      return typeof work === 'function' ? work(...given.map((term) => term())) : fail('it calls what is no function');
+      return typeof work === 'function'
+        ? this.counted(work(...given.map((term) => term())))
+        : fail('it calls what is no function');
     });
   }
 
@@ -164,13 +173,13 @@ class Parser {
 
   private subscript(owner: Term): Term {
     const from = this.tokens[this.at] === ':' ? () => 0 : this.conditional();
-    if (this.take(']')) return () => itemOf(owner(), from());
+    if (this.take(']')) return () => this.counted(itemOf(owner(), from()));
     this.expect(':');
     const to = this.tokens[this.at] === ']' ? () => Infinity : this.conditional();
     this.expect(']');
     return () => {
       const value = owner();
-      return (typeof value === 'string' ? value : itemsOf(value)).slice(toNumber(from()), toNumber(to()));
+      return this.counted((typeof value === 'string' ? value : itemsOf(value)).slice(toNumber(from()), toNumber(to())));
     };
   }
 
@@ -197,15 +206,17 @@ class Parser {
     return () => {
       const own = this.names.get(token);
       const value = own === undefined ? builtIn(token) : own;
-      return value === undefined ? fail(`"${token}" is not defined`) : value;
+      return value === undefined ? fail(`"${token}" is not defined`) : this.counted(value);
     };
   }
 }
 
 /**
+ * `spend` is told of each value on the way, and may end the work by throwing.
+ *
  * @example
  * evaluate("pi / 2 if side == 'left' else 0", new Map([['side', 'left']]));
  */
-export function evaluate(source: string, names: Namespace): Value {
-  return new Parser(bounded(source), names).whole()();
+export function evaluate(source: string, names: Namespace, spend: (value: Value) => void = () => {}): Value {
+  return new Parser(bounded(source), names, spend).whole()();
 }

@@ -103,6 +103,29 @@ function joined(parts: Value[], glue: string): string {
   return parts.reduce<string>((text, part, index) => bounded(text + (index > 0 ? glue : '') + textOf(part)), '');
 }
 
+/** Python's `text % values`, for the conversions s, d, i, f and g. */
+export function formatted(text: string, given: Value): string {
+  const values = Array.isArray(given) ? [...given] : [given];
+  const pieces = [...text.matchAll(/%([-+0]*)(\d{0,3})(?:\.(\d\d?))?(.?)|[^%]+/gs)].map(
+    ([piece, flags, width, digits, kind]) => {
+      if (piece[0] !== '%' || kind === '%') return kind ?? piece;
+      if (!/[sdifg]/.test(kind)) fail(`the format "${piece}" is not supported`);
+      const value = values.length > 0 ? (values.shift() as Value) : fail('a format has too few values');
+      const pad = (field: string): string =>
+        flags.includes('-') ? field.padEnd(Number(width)) : field.padStart(Number(width));
+      if (kind === 's') return pad(textOf(value));
+      const [size, places] = [Math.abs(toNumber(value)), Number(digits ?? 6)];
+      const sign = toNumber(value) < 0 ? '-' : flags.includes('+') ? '+' : '';
+      const figures =
+        kind === 'f'
+          ? size.toFixed(places)
+          : String(kind === 'g' ? Number(size.toPrecision(places)) : Math.trunc(size));
+      return pad(sign + (/^[+0]*0\+?$/.test(flags) ? figures.padStart(Number(width) - sign.length, '0') : figures));
+    },
+  );
+  return values.length > 0 ? fail('a format has too many values') : joined(pieces, '');
+}
+
 const STRING_METHODS = new Map(
   Object.entries<(text: string, ...given: Value[]) => Value>({
     lower: (text) => text.toLowerCase(),

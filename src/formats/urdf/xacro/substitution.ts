@@ -17,6 +17,14 @@ const UNIT_TAGS = Object.entries(UNITS).map(([unit, size]) => ({
   resolve: (text: string) => size * toNumber(evaluate(text, new Scope())),
 }));
 
+/** YAML 1.1's truth values as xacro's parser has them. The library's own 1.1 would also take the key `y` for one. */
+const TRUTH_TAG = {
+  tag: 'tag:yaml.org,2002:bool',
+  default: true,
+  test: /^([Yy]es|YES|[Nn]o|NO|[Oo]n|ON|[Oo]ff|OFF)$/,
+  resolve: (text: string) => /^(yes|on)$/i.test(text),
+};
+
 /** Works out the `${…}` and `$(…)` in a xacro's text. */
 export class Substitution {
   readonly arguments = new Map<string, string>();
@@ -55,11 +63,13 @@ export class Substitution {
     return result;
   }
 
-  /** Counts text that is read or made, which bounds the expansion's time and size. */
-  spend(text: string): void {
-    this.characters += text.length;
-    if (this.characters > LIMITS.xmlBytes) fail(`it grows past the limit of ${LIMITS.xmlBytes >> 20} MiB`);
-  }
+  /** Counts the text and items that are read, made or worked on, which bounds the expansion's time and size. */
+  readonly spend = (value: Value): void => {
+    this.characters += typeof value === 'string' ? value.length : value instanceof Map ? value.size : 1;
+    if (Array.isArray(value)) value.forEach(this.spend);
+    if (this.characters > LIMITS.xmlBytes)
+      fail(`the text that it works through grows past the limit of ${LIMITS.xmlBytes >> 20} MiB`);
+  };
 
   private piece(piece: string, scope: Scope): Value {
     if (/^\$\$+[{(]/.test(piece)) return piece.slice(1);
@@ -73,7 +83,7 @@ export class Substitution {
     try {
       // Python keeps the ".0" of a whole float, which matters in a name such as "hand_v${version}".
       const written = scope.written(inside);
-      return typeof written === 'string' && /^\d+\.0$/.test(written) ? written : evaluate(inside, scope);
+      return typeof written === 'string' && /^\d+\.0$/.test(written) ? written : evaluate(inside, scope, this.spend);
     } catch (error) {
       return fail(`${messageOf(error).slice(0, 600)}, in ${piece.slice(0, 80)}`);
     }
@@ -90,7 +100,7 @@ export class Substitution {
       const given = this.arguments.get(name);
       return given === undefined ? undefined : literalOf(given);
     };
-    return textOf(evaluate(words.join(' '), { get }));
+    return textOf(evaluate(words.join(' '), { get }, this.spend));
   }
 
   private loadYaml(name: string): Value {
@@ -99,7 +109,7 @@ export class Substitution {
     if (!this.loaded.has(found.path)) {
       if (statSync(found.path).size > LIMITS.settingsBytes)
         fail(`"${name}" is larger than the limit of ${LIMITS.settingsBytes >> 20} MiB`);
-      const options = { customTags: UNIT_TAGS, mapAsMap: true, merge: true, uniqueKeys: false };
+      const options = { customTags: [...UNIT_TAGS, TRUTH_TAG], mapAsMap: true, merge: true, uniqueKeys: false };
       this.loaded.set(found.path, parse(readFileSync(found.path, 'utf8'), { ...options, logLevel: 'error' }) as Value);
     }
     return this.loaded.get(found.path) ?? null;
