@@ -1,0 +1,62 @@
+import { quat, vec3 } from 'gl-matrix';
+import { IDENTITY, newQuat, relativeRotation } from '../math/rotations.js';
+import { approachShare, lerp, smoothstep } from '../math/scalars.js';
+import { LEFT, newVec3 } from '../math/vectors.js';
+import type { Body } from './body.js';
+import { measureFace } from './face-measures.js';
+import { NeutralLearner } from './face-neutral.js';
+import { PRESETS_FROM_SHAPES } from './face-presets.js';
+import { shapesOf } from './face-shapes.js';
+import { presenceAfter, type Shape } from './holistic-points.js';
+import { JOINT } from './joints.js';
+
+/** A weight's small changes are averaged over this many seconds. From the first size to the second they pass ever more at once, as a blink must. */
+const STEADYING = 0.12;
+const DELIBERATE = [0.08, 0.35] as const;
+/** Weights are given to this many parts, which keeps messages and takes short. */
+const PARTS = 1000;
+
+/** Follows one performer's face, and puts it on their Body: the head's rotation, ARKit's shapes and VRM's presets. */
+export class FaceTracker {
+  private learner = new NeutralLearner();
+  private readonly weights = new Map<string, number>();
+  /** From the body model's rougher rotation of the head to the face's, so that losing the face does not jerk the head. */
+  private readonly correction = newQuat();
+  private unseen = Infinity;
+
+  /** `step` is the seconds since the last update. */
+  update({ joints, expressions }: Body, mesh: Shape | undefined, step: number): void {
+    const head = joints[JOINT.head];
+    this.unseen += step;
+    if (mesh) relativeRotation(this.correction, head.rotation, this.see(mesh));
+    const presence = presenceAfter(this.unseen);
+    if (presence === 0) return;
+    quat.multiply(head.rotation, head.rotation, quat.slerp(newQuat(), IDENTITY, this.correction, presence));
+    head.hasRotation = true;
+    const show = (name: string, weight: number): void => void expressions.set(name, Math.round(weight * PARTS) / PARTS);
+    for (const [name, weight] of this.weights) show(name, weight * presence);
+    for (const [preset, , weightFrom] of PRESETS_FROM_SHAPES)
+      show(
+        preset,
+        weightFrom((shape) => expressions.get(shape) ?? 0),
+      );
+  }
+
+  /** For another performer. */
+  forgetNeutral(): void {
+    this.learner = new NeutralLearner();
+  }
+
+  private see({ points, toCamera }: Shape): quat {
+    const { rotation, measures } = measureFace(points);
+    const turn = Math.asin(Math.abs(vec3.dot(vec3.transformQuat(newVec3(), LEFT, rotation), toCamera)));
+    const shapes = shapesOf(measures, this.learner.learn(measures, this.unseen), turn);
+    const steady = approachShare(this.unseen, STEADYING);
+    for (const [name, weight] of Object.entries(shapes)) {
+      const last = this.weights.get(name) ?? weight;
+      this.weights.set(name, lerp(last, weight, lerp(steady, 1, smoothstep(...DELIBERATE, Math.abs(weight - last)))));
+    }
+    this.unseen = 0;
+    return rotation;
+  }
+}
