@@ -1,4 +1,6 @@
-import { readVrm, shapeNamesOf, type Expression, type ShapeBind, type ShapedGltf } from './vrm.js';
+import { PRESETS_FROM_SHAPES } from '../body/face-presets.js';
+import { readVrm, shapeNamesOf, type Expression, type ShapeBind, type ShapedGltf, type Vrm } from './vrm.js';
+import { EXPRESSION_PRESETS } from './vrm-names.js';
 
 /** The blend shapes that stand for a VRM preset in other avatars: VRoid's, then Oculus visemes or ARKit's. */
 const USUAL_SHAPES = new Map<string, readonly (readonly string[])[]>(
@@ -27,8 +29,10 @@ export function expressionBinder(json: ShapedGltf): ExpressionBinder {
   const shapes = new Map<string, ShapeBind[]>();
   json.nodes.forEach(({ mesh }, node) => {
     shapeNamesOf(json.meshes?.[mesh ?? -1]).forEach((name, shape) => {
-      // Exporters put the deformer's name in front, as in "blendShape1.jawOpen".
-      for (const key of new Set([name, name.slice(name.lastIndexOf('.') + 1)].map((text) => text.toLowerCase())))
+      // Exporters put the deformer's name in front, as in "blendShape1.jawOpen", and some shorten the side to "_L".
+      const bare = name.slice(name.lastIndexOf('.') + 1);
+      const spelt = bare.replace(/_L$/, 'Left').replace(/_R$/, 'Right');
+      for (const key of new Set([name, bare, spelt].map((text) => text.toLowerCase())))
         shapes.set(key, [...(shapes.get(key) ?? []), { node, shape, weight: 1 }]);
     });
   });
@@ -43,6 +47,44 @@ export function expressionBinder(json: ShapedGltf): ExpressionBinder {
     known.set(expression.name.toLowerCase(), expression).set(expression.name, expression);
   }
   return (name) => known.get(name) ?? known.get(name.toLowerCase());
+}
+
+/** What rounding leaves of a preset. Even that much could stop a VRM's blinks. */
+const LEFTOVER = 0.02;
+
+/**
+ * A face comes both as ARKit's shapes and as VRM's presets, and a character that has both would show it twice. So each
+ * preset keeps only what the shapes do not show, such as an emotion that a performer has switched on.
+ */
+export function withoutRepeats(
+  weights: ReadonlyMap<string, number>,
+  find: ExpressionBinder,
+): ReadonlyMap<string, number> {
+  const repeated = PRESETS_FROM_SHAPES.filter(
+    ([preset, shape]) => weights.has(preset) && weights.has(shape) && find(shape),
+  );
+  if (repeated.length === 0) return weights;
+  const kept = new Map(weights);
+  for (const [preset, , weightFrom] of repeated) {
+    const rest = (weights.get(preset) ?? 0) - weightFrom((shape) => weights.get(shape) ?? 0);
+    kept.set(preset, rest < LEFTOVER ? 0 : rest);
+  }
+  return kept;
+}
+
+/**
+ * Returns what fits weights to another program's copy of a VRM, which knows only the expressions that the file
+ * declares, and only as it spells them. For any other character they stay as they are.
+ */
+export function vrmWeightsFor(
+  vrm: Vrm | undefined,
+): (weights: ReadonlyMap<string, number>) => ReadonlyMap<string, number> {
+  const declared = new Map(vrm?.expressions.map((expression) => [expression.name.toLowerCase(), expression]));
+  const exact = new Set(vrm?.expressions.map(({ name }) => name));
+  const find: ExpressionBinder = (name) => declared.get(name.toLowerCase());
+  const spell = (name: string): string =>
+    exact.has(name) || EXPRESSION_PRESETS.has(name) ? name : (find(name)?.name ?? name);
+  return (weights) => new Map([...withoutRepeats(weights, find)].map(([name, weight]) => [spell(name), weight]));
 }
 
 /** How far an expression shows at a given weight, from 0 to 1. */

@@ -1,5 +1,5 @@
 import * as THREE from 'three';
-import { expressionBinder, shownWeight } from '../../src/skin/expressions.js';
+import { expressionBinder, shownWeight, withoutRepeats } from '../../src/skin/expressions.js';
 import type { LoadedAvatar } from './load.js';
 
 /** Returns a function that shows expression weights: through a VRM's own expressions, or else on blend shapes. */
@@ -14,7 +14,8 @@ export function createFace({ json, nodes, vrm }: LoadedAvatar): (weights: Readon
   );
   const rest = influences.flat().map((values) => ({ values, atRest: [...values] }));
 
-  return (weights) => {
+  return (given) => {
+    const weights = withoutRepeats(given, find);
     for (const { values, atRest } of rest)
       for (let shape = 0; shape < values.length; shape++) values[shape] = atRest[shape];
     manager?.resetValues();

@@ -1,6 +1,7 @@
 import { quat, type ReadonlyQuat, type ReadonlyVec3 } from 'gl-matrix';
 import { readQuat } from '../../math/flat.js';
 import { newQuat } from '../../math/rotations.js';
+import { withoutRepeats, type ExpressionBinder } from '../../skin/expressions.js';
 import type { AssetBuilder } from './builder.js';
 import type { GltfJson } from './json.js';
 import { transformOf } from './tree.js';
@@ -61,6 +62,15 @@ export class ExpressionTracks {
     }
     for (const [name, track] of this.byName) track.add(weights.get(name) ?? 0);
     this.frames++;
+  }
+
+  /** The tracks as one character shows them. */
+  shownBy(find: ExpressionBinder): ReadonlyMap<string, Track> {
+    const shown = new ExpressionTracks();
+    const tracks = [...this.byName].map(([name, { values }]) => ({ name, values }));
+    for (let frame = 0; frame < this.frames; frame++)
+      shown.add(withoutRepeats(new Map(tracks.map(({ name, values }) => [name, values[frame]])), find));
+    return shown.byName;
   }
 }
 

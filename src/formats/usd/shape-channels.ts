@@ -60,7 +60,7 @@ export class ShapeChannels {
   /** Gives every channel's weight in a frame. Undefined if the expressions move none. */
   animate(tracks: ExpressionTracks): ((frame: number) => number[]) | undefined {
     const { all } = this;
-    const drives = [...tracks.byName].flatMap(([name, { values }]) => {
+    const drives = [...tracks.shownBy(this.avatar.expressions)].flatMap(([name, { values }]) => {
       const expression = this.avatar.expressions(name);
       if (!expression || values.every((value) => value === 0)) return [];
       return expression.binds
