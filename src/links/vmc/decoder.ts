@@ -1,14 +1,18 @@
 import { fromBuffer, type OscMessageOutput, type OscPacketOutput } from 'osc-min';
 import type { Frame } from '../../body/body.js';
+import { JOINT } from '../../body/joints.js';
 import { LIMITS } from '../../limits.js';
 import { clamp } from '../../math/scalars.js';
 import { expressionName } from '../../skin/vrm-names.js';
+import type { OriginalBones } from './original-bones.js';
 import { VmcPerformer } from './performer.js';
 import { ADDRESS, boneNamed } from './protocol.js';
 
 const LONGEST_NAME = 128;
 /** Seconds. A smaller step back in time is the network's doing, and a larger one is a new start. */
 const JITTER = 0.5;
+/** Metres. XR Animator hides an avatar that it has lost far under the floor. */
+const HIDDEN = -100;
 
 const messagesOf = (packet: OscPacketOutput): OscMessageOutput[] =>
   packet.oscType === 'bundle' ? packet.elements.flatMap(messagesOf) : [packet];
@@ -18,10 +22,14 @@ const messagesOf = (packet: OscPacketOutput): OscMessageOutput[] =>
  * So a frame ends when one of its values comes again, or when the caller, hearing nothing more, calls `flush`.
  */
 export class VmcDecoder {
+  /** Those of the sender's avatar. Without them its bones are taken to be normalised. */
+  originalBones: OriginalBones | undefined;
   private performer = new VmcPerformer();
   private readonly fresh = new Set<string>();
   private lastSize = 0;
-  private present = true;
+  private loaded = true;
+  private tracked = true;
+  private hasMetacarpals = false;
   /** Our clock when the frame's last value came. */
   private heard = 0;
   /** The sender's time, and our clock when it came. */
@@ -54,19 +62,23 @@ export class VmcDecoder {
     this.fresh.delete(ADDRESS.time);
     if (this.fresh.size === 0) return;
     this.lastSize = size;
+    // Some senders say that tracking is lost when any one tracker is, and go on sending good bones.
+    const isPosed = [...this.fresh].some((key) => key.startsWith(ADDRESS.bone));
     this.fresh.clear();
     const clock = (this.clock ??= { time: 0, heard: this.heard });
     const time = this.timed ? clock.time : clock.time + this.heard - clock.heard;
     this.timed = false;
     if (time > this.time || time < this.time - JITTER) this.time = time;
-    if (this.performer.hasSpoken)
-      this.onFrame({ time: this.time, bodies: this.present ? [this.performer.toBody()] : [] });
+    if (!this.performer.hasSpoken) return;
+    const body = this.loaded && (this.tracked || isPosed) ? this.performer.toBody(this.originalBones) : undefined;
+    this.onFrame({ time: this.time, bodies: body && body.joints[JOINT.pelvis].position[2] > HIDDEN ? [body] : [] });
   }
 
   /** Drops the avatar's bones and expressions, as the next sender's may be others. */
   forget(): void {
     this.performer = new VmcPerformer();
-    this.present = true;
+    this.loaded = this.tracked = true;
+    this.hasMetacarpals = false;
   }
 
   private begin(key: string, now: number): void {
@@ -80,10 +92,11 @@ export class VmcDecoder {
     const numbers = args.slice(name ? 1 : 0).map(({ value }) => (typeof value === 'number' ? value : NaN));
     if (!Number.isFinite(numbers[0])) return;
     if (address === ADDRESS.bone || address === ADDRESS.root) {
-      const bone = address === ADDRESS.root ? 'root' : boneNamed(name);
+      this.hasMetacarpals ||= name.endsWith('ThumbMetacarpal');
+      const bone = address === ADDRESS.root ? 'root' : boneNamed(name, this.hasMetacarpals);
       const values = numbers.slice(0, 7);
       if (!bone || values.length < 7 || !values.every((value) => Math.abs(value) < LIMITS.coordinate)) return;
-      this.begin(bone, now);
+      this.begin(`${address} ${bone === 'root' ? '' : name}`, now);
       this.performer.place(bone, values);
     } else if (address === ADDRESS.expression && name && name.length <= LONGEST_NAME) {
       const { expressions } = this.performer;
@@ -100,7 +113,8 @@ export class VmcDecoder {
     } else if (address === ADDRESS.status) {
       this.begin(address, now);
       // The first number says whether an avatar is loaded, and the fourth whether it is tracked.
-      this.present = numbers[0] !== 0 && numbers[3] !== 0;
+      this.loaded = numbers[0] !== 0;
+      this.tracked = numbers[3] !== 0;
     }
   }
 }

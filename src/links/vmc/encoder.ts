@@ -1,8 +1,8 @@
 import { toBuffer, type OscMessageInput } from 'osc-min';
-import type { NormalizedSkeleton } from '../../formats/gltf/normalized-skeleton.js';
 import { IDENTITY } from '../../math/rotations.js';
 import type { Pose } from '../../rig/pose.js';
 import { EXPRESSION_PRESETS } from '../../skin/vrm-names.js';
+import type { VmcAvatar } from './avatar.js';
 import { ADDRESS, toUnity, unityName } from './protocol.js';
 
 /** Keeps a datagram within one Ethernet frame, as the protocol asks. */
@@ -35,10 +35,14 @@ function bundle(messages: readonly OscMessageInput[]): Uint8Array[] {
 export class VmcEncoder {
   private readonly expressions = new Set<string>();
 
-  encode(time: number, skeleton: NormalizedSkeleton, pose: Pose): Uint8Array[] {
+  constructor(private readonly normalised: boolean) {}
+
+  encode(time: number, { skeleton, originalBones, fitWeights }: VmcAvatar, pose: Pose): Uint8Array[] {
+    const weights = fitWeights(pose.expressions);
+    const originals = this.normalised ? undefined : originalBones;
     skeleton.update(pose);
     if (this.expressions.size > MOST_REMEMBERED) this.expressions.clear();
-    for (const name of pose.expressions.keys()) this.expressions.add(name);
+    for (const name of weights.keys()) this.expressions.add(name);
     const text = (value: string): { type: 'string'; value: string } => ({
       type: 'string',
       value: value.replaceAll('\0', ''),
@@ -47,13 +51,14 @@ export class VmcEncoder {
       { address: ADDRESS.status, args: [{ type: 'integer', value: 1 }] },
       { address: ADDRESS.time, args: [time] },
       { address: ADDRESS.root, args: ['root', ...toUnity([0, 0, 0], IDENTITY)] },
-      ...skeleton.bones.map(({ bone, parent, offset, rotation }) => ({
-        address: ADDRESS.bone,
-        args: [unityName(bone), ...toUnity(parent < 0 ? skeleton.hips : offset, rotation)],
-      })),
+      ...skeleton.bones.map(({ bone, parent, offset, rotation }) => {
+        const normalised = { position: parent < 0 ? skeleton.hips : offset, rotation };
+        const sent = originals?.get(bone)?.fromNormalised(normalised) ?? normalised;
+        return { address: ADDRESS.bone, args: [unityName(bone), ...toUnity(sent.position, sent.rotation)] };
+      }),
       ...[...this.expressions].map((name) => ({
         address: ADDRESS.expression,
-        args: [text(EXPRESSION_PRESETS.get(name) ?? name), pose.expressions.get(name) ?? 0],
+        args: [text(EXPRESSION_PRESETS.get(name) ?? name), weights.get(name) ?? 0],
       })),
       { address: ADDRESS.applyExpressions, args: [] },
     ]);

@@ -7,14 +7,14 @@ import { parseEndpoint, type Peer } from './protocol.js';
 import { publishVmc } from './publisher.js';
 
 async function findPeer(name: string): Promise<Peer> {
-  const { host, port } = parseEndpoint(name);
+  const { host, port, normalised } = parseEndpoint(name);
   const found = await lookup(host, { all: true }).catch((error: unknown) => {
     const cause = `the host of ${name} was not found (${codeOf(error) ?? messageOf(error)})`;
     throw new InputError({ cause, remedy: 'Check its name, or give its IP address.' });
   });
   // Most VMC programs use IPv4 alone.
   const { address, family } = found.find((one) => one.family === 4) ?? found[0];
-  return { name, address, port, type: family === 6 ? 'udp6' : 'udp4' };
+  return { name, address, port, type: family === 6 ? 'udp6' : 'udp4', normalised };
 }
 
 function reaches(target: Peer, own: Peer): boolean {

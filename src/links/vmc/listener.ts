@@ -3,7 +3,9 @@ import { once } from 'node:events';
 import { codeOf, InputError, messageOf } from '../../errors.js';
 import { LIMITS } from '../../limits.js';
 import type { Stage } from '../../live/stage.js';
+import type { Cast } from '../../pipeline/cast.js';
 import type { Link } from '../link.js';
+import { avatarOf } from './avatar.js';
 import { VmcDecoder } from './decoder.js';
 import type { Peer } from './protocol.js';
 
@@ -17,7 +19,7 @@ const SILENCE_MS = 2000;
 const RECEIVE_BUFFER_BYTES = 1 << 20;
 
 /** Makes what VMC programs send to `peer` the stage's source. */
-export async function listenForVmc(stage: Stage, { name, address, port, type }: Peer): Promise<Link> {
+export async function listenForVmc(stage: Stage, { name, address, port, type, normalised }: Peer): Promise<Link> {
   const socket = createSocket({ type, recvBufferSize: RECEIVE_BUFFER_BYTES });
   await once(socket.bind(port, address), 'listening').catch((error: unknown) => {
     socket.close();
@@ -40,6 +42,11 @@ export async function listenForVmc(stage: Stage, { name, address, port, type }: 
     stage.report(TOPIC, undefined);
     stage.accept(frame);
   });
+  // The sender is taken to show the same VRM as we do.
+  const onCast = (cast: Cast): void =>
+    void (decoder.originalBones = normalised ? undefined : avatarOf(cast)?.originalBones);
+  onCast(stage.cast);
+  stage.on('cast', onCast);
   let garbled = false;
   const silence = setTimeout(() => {
     decoder.forget();
@@ -65,6 +72,7 @@ export async function listenForVmc(stage: Stage, { name, address, port, type }: 
 
   return {
     async close() {
+      stage.off('cast', onCast);
       heard = Infinity;
       clearTimeout(silence);
       clearTimeout(frameEnd);

@@ -7,14 +7,10 @@ import { newVec3 } from '../../math/vectors.js';
 import { HUMAN_BONES, type HumanBone } from '../../rig/human-bones.js';
 import { parentBone } from '../../rig/human-tree.js';
 import { MANNEQUIN_JOINTS } from '../../skin/figures/mannequin-joints.js';
+import type { OriginalBones, Placement } from './original-bones.js';
 import { fromUnity } from './protocol.js';
 
-interface Placement {
-  readonly position: vec3;
-  readonly rotation: quat;
-}
-
-const newPlacement = (): Placement => ({ position: newVec3(), rotation: newQuat() });
+const newPlacement = (): { position: vec3; rotation: quat } => ({ position: newVec3(), rotation: newQuat() });
 
 const LIMBS = {
   Shoulder: 'collar',
@@ -66,16 +62,17 @@ export class VmcPerformer {
 
   /** `values` are a position and a rotation in the parent's frame, in Unity's axes. */
   place(bone: HumanBone | 'root', values: readonly number[]): void {
-    const local = bone === 'root' ? this.root : (this.bones.get(bone) ?? newPlacement());
+    const local = bone === 'root' ? this.root : newPlacement();
     fromUnity(local.position, local.rotation, values);
     if (bone !== 'root') this.bones.set(bone, local);
   }
 
-  toBody(): Body {
+  toBody(originalBones?: OriginalBones): Body {
     const body = createBody();
     const placed = new Map<HumanBone, Placement>();
     for (const [bone, name] of JOINTS) {
-      const sent = this.bones.get(bone);
+      const given = this.bones.get(bone);
+      const sent = given && (originalBones?.get(bone)?.toNormalised(given) ?? given);
       if (!sent && !REQUIRED.test(bone)) continue;
       const above = parentBone(bone, (other) => placed.has(other));
       const parent = (above && placed.get(above)) ?? this.root;

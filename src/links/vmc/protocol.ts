@@ -22,11 +22,13 @@ export interface Peer {
   readonly address: string;
   readonly port: number;
   readonly type: 'udp4' | 'udp6';
+  /** Whether it has a VRM 1.0's bones unturned in T-pose, and not as the file has them. */
+  readonly normalised: boolean;
 }
 
-/** Reads `vmc`, `vmc://HOST` or `vmc://HOST:PORT`. The host is this machine unless one is named. */
-export function parseEndpoint(text: string): { host: string; port: number } {
-  const match = /^vmc(?::\/\/(?:\[([\da-f:.]+)\]|([\w.-]*))(?::(\d+))?\/?)?$/i.exec(text);
+/** Reads `vmc`, `vmc://HOST` or `vmc://HOST:PORT`, which `/normalised` may follow. The host is this machine unless one is named. */
+export function parseEndpoint(text: string): { host: string; port: number; normalised: boolean } {
+  const match = /^vmc(?::\/\/(?:\[([\da-f:.]+)\]|([\w.-]*))(?::(\d+))?(?:\/(normali[sz]ed)?)?)?$/i.exec(text);
   const port = Number(match?.[3] ?? DEFAULT_PORT);
   // A number alone is a port that lacks its host, though a resolver would read it as an IP address.
   if (!match || /^\d+$/.test(match[2]) || port < 1 || port > 65535) {
@@ -35,18 +37,28 @@ export function parseEndpoint(text: string): { host: string; port: number } {
       remedy: `Write it as vmc://127.0.0.1:${DEFAULT_PORT}.`,
     });
   }
-  return { host: match[1] || match[2] || '127.0.0.1', port };
+  return { host: match[1] || match[2] || '127.0.0.1', port, normalised: Boolean(match[4]) };
 }
+
+const capitalised = (name: string): string => name.replace(/^./, (letter) => letter.toUpperCase());
 
 /** A bone's name in Unity's HumanBodyBones. */
-export function unityName(bone: HumanBone): string {
-  return oldBoneName(bone).replace(/^./, (letter) => letter.toUpperCase());
+export const unityName = (bone: HumanBone): string => capitalised(oldBoneName(bone));
+
+const NEW_NAMES = new Map(
+  HUMAN_BONES.flatMap((bone) => [bone, capitalised(bone)].map((name) => [name, bone] as const)),
+);
+const UNITY_NAMES = new Map(HUMAN_BONES.map((bone) => [unityName(bone), bone]));
+
+/**
+ * Takes VRM 1.0's names too, which some senders use. `ThumbProximal` is the first bone of Unity's thumb, but the second
+ * for a sender that has a `ThumbMetacarpal`.
+ */
+export function boneNamed(name: string, hasMetacarpals: boolean): HumanBone | undefined {
+  return hasMetacarpals
+    ? (NEW_NAMES.get(name) ?? UNITY_NAMES.get(name))
+    : (UNITY_NAMES.get(name) ?? NEW_NAMES.get(name));
 }
-
-const BONES = new Map(HUMAN_BONES.flatMap((bone) => [bone, unityName(bone)].map((name) => [name, bone] as const)));
-
-/** Takes VRM 1.0's names too, which some senders use. */
-export const boneNamed = (name: string): HumanBone | undefined => BONES.get(name);
 
 export function toUnity(position: ReadonlyVec3, rotation: ReadonlyQuat): number[] {
   return [-position[1], position[2], position[0], rotation[1], -rotation[2], -rotation[0], rotation[3]];

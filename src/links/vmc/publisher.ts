@@ -1,7 +1,6 @@
 import { createSocket } from 'node:dgram';
 import { once } from 'node:events';
 import { codeOf } from '../../errors.js';
-import { NormalizedSkeleton } from '../../formats/gltf/normalized-skeleton.js';
 import { createMapper } from '../../mapping/create-mapper.js';
 import { createPose, type Pose } from '../../rig/pose.js';
 import { loadCast } from '../../stage/cast.js';
@@ -9,11 +8,9 @@ import type { Cast, Performance } from '../../pipeline/cast.js';
 import type { StagedFrame } from '../../live/events.js';
 import type { Stage } from '../../live/stage.js';
 import type { Link } from '../link.js';
+import { avatarOf } from './avatar.js';
 import { VmcEncoder } from './encoder.js';
 import type { Peer } from './protocol.js';
-
-const skeletonOf = ({ character, plan }: Cast): NormalizedSkeleton | undefined =>
-  plan.humanoid && NormalizedSkeleton.of(character, plan.humanoid.bones);
 
 /** Poses the mannequin from the performer's Body, for a character that has no human bones to send. */
 function understudy({ character, plan }: Cast): (performance: Performance, time: number) => Pose {
@@ -32,12 +29,12 @@ function understudy({ character, plan }: Cast): (performance: Performance, time:
 /** Sends each frame to each target. The protocol has one avatar, so several performers go to the targets in turn. */
 export async function publishVmc(stage: Stage, targets: readonly Peer[]): Promise<Link> {
   const mannequin = await loadCast({ character: 'mannequin' });
-  const standIn = skeletonOf(mannequin);
+  const standIn = avatarOf(mannequin);
   if (!standIn) throw new Error('The mannequin has no humanoid mapping.');
-  let own = skeletonOf(stage.cast);
+  let own = avatarOf(stage.cast);
   let start: number | undefined;
 
-  const outlets = targets.map(({ name, address, port, type }) => {
+  const outlets = targets.map(({ name, address, port, type, normalised }) => {
     const report = (error: Error | null): void =>
       stage.report(
         name,
@@ -49,9 +46,9 @@ export async function publishVmc(stage: Stage, targets: readonly Peer[]): Promis
     // Sending binds a port, which would otherwise be open on every interface.
     if (/^(127\.|::1$)/.test(address)) socket.bind(0, type === 'udp4' ? '127.0.0.1' : '::1');
     const send = (datagram: Uint8Array): void => socket.send(datagram, port, address, report);
-    return { socket, send, encoder: new VmcEncoder(), poseOf: understudy(mannequin) };
+    return { socket, send, encoder: new VmcEncoder(normalised), poseOf: understudy(mannequin) };
   });
-  const onCast = (cast: Cast): void => void (own = skeletonOf(cast));
+  const onCast = (cast: Cast): void => void (own = avatarOf(cast));
   const onFrame = ({ time, stamp, performances }: StagedFrame): void => {
     // Seconds since 1970 do not fit the protocol's 32-bit float.
     start ??= stamp;

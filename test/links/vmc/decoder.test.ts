@@ -73,10 +73,30 @@ test('a frame counts as partial until it has as many values as the one before', 
   expect(partial).toEqual([false, false, true, false]);
 });
 
-test('a sender that has no avatar or has lost tracking gives no body', () => {
-  const statuses = [[1n], [0n], [1n, 3n, 0n, 0n], [1n, 3n, 0n, 1n]];
-  const frames = decode(...statuses.map((status) => bundle(message('OK', ...status), bone('Hips'))));
-  expect(frames.map(({ bodies }) => bodies.length)).toEqual([1, 0, 0, 1]);
+test('a sender gives no body when it has no avatar, or has lost tracking and sends no bones', () => {
+  const lost = message('OK', 1n, 3n, 0n, 0n);
+  const posed = [message('OK', 1n), message('OK', 0n), lost].map((status) => bundle(status, bone('Hips')));
+  expect(decode(...posed, lost).map(({ bodies }) => bodies.length)).toEqual([1, 0, 1, 0]);
+});
+
+test('an avatar that is hidden far under the floor is lost', () => {
+  const frames = decode(
+    ...[0, -999, 0].map((y) => bundle(message('Root/Pos', 'root', 0, y, 0, 0, 0, 0, 1), bone('Hips'))),
+  );
+  expect(frames.map(({ bodies }) => bodies.length)).toEqual([1, 0, 1]);
+});
+
+test.for(['Proximal Intermediate Distal', 'Metacarpal Proximal Distal'])('a thumb may be sent as %s', (names) => {
+  const thumb = names.split(' ').map((name, at) => bone(`RightThumb${name}`, [0.01 * (at + 1), 0, 0]));
+  const frames = decode(bundle(bone('RightUpperArm'), bone('RightLowerArm'), ...thumb));
+  const across = (name) => frames[0].bodies[0].joints[JOINT[`right_${name}`]].position[1];
+  expect(frames).toHaveLength(1);
+  expect(
+    largestGap(
+      [1, 2, 3].map((at) => across('wrist') - across(`thumb_${at}`)),
+      [0.01, 0.03, 0.06],
+    ),
+  ).toBeLessThan(1e-6);
 });
 
 test('unknown addresses, unknown bones and numbers that are none are passed over', () => {

@@ -9,7 +9,8 @@ import { parseEndpoint } from '../../../src/links/vmc/protocol.js';
 import { createWorldPose, forwardKinematics } from '../../../src/rig/kinematics.js';
 import { loadCast } from '../../../src/stage/cast.js';
 import { Stage } from '../../../src/live/stage.js';
-import { largestGap } from '../../support/gltf.js';
+import { largestGap, loadInThree } from '../../support/gltf.js';
+import { needShared } from '../../support/needs.js';
 import { unbundle } from './osc.js';
 
 async function openPort() {
@@ -125,6 +126,63 @@ test('what one stage publishes, another performs', async () => {
   expect(heard.at(-1).body.joints[JOINT.left_index_2].confidence).toBe(1);
 });
 
+const TURNED_AT_REST = 'data/characters/vrm/human_male.vrm';
+const placesIn = ({ cast }, { pose }) =>
+  forwardKinematics(createWorldPose(cast.character.rig), cast.character.rig, pose).positions;
+
+test('a VRM 1.0 goes out as its own bones, which pose the file in three.js, or on request as normalised ones', async (context) => {
+  const [original, normalised] = [await receiver(), await receiver()];
+  const stage = await linkedStage(needShared(context, TURNED_AT_REST), {
+    publish: [original.address, `${normalised.address}/normalised`],
+  });
+  const sent = once(stage, 'frame');
+  stage.accept({ time: 0, bodies: [pointing()] });
+  const { declaredBones, looks } = stage.cast.character;
+  const { gltf, nodes, placeOf } = await loadInThree(looks.glb);
+  for (const [address, name, x, y, z, qx, qy, qz, qw] of await original.frame()) {
+    if (address !== 'Bone/Pos') continue;
+    // Unity reads a VRM 1.0 by reversing x.
+    const node = nodes[looks.gltfNodes[declaredBones[name[0].toLowerCase() + name.slice(1)]]];
+    node.position.set(-x, y, z);
+    node.quaternion.set(qx, -qy, -qz, qw);
+  }
+  gltf.scene.updateMatrixWorld(true);
+  const ours = placesIn(stage, (await sent)[0].performances[0]);
+  const bones = Object.values(declaredBones);
+  const inGltfAxes = bones.flatMap((node) => [ours[node][1], ours[node][2], ours[node][0]]);
+  expect(
+    largestGap(
+      bones.flatMap((node) => placeOf(looks.gltfNodes[node])),
+      inGltfAxes,
+    ),
+  ).toBeLessThan(0.01);
+  const hips = (await normalised.frame()).find(([, name]) => name === 'Hips');
+  expect(Math.abs(hips.at(-1))).toBeCloseTo(1);
+});
+
+test.for(['', '/normalised'])(
+  'a VRM 1.0 with turned bones comes in as it went out, at vmc://HOST:PORT%s',
+  async (ending, context) => {
+    const { socket, address } = await openPort();
+    await once(socket.close(), 'close');
+    const listening = await linkedStage(needShared(context, TURNED_AT_REST), { source: address + ending });
+    const sending = await linkedStage(needShared(context, TURNED_AT_REST), { publish: [address + ending] });
+    const [sent, heard] = [once(sending, 'frame'), once(listening, 'frame')];
+    sending.accept({ time: 0, bodies: [pointing()] });
+    const [before, after] = (await Promise.all([sent, heard])).map(([{ performances }]) => performances[0]);
+    const { head, rightHand, leftFoot } = sending.cast.character.declaredBones;
+    const joints = [JOINT.head, JOINT.right_wrist, JOINT.left_ankle].flatMap(
+      (joint) => after.body.joints[joint].position,
+    );
+    expect(
+      largestGap(
+        joints,
+        [head, rightHand, leftFoot].flatMap((node) => placesIn(sending, before)[node]),
+      ),
+    ).toBeLessThan(0.01);
+  },
+);
+
 test('a port that is taken, and a link that would hear itself, are refused', async () => {
   const { address } = await receiver();
   await expect(linkedStage('stand', { source: address })).rejects.toThrow(/in use/);
@@ -132,7 +190,7 @@ test('a port that is taken, and a link that would hear itself, are refused', asy
 });
 
 test('an address is this machine and the usual port, unless it says otherwise', () => {
-  expect(['vmc', 'vmc://:4000', 'vmc://studio.invalid', 'vmc://[::1]:4000/'].map(parseEndpoint)).toEqual([
+  expect(['vmc', 'vmc://:4000', 'vmc://studio.invalid', 'vmc://[::1]:4000/'].map(parseEndpoint)).toMatchObject([
     { host: '127.0.0.1', port: 39539 },
     { host: '127.0.0.1', port: 4000 },
     { host: 'studio.invalid', port: 39539 },
