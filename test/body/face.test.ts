@@ -18,7 +18,8 @@ function camera(rest = {}) {
   show({}, { frames: 30 });
   return Object.assign(show, { tracker });
 }
-const shown = ({ expressions }) => [...expressions].flatMap(([name, weight]) => (weight > 0.3 ? name : [])).sort();
+const shown = ({ expressions }) =>
+  [...expressions].flatMap(([name, weight]) => (weight > 0.3 ? name : [])).sort((a, b) => a.localeCompare(b));
 
 test.for([
   [0, 0, 35],
