@@ -1,70 +1,84 @@
-// Recognises trackers' names for joints, in any letter case and word order.
-import { isJointName, type JointName } from './joints.js';
+// From the names in a table or JSON file to the joints of a Body.
+import { isJointName, SIDES, type JointName, type Side } from './joints.js';
 import { LAYOUTS, type TrackerLayout } from './layouts.js';
+import { readName, wordsOf, type NameHint, type Part } from './vocabulary.js';
 
-/** "JointType_HandTipLeft" gives joint, type, hand, tip, left. */
-export function wordsOf(label: string): string[] {
-  const spaced = label.slice(0, 200).replace(/([a-z])([A-Z])|([A-Z])([A-Z][a-z])/g, '$1$3 $2$4');
-  return spaced.toLowerCase().match(/[a-zµ]+|\d+/g) ?? [];
+const FILLER = /^(nui|xn|skel|skeleton|joint|joints|type|jointtype|id|pose|landmark|position|pos)$/;
+
+function hintOf(label: string): NameHint & { key: string; number?: number } {
+  const spaced = label.replace(/^k_?4_?abt|^\d+/i, '').replace(/left|right|^[lr](?=[sewhka]$)/i, ' $& ');
+  const words = wordsOf(spaced.slice(spaced.lastIndexOf(':') + 1)).filter((word) => !FILLER.test(word));
+  const hint = readName(words.join(' ').replace('centre', 'center'));
+  const number = words.findLast((word) => /\d/.test(word));
+  // The key is the same for every spelling of one label.
+  return { ...hint, key: `${hint.side} ${hint.phrase} ${number}`, number: Number(number) };
 }
 
-const FILLER = /^(k4abt|k|abt|nui|xn|skel|skeleton|joint|joints|type|jointtype|id|pose|landmark|position|pos)$/;
+const KNOWN = LAYOUTS.map((layout) => ({
+  layout,
+  joints: new Map(layout.joints.map(([label, joint]) => [hintOf(label).key, joint])),
+}));
 
-/** The same for every spelling of one label: "left_handtip". */
-function keyOf(label: string): string {
-  const words = wordsOf(label.replace(/^k4abt|^\d+/i, '')).filter((word) => !FILLER.test(word));
-  const text = words.map((word) => (word === 'l' ? 'left' : word === 'r' ? 'right' : word)).join('');
-  const short = /^([lr])(shoulder|elbow|wrist|hand|hip|knee|ankle|foot)$/.exec(text);
-  if (short) return `${short[1] === 'l' ? 'left' : 'right'}_${short[2]}`;
-  const side = /left|right/.exec(text)?.[0];
-  return (side ? `${side}_${text.replace(side, '')}` : text).replace('centre', 'center');
-}
+/**
+ * Each joint in turn takes a label that is still free. So "shoulder" is the collar beside an "arm", "hand" the wrist
+ * where there is no "wrist", and "leg" whichever of hip and knee has no better name.
+ */
+// prettier-ignore
+const CLAIMS: readonly (readonly [joint: string, label: Part | RegExp])[] = [
+  ['pelvis', 'hips'], ['pelvis', /spinebase|hips?(center|mid)$/], ['pelvis', /root$|waist$/],
+  ['neck', 'neck'], ['neck', /shoulders?center|(center|mid)shoulder/], ['head', 'head'], ['jaw', 'jaw'],
+  ['chest', /upperchest|spineshoulder/], ['chest', /chest$|thorax$/], ['torso', /torso$|navel|spinemid|abdomen|chest$/],
+  ['_shoulder', 'arm'], ['_shoulder', 'shoulder'], ['_shoulder', /^(s|sh|sho|shou|shl?d)$/],
+  ['_collar', 'collar'], ['_collar', 'shoulder'],
+  ['_elbow', /elbow$|^(e|el|elb)$/], ['_elbow', 'forearm'],
+  ['_wrist', /wrist$|^(w|wr|wri|wrs?t)$/], ['_wrist', /hand$|手首|^h$/], ['_hand', /hand$/],
+  ['_hip', 'thigh'], ['_hip', 'hips'], ['_hip', /^h$/],
+  ['_knee', /knee$|^(k|kn|kne)$/], ['_knee', 'shin'], ['_hip', /leg$|足$/], ['_knee', /leg$/],
+  ['_ankle', /ankle$|^(a|an|ank)$/], ['_ankle', /foot$|足首/], ['_toe', 'toe'], ['_toe', /foot(index)?$/],
+  ['_heel', /heel$/], ['_eye', 'eye'],
+];
 
-const KNOWN = LAYOUTS.map((layout) => ({ layout, keys: new Set(layout.joints.map(([label]) => keyOf(label))) }));
-
-const SYNONYMS: ReadonlyMap<string, JointName | undefined> = new Map([
-  ...LAYOUTS.flatMap(({ joints }) => joints.map(([label, joint]) => [keyOf(label), joint] as const)),
-  ...(['hips', 'hip', 'midhip', 'centerhip', 'root', 'waist'] as const).map((key) => [key, 'pelvis'] as const),
-  ['centershoulder', 'neck'],
-  ['thorax', 'chest'],
-]);
-
-function jointOf(key: string, keys: ReadonlySet<string>): JointName | undefined {
-  const [side, part] = key.split('_');
-  // A tracker without wrists or ankles ends its limbs in "hand" and "foot".
-  if (side === 'left' || side === 'right') {
-    if (part === 'hand') return keys.has(`${side}_wrist`) ? `${side}_hand` : `${side}_wrist`;
-    if (part === 'foot') return keys.has(`${side}_ankle`) ? `${side}_toe` : `${side}_ankle`;
+function jointsOf(hints: readonly ReturnType<typeof hintOf>[]): (JointName | undefined)[] {
+  const joints: (JointName | undefined)[] = hints.map(() => undefined);
+  const free = (side: Side | undefined, label: Part | RegExp): number[] =>
+    [...hints.entries()].flatMap(([index, hint]) => {
+      const fits = typeof label === 'string' ? hint.part === label : label.test(hint.phrase);
+      return fits && !joints[index] && hint.side === side && !hint.helper && !hint.twist ? [index] : [];
+    });
+  const claim = (joint: string, index: number | undefined): void => {
+    if (index !== undefined && isJointName(joint) && !joints.includes(joint)) joints[index] = joint;
+  };
+  for (const [joint, label] of CLAIMS) {
+    if (joint.startsWith('_')) for (const side of SIDES) claim(side + joint, free(side, label).at(0));
+    else claim(joint, free(undefined, label).at(0));
   }
-  const own = key.replace(/(?=\d$)/, '_');
-  return isJointName(own) ? own : SYNONYMS.get(key);
+  hints.forEach(({ side, part, number }, index) => claim(`${side}_${part}_${number}`, index));
+  const spine = free(undefined, /spine$/).sort((a, b) => (hints[a].number || 0) - (hints[b].number || 0));
+  if (spine.length > 1) claim('chest', spine.pop());
+  claim('torso', spine.at(spine.length >> 1));
+  return joints;
 }
 
 export function isJointLabel(label: string): boolean {
-  const key = keyOf(label);
-  return SYNONYMS.has(key) || jointOf(key, new Set()) !== undefined;
+  const hint = hintOf(label);
+  return KNOWN.some(({ joints }) => joints.has(hint.key)) || jointsOf([hint])[0] !== undefined;
 }
 
 /** The layout of joints with these names, in this order. Undefined if too few of them are a human's. */
 export function layoutOfLabels(labels: readonly string[]): TrackerLayout | undefined {
-  const keys = labels.map(keyOf);
-  const present = new Set(keys);
-  const taken = new Set<JointName>();
-  const joints = keys.map((key, index): TrackerLayout['joints'][number] => {
-    const joint = jointOf(key, present);
-    if (!joint || taken.has(joint)) return [labels[index]];
-    taken.add(joint);
-    return [labels[index], joint];
-  });
-  if (taken.size < 4) return undefined;
+  const hints = labels.map(hintOf);
+  const keys = new Set(hints.map(({ key }) => key));
   const tracker = KNOWN.find(
-    (known) => present.size >= 0.75 * known.keys.size && keys.every((key) => known.keys.has(key)),
+    ({ joints }) =>
+      keys.size === labels.length && keys.size >= 0.75 * joints.size && [...keys].every((key) => joints.has(key)),
   );
-  return { ...(tracker?.layout ?? { name: 'named joints' }), joints };
+  const joints = tracker ? hints.map(({ key }) => tracker.joints.get(key)) : jointsOf(hints);
+  if (joints.filter(Boolean).length < 4) return undefined;
+  return { ...(tracker?.layout ?? { name: 'named joints' }), joints: labels.map((label, at) => [label, joints[at]]) };
 }
 
 /** Where a layout has a label, however it spells it; −1 if it has none. */
 export function indexOfLabel(layout: TrackerLayout, label: string): number {
-  const key = keyOf(label);
-  return layout.joints.findIndex(([own]) => keyOf(own) === key);
+  const { key } = hintOf(label);
+  return layout.joints.findIndex(([own]) => hintOf(own).key === key);
 }

@@ -1,5 +1,6 @@
 // What a table's header says of its columns.
-import { isJointLabel, layoutOfLabels, wordsOf } from '../../body/joint-labels.js';
+import { isJointLabel, layoutOfLabels } from '../../body/joint-labels.js';
+import { wordsOf } from '../../body/vocabulary.js';
 import type { TrackerLayout } from '../../body/layouts.js';
 import type { Table } from './rows.js';
 

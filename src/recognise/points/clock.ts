@@ -1,6 +1,6 @@
 import { DEFAULT_FPS } from '../../body/recording.js';
 import { median } from '../../math/scalars.js';
-import { wordsOf } from '../../body/joint-labels.js';
+import { wordsOf } from '../../body/vocabulary.js';
 import { TIME_UNITS, type TimeUnit } from './units.js';
 
 /** Seconds between frames that carry the same time. Writers of key frames need times that rise. */
