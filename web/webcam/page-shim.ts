@@ -9,8 +9,8 @@ class Script extends EventTarget {
 }
 
 /**
- * Loads a classic script into a worker, with as much of a page as MediaPipe's pose library uses: scripts and canvases.
- * The library's own branch for workers is broken, as it imports its model as a script and loses its GL context.
+ * Loads a classic script into a worker, with as much of a page as MediaPipe's libraries use: scripts and canvases.
+ * Their own branch for workers is broken, as it imports a model as a script and loses its GL context.
  */
 export function importAsPage(url: string): void {
   const appendChild = (script: Script): void => {
