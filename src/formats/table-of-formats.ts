@@ -2,24 +2,17 @@
 import type { Recording, RecordingOptions } from '../body/recording.js';
 import { InputError, type Fault } from '../errors.js';
 import type { Character } from '../rig/character.js';
-import { fileSource, refuseEmpty, startsWith, type ByteSource } from './bytes.js';
+import { fileSource, refuseEmpty, type ByteSource } from './bytes.js';
 import type { OpenMotionWriter } from './motion-writer.js';
 import { peekText } from './text.js';
-
-/** How a file opens. */
-interface Head {
-  readonly bytes: Uint8Array;
-  /** Gunzipped and decoded, from the first character that is not a space. */
-  readonly text: string;
-  /** For a format that cannot be told by its head alone. */
-  readonly source: ByteSource;
-}
 
 export interface Format {
   /** For messages. */
   readonly name: string;
-  /** Whether a file is of this format. The first row that says so has it. Without this, the format is only written. */
-  readonly recognises?: (head: Head) => boolean | Promise<boolean>;
+  /** Its first bytes, a character each. */
+  readonly signature?: RegExp;
+  /** For a file with no known signature: whether text that opens so is of this format. The first row to say so has it. */
+  readonly recognises?: (head: string) => boolean;
   /** `path` is where the file lies, for those that name other files. */
   readonly recording?: (source: ByteSource, options: RecordingOptions, path: string) => Promise<Recording>;
   /** A dropped file has no folder of the user's around it. */
@@ -34,15 +27,9 @@ export interface Format {
   readonly sharedExtensions?: readonly string[];
 }
 
-const isText = ({ text }: Head): boolean => !text.includes('\0');
-const opensWith =
-  (...magics: string[]) =>
-  ({ bytes }: Head): boolean =>
-    magics.some((magic) => startsWith(bytes, magic));
-const isJson = (head: Head): boolean => isText(head) && /^(\{\s*["}]|\[\s*[[{\]\d"-])/.test(head.text);
-const isXml = (head: Head): boolean => isText(head) && /^<|<robot[\s>]/.test(head.text);
-const topElementOf = ({ text }: Head): string | undefined =>
-  /<([\w:]+)/.exec(text.replace(/<!--[^]*?(-->|$)/g, ''))?.[1];
+const JSON_OPENING = /^(\{\s*["}]|\[\s*[[{\]\d"-])/;
+const isXml = (head: string): boolean => /^<|<robot[\s>]/.test(head);
+const topElementOf = (head: string): string | undefined => /<([\w:]+)/.exec(head.replace(/<!--[^]*?(-->|$)/g, ''))?.[1];
 
 /** Bytes of a glTF that are searched for a mesh. Its JSON comes first. */
 const GLTF_JSON_BYTES = 16 << 20;
@@ -50,21 +37,22 @@ const GLTF_JSON_BYTES = 16 << 20;
 export const FORMATS: readonly Format[] = [
   {
     name: 'ROS bag',
-    recognises: opensWith('#ROSBAG'),
+    signature: /^#ROSBAG/,
     motionExtensions: ['.bag'],
     recording: async (source, options) => (await import('./rosbag/recording.js')).openRosbag(source, options),
   },
   {
     name: 'MCAP',
     // A ROS 2 bag may also be SQLite, or either of the two compressed whole by Zstandard.
-    recognises: opensWith('\x89MCAP', 'SQLite format 3', '\x28\xb5\x2f\xfd'),
+    signature: /^(\x89MCAP|SQLite format 3|\x28\xb5\x2f\xfd)/,
     motionExtensions: ['.mcap', '.db3'],
     recording: async (source, options) => (await import('./ros2bag/recording.js')).openRos2Bag(source, options),
     writer: { extensions: ['.mcap'], load: async () => (await import('./ros2bag/writer.js')).openMcapWriter },
   },
   {
     name: 'FBX',
-    recognises: ({ text }) => /^(Kaydara|;) FBX/.test(text),
+    signature: /^Kaydara FBX/,
+    recognises: (head) => head.startsWith('; FBX'),
     motionExtensions: ['.fbx'],
     refusal: {
       cause: 'it is an FBX file, which Standin does not read',
@@ -75,7 +63,7 @@ export const FORMATS: readonly Format[] = [
   {
     name: 'video',
     // MP4 and QuickTime, WebM and Matroska, AVI.
-    recognises: ({ bytes }) => /^(.{4}ftyp|.E\xdf\xa3|RIFF.{4}AVI)/s.test(String.fromCharCode(...bytes)),
+    signature: /^(.{4}ftyp|.E\xdf\xa3|RIFF.{4}AVI)/s,
     refusal: {
       cause: 'it is a video, which is tracked in the browser',
       remedy: 'Run `standin serve` and drop it on the page. That makes a take, which every command opens.',
@@ -83,9 +71,8 @@ export const FORMATS: readonly Format[] = [
   },
   {
     name: 'glTF',
-    recognises: (head) =>
-      opensWith('glTF')(head) ||
-      (isJson(head) && /^\{[^]*"(asset|accessors|bufferViews|buffers|scenes)"\s*:/.test(head.text)),
+    signature: /^glTF/,
+    recognises: (head) => /^\{\s*(?=")[^]*"(asset|accessors|bufferViews|buffers|scenes)"\s*:/.test(head),
     motionExtensions: ['.vrma'],
     sharedExtensions: ['.glb', '.gltf'],
     recording: async (source, options, path) =>
@@ -96,7 +83,7 @@ export const FORMATS: readonly Format[] = [
   },
   {
     name: 'JSON',
-    recognises: isJson,
+    recognises: (head) => JSON_OPENING.test(head),
     sharedExtensions: ['.json', '.jsonl'],
     recording: async (source, options) => (await import('./json/recording.js')).openJsonRecording(source, options),
     writer: { extensions: ['.jsonl'], load: async () => (await import('./joint-states/jsonl.js')).openJsonlWriter },
@@ -105,7 +92,8 @@ export const FORMATS: readonly Format[] = [
     name: 'MJCF',
     // A URDF may hold a <mujoco> element too, further in.
     recognises: (head) => isXml(head) && topElementOf(head) === 'mujoco',
-    refusal: { cause: 'it is a MuJoCo model (MJCF), which Standin does not read', remedy: "Name the robot's URDF." },
+    character: async (source, path, isDropped) =>
+      (await import('./mjcf/character.js')).readMjcfCharacter(source, path, isDropped),
   },
   {
     name: 'URDF',
@@ -115,7 +103,7 @@ export const FORMATS: readonly Format[] = [
   },
   {
     name: 'BVH',
-    recognises: (head) => isText(head) && /^[ \t]*(HIERARCHY\b|ROOT[ \t]+[^\n{]*\s*\{)/im.test(head.text),
+    recognises: (head) => /^[ \t]*(HIERARCHY\b|ROOT[ \t]+[^\n{]*\s*\{)/im.test(head),
     motionExtensions: ['.bvh'],
     recording: async (source, options) => (await import('./bvh/recording.js')).openBvhRecording(source, options),
     character: async (source) => (await import('./bvh/character.js')).readBvhCharacter(source),
@@ -132,7 +120,7 @@ export const FORMATS: readonly Format[] = [
   // Last, as it takes any other text.
   {
     name: 'a table of joint positions',
-    recognises: isText,
+    recognises: () => true,
     motionExtensions: ['.skeleton'],
     sharedExtensions: ['.csv', '.tsv', '.txt'],
     recording: async (source, options) => (await import('./table/recording.js')).openTableRecording(source, options),
@@ -140,17 +128,24 @@ export const FORMATS: readonly Format[] = [
   },
 ];
 
+async function formatOf(source: ByteSource): Promise<Format | undefined> {
+  const first = String.fromCharCode(...(await source.read(0, 32)));
+  const signed = FORMATS.find(({ signature }) => signature?.test(first));
+  if (signed) return signed;
+  const head = (await peekText(source)).trimStart();
+  // Text holds no NUL, though some exporters leave one after the last element of XML.
+  const nul = head.indexOf('\0');
+  const isBinary = nul >= 0 && !(isXml(head) && head.slice(0, nul).trimEnd().endsWith('>'));
+  return isBinary ? undefined : FORMATS.find(({ recognises }) => recognises?.(head));
+}
+
 /** Opens a file, and finds its format by its content. `name` is for messages. */
 export async function recogniseFile(path: string, name = path): Promise<{ source: ByteSource; format?: Format }> {
   const source = await fileSource(path, name);
   refuseEmpty(source);
-  const head = { bytes: await source.read(0, 64), text: (await peekText(source)).trimStart(), source };
-  for (const format of FORMATS) {
-    if (!(await format.recognises?.(head))) continue;
-    if (format.refusal) throw new InputError({ file: name, ...format.refusal });
-    return { source, format };
-  }
-  return { source };
+  const format = await formatOf(source);
+  if (format?.refusal) throw new InputError({ file: name, ...format.refusal });
+  return { source, format };
 }
 
 /** Names the formats that open as any of these, for a remedy. */

@@ -7,12 +7,14 @@ import { writeScratch } from '../support/performing.js';
 test.for([
   ['URDF', 'character', '<robot name="r"><mujoco><compiler/></mujoco></robot>'],
   ['URDF', 'character', '<?xml version="1.0"?>\n<!-- from <mujoco> -->\n<robot name="r"/>'],
+  ['URDF', 'character', '<robot name="r"/>\n\0'],
+  ['MJCF', 'character', '<?xml version="1.0"?>\n<!-- from <robot name="r"> -->\n<mujoco model="m"/>'],
   ['glTF', 'character', '{"asset":{},"meshes":[{"primitives":[]}]}'],
   ['glTF', 'recording', '{"asset":{},"animations":[]}'],
   ['JSON', 'recording', '[{"asset":"clip"}]'],
   ['BVH', 'recording', gzipSync('HIERARCHY\nROOT Hips\n{')],
   ['a table of joint positions', 'mapping', '# mine\nrules:\n'],
-  [undefined, 'recording', '\x00\x00\x01\x00'],
+  [undefined, 'recording', '\x00\x00\x01\x00'.repeat(9)],
 ] as const)('%s is told by its content, and meant as a %s', async ([name, role, content]) => {
   const path = writeScratch('unnamed', content);
   expect((await recogniseFile(path)).format?.name).toBe(name);
@@ -25,9 +27,7 @@ test('extensions count in any case, and under compression', () => {
   expect(names.filter((name) => hasExtension(name, 'sharedExtensions'))).toEqual(['a.csv']);
 });
 
-test.for([
-  [/MJCF/, '<?xml version="1.0"?>\n<!-- from <robot name="r"> -->\n<mujoco model="m"/>'],
-  [/video.*drop it on the page/, '\x00\x00\x00\x18ftypmp42'],
-] as const)('a format that is only told apart says so: %s', async ([message, content]) => {
-  await expect(recogniseFile(writeScratch('unnamed', content))).rejects.toThrow(message);
+test('a video is told where to go', async () => {
+  const path = writeScratch('unnamed', '\x00\x00\x00\x18ftypmp42');
+  await expect(recogniseFile(path)).rejects.toThrow(/video.*drop it on the page/);
 });
