@@ -1,8 +1,8 @@
 // The library. Whatever is exported here must keep working in every later release.
 export { InputError, type Fault } from './errors.js';
 
-export { createBody, type Body, type BodyJoint, type Frame } from './body/body.js';
-export { JOINT, JOINT_NAMES, type JointName } from './body/joints.js';
+export type { Body, BodyJoint, Frame } from './body/body.js';
+export { createBody, JOINT, JOINT_NAMES, type JointName } from './library/bodies.js';
 export type { Recording, RecordingOptions } from './body/recording.js';
 export { mapRecording, openRecording } from './library/recordings.js';
 export type { MapOptions } from './batch/map-recording.js';

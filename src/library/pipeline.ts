@@ -1,8 +1,8 @@
 import type { Frame } from '../body/body.js';
-import { JOINT_NAMES } from '../body/joints.js';
 import { InputError } from '../errors.js';
 import type { Performance } from '../pipeline/cast.js';
 import { Pipeline as WholePipeline, type PipelineOptions as WholeOptions } from '../pipeline/pipeline.js';
+import { JOINT_NAMES, publicBody, wholeBody } from './bodies.js';
 import { casts, type Cast } from './casts.js';
 import { checkOptions, pipelineOptions } from './options.js';
 
@@ -37,7 +37,9 @@ export function createPipeline(cast: Cast, options: PipelineOptions = {}): Pipel
   return {
     process(frame) {
       checkFrame(frame);
-      return pipeline.process(frame).map(({ slot, id, tracking, body, pose }) => ({ slot, id, tracking, body, pose }));
+      return pipeline
+        .process({ ...frame, bodies: frame.bodies.map(wholeBody) })
+        .map(({ slot, id, tracking, body, pose }) => ({ slot, id, tracking, body: publicBody(body), pose }));
     },
     restart: () => pipeline.restart(),
     recalibrate: () => pipeline.recalibrate(),

@@ -1,6 +1,7 @@
 import type { Recording, RecordingOptions } from '../body/recording.js';
 import { openRecording as open } from '../formats/open-recording.js';
 import { mapRecording as map, type MapOptions } from '../batch/map-recording.js';
+import { publicBody, wholeBody, withBodies } from './bodies.js';
 import { casts, type Cast } from './casts.js';
 import { checkOptions, mapOptions, recordingOptions } from './options.js';
 
@@ -13,7 +14,7 @@ import { checkOptions, mapOptions, recordingOptions } from './options.js';
  */
 export async function openRecording(path: string, options: RecordingOptions = {}): Promise<Recording> {
   checkOptions('openRecording', recordingOptions, options);
-  return open(path, options);
+  return withBodies(await open(path, options), publicBody);
 }
 
 /**
@@ -30,5 +31,5 @@ export async function mapRecording(
   options: MapOptions = {},
 ): Promise<void> {
   checkOptions('mapRecording', mapOptions, options);
-  await map(recording, casts.open(cast), file, options);
+  await map(withBodies(recording, wholeBody), casts.open(cast), file, options);
 }

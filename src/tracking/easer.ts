@@ -85,28 +85,28 @@ export class BodyEaser {
   }
 
   private rebuild(joints: Body['joints']): void {
-    // Fingers go with their wrists: into the wrist's frame first, and back out after it has moved.
+    // Fingers, heels and the face go with their main joint: into its frame first, and back out after it has moved.
     for (let index = MAIN_JOINT_COUNT; index < joints.length; index++) {
       if (joints[index].confidence === 0) continue;
       const { position, rotation } = joints[index];
-      const wrist = joints[wristOf(index)];
-      unrotate(position, vec3.subtract(position, position, wrist.position), wrist.rotation);
-      relativeRotation(rotation, wrist.rotation, rotation);
+      const main = joints[mainJointOf(index)];
+      unrotate(position, vec3.subtract(position, position, main.position), main.rotation);
+      relativeRotation(rotation, main.rotation, rotation);
     }
     vec3.copy(joints[0].position, this.bones[0].offset);
     quat.copy(joints[0].rotation, this.bones[0].rotation);
     for (let index = 1; index < joints.length; index++) {
       const { position, rotation, confidence } = joints[index];
-      const isFinger = index >= MAIN_JOINT_COUNT;
-      if (isFinger && confidence === 0) continue;
-      const parent = joints[isFinger ? wristOf(index) : JOINT_PARENTS[index]];
-      vec3.transformQuat(position, isFinger ? position : this.bones[index].offset, parent.rotation);
+      const isMinor = index >= MAIN_JOINT_COUNT;
+      if (isMinor && confidence === 0) continue;
+      const parent = joints[isMinor ? mainJointOf(index) : JOINT_PARENTS[index]];
+      vec3.transformQuat(position, isMinor ? position : this.bones[index].offset, parent.rotation);
       vec3.add(position, position, parent.position);
-      quat.multiply(rotation, parent.rotation, isFinger ? rotation : this.bones[index].rotation);
+      quat.multiply(rotation, parent.rotation, isMinor ? rotation : this.bones[index].rotation);
     }
   }
 }
 
-function wristOf(finger: number): number {
-  return finger < MAIN_JOINT_COUNT ? finger : wristOf(JOINT_PARENTS[finger]);
+function mainJointOf(joint: number): number {
+  return joint < MAIN_JOINT_COUNT ? joint : mainJointOf(JOINT_PARENTS[joint]);
 }
