@@ -26,6 +26,15 @@ export interface Body {
   readonly expressions: Map<string, number>;
 }
 
+/** A robot's own joints at one time, from a training file. */
+export interface RobotState {
+  /** Of the values. Without them, the order is the robot's own. */
+  readonly names?: readonly string[];
+  readonly values: Float64Array;
+  /** Where one link is in the world: by default the robot's base. */
+  readonly base?: { readonly name?: string; readonly position: vec3; readonly rotation: quat };
+}
+
 /** All that a source saw at one time. With no bodies, tracking was lost. */
 export interface Frame {
   /** Seconds, on the source's own clock. */
@@ -33,6 +42,8 @@ export interface Frame {
   readonly bodies: readonly Body[];
   /** The name of the tracker's layout, where known. A tracker's known faults are looked for only in its own frames. */
   readonly tracker?: string;
+  /** In place of bodies. Only that robot can play it. */
+  readonly robot?: RobotState;
 }
 
 /** A Body of which no joint has been seen. */

@@ -31,6 +31,8 @@ export interface RecordingOptions {
   readonly sides?: 'auto' | 'as-named' | 'swapped';
   /** The name or index of the animation, in a file that has several. */
   readonly animation?: string;
+  /** A SMPL body model's `.npz`, or a folder of them, for the exact shape of SMPL motion. */
+  readonly bodyModel?: string;
 }
 
 export const DEFAULT_FPS = 30;

@@ -1,10 +1,12 @@
-import type { Body } from '../body/body.js';
+import type { Body, RobotState } from '../body/body.js';
 import { AT_EASE, poseFigure } from '../body/figure.js';
 import { createMapper } from '../mapping/create-mapper.js';
+import { JointGuard } from '../mapping/joint-guard.js';
 import type { Mapper, MapperOptions } from '../mapping/mapper.js';
 import { createPath, type Path } from '../mapping/path/index.js';
 import { copyPose, createPose, type Pose } from '../rig/pose.js';
 import type { Cast } from './cast.js';
+import { Replay } from './replay.js';
 
 /** One copy of a character: its Mapper, its path and its Pose. */
 export class Animator {
@@ -13,17 +15,22 @@ export class Animator {
   private readonly path: Path | undefined;
   /** A Mapper may read its last Pose back, so a path carries a copy. */
   private readonly mapped: Pose;
+  private readonly replay: Replay;
+  private readonly replayGuard: JointGuard;
 
   constructor({ character, plan, path }: Cast, options: MapperOptions) {
     this.mapper = createMapper(character.rig, plan, options);
+    this.replay = new Replay(character.rig);
+    this.replayGuard = new JointGuard(character.rig, plan.channels, options);
     this.path = path && createPath(path);
     this.mapped = createPose(character.rig);
     this.pose = path ? createPose(character.rig) : this.mapped;
   }
 
   /** `time` is the seconds since the source began. */
-  move(body: Body, step: number, time: number): void {
-    this.mapper.map(this.mapped, body, step);
+  move(body: Body, step: number, time: number, robot?: RobotState): void {
+    const isReplayed = robot && this.replay.pose(this.mapped, robot);
+    (isReplayed ? this.replayGuard : this.mapper).map(this.mapped, body, step);
     this.path?.carry(copyPose(this.pose, this.mapped), time);
   }
 }

@@ -1,5 +1,5 @@
 import { quat, vec3 } from 'gl-matrix';
-import { cloneBody, copyBody, createBody, type Body } from '../body/body.js';
+import { cloneBody, copyBody, createBody, type Body, type RobotState } from '../body/body.js';
 import { Calibrator, limbLength, neutralOf, type Calibration } from '../tracking/calibrator.js';
 import { BodyCompleter } from '../tracking/complete.js';
 import { BodyEaser } from '../tracking/easer.js';
@@ -71,7 +71,7 @@ export class Performer implements Performance {
   }
 
   /** `step` is the seconds since the previous update. */
-  update(seen: Body | undefined, step: number): void {
+  update(seen: Body | undefined, step: number, robot?: RobotState): void {
     const { setting, body } = this;
     this.skipped += step;
     const holding = !seen && this.started && (setting.raw || (this.tracking === 'tracked' && this.skipped <= DROPOUT));
@@ -83,7 +83,8 @@ export class Performer implements Performance {
       this.skipped = 0;
     }
     // In every frame, as speed limits count from one frame out to the next.
-    this.animator.move(body, this.started ? step : 0, setting.time);
+    this.animator.move(body, this.started ? step : 0, setting.time, robot);
+    if (robot) this.tracking = 'tracked';
     this.started = true;
   }
 

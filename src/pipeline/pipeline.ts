@@ -116,7 +116,7 @@ export class Pipeline {
     this.elapsed += step;
     this.setting.placement.advance(step);
     const bodies = this.follower.assign(frame, this.elapsed);
-    for (const performer of this.performers) performer.update(bodies[performer.slot], step);
+    for (const performer of this.performers) performer.update(bodies[performer.slot], step, frame.robot);
     return this.performers;
   }
 }
