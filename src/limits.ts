@@ -44,6 +44,10 @@ export const LIMITS = {
   /** Expression weights on one body. */
   expressions: 512,
   performers: 6,
+  /** In one drop or zip, and its bytes once unpacked. */
+  droppedFiles: 10_000,
+  dropBytes: 2048 * MEBIBYTE,
+  poseExamples: 100,
   /** Metres from the origin. A joint beyond it counts as not tracked. */
   coordinate: 10_000,
 } as const;

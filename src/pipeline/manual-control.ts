@@ -16,6 +16,8 @@ export class ManualControl implements Performance {
   private readonly controls: Map<string, Control>;
   private readonly floor: RootRuleMapper | undefined;
   private manual: Pose | undefined;
+  /** The pose that was shown when the freeze began. */
+  private held: Pose | undefined;
   /** Seconds left of a glide; it lasts longer where speed limits demand. Undefined when there is none. */
   private glide: number | undefined;
 
@@ -85,9 +87,9 @@ export class ManualControl implements Performance {
 
   /** `step` is in seconds of the clock. */
   update(step: number, frozen: boolean): void {
-    if (frozen && !this.manual) return;
     const { rig } = this.cast.character;
-    const target = this.manual ?? this.performed;
+    this.held = frozen ? (this.held ?? copyPose(createPose(rig), this.pose)) : undefined;
+    const target = this.manual ?? this.held ?? this.performed;
     let share = 1;
     if (this.glide !== undefined) {
       if (this.glide > step) share = step / this.glide;

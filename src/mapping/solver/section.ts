@@ -57,7 +57,7 @@ export function reassign(section: SolverSection, chain: string, follows: Driver)
   const entries = section.chains ?? [];
   const old = entries.find((entry) => String(entry.chain) === chain);
   if (old?.follows === follows) return section;
-  const changed = { chain, follows };
+  const changed = { chain, follows, ...(old?.gain !== undefined && { gain: old.gain }) };
   return {
     ...section,
     chains: old ? entries.map((entry) => (entry === old ? changed : entry)) : [...entries, changed],

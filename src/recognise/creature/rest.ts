@@ -7,8 +7,7 @@ import { Frames } from '../../ik/frames.js';
 import { BASE, pivotOf, type Axis, type Linkage } from '../../ik/linkage.js';
 import { Solver } from '../../ik/solver.js';
 import { PointTask } from '../../ik/tasks.js';
-import type { Limb } from './anatomy.js';
-import { foldDirection, type Elbow } from './elbow.js';
+import { foldDirection, type Elbow, type Limb } from './elbow.js';
 
 /** A leg with less bend than this has no room to stretch. Radians. */
 const BENT = 0.4;
