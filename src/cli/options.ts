@@ -22,7 +22,11 @@ export function withRecordingOptions(command: Command): Command {
     .option('--layout <layout>', 'the joints of a table or JSON file: a tracker, or a layout file')
     .option('--fps <rate>', 'frames a second of a file that has no times (default: 30)', frameRate)
     .addOption(sides.choices(['auto', 'as-named', 'swapped']))
-    .option('--animation <name>', 'which animation of a glTF file, by name or index');
+    .option('--animation <name>', 'which animation of a glTF file, by name or index')
+    .option(
+      '--body-model <path>',
+      "a SMPL model's .npz, or a folder of them, for exact shapes (default: an average adult)",
+    );
 }
 
 /** The flags that choose a character and its mapping, and those of `PipelineOptions`. */

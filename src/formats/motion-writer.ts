@@ -1,9 +1,11 @@
 import type { Frame } from '../body/body.js';
 import type { SourceKind } from '../body/recording.js';
+import type { Cast } from '../pipeline/cast.js';
 import type { Character } from '../rig/character.js';
 import type { HumanBones } from '../rig/human-bones.js';
 import type { Channels, Pose } from '../rig/pose.js';
 import type { ByteSink } from './bytes.js';
+import type { Order } from './training/order.js';
 
 /** What is about to be written. */
 export interface Motion {
@@ -21,6 +23,10 @@ export interface Motion {
   /** The last frame's time. */
   readonly duration: number;
   readonly warn: (message: string) => void;
+  /** For training files: what moves the character, the order of its joints and bodies, and where to tell that order. */
+  readonly cast?: Cast;
+  readonly order?: Order;
+  readonly inform?: (message: string) => void;
 }
 
 export interface MotionWriter {

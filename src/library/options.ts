@@ -10,6 +10,7 @@ export const recordingOptions = z.strictObject({
   layout: z.string().optional(),
   sides: z.enum(['auto', 'as-named', 'swapped']).optional(),
   animation: z.string().optional(),
+  bodyModel: z.string().optional(),
 });
 
 export const castOptions = z.strictObject({

@@ -1,12 +1,28 @@
 import type { OpenMotionWriter } from '../motion-writer.js';
 
-/** A name as a CSV field. One that a spreadsheet would run as a formula gets an apostrophe in front. */
+/**
+ * What a spreadsheet would run as a formula gets an apostrophe in front: also after a semicolon, a tab or a line end,
+ * where some spreadsheets start a cell whatever the quotes.
+ */
+export const asText = (name: string): string => name.replace(/(^|[;\t\r\n])(?=[ "]{0,99}[=+\-@])/g, "$1'");
+
 export function csvField(name: string): string {
-  const text = /^[=+\-@\t\r]/.test(name) ? `'${name}` : name;
-  return /[",\r\n]/.test(text) ? `"${text.replaceAll('"', '""')}"` : text;
+  const text = asText(name);
+  return /[",;\t\r\n]/.test(text) ? `"${text.replaceAll('"', '""')}"` : text;
 }
 
-function sixDecimals(value: number): string {
+/** A name that comes again, as a joint called "time" does, gets a number. */
+function distinct(names: readonly string[]): string[] {
+  const [given, taken] = [new Set(names), new Set<string>()];
+  return names.map((name) => {
+    let free = name;
+    for (let number = 2; taken.has(free) || (free !== name && given.has(free)); number++) free = `${name}_${number}`;
+    taken.add(free);
+    return free;
+  });
+}
+
+export function sixDecimals(value: number): string {
   const text = value.toFixed(6);
   return text === '-0.000000' ? '0.000000' : text;
 }
@@ -22,7 +38,7 @@ export const openCsvWriter: OpenMotionWriter = async (sink, { character: { rig }
     ...channels.translations.flatMap((node) => position(rig.names[node])),
     ...channels.rotations.flatMap((node) => rotation(rig.names[node])),
   ];
-  await sink.write(`${header.map(csvField).join(',')}\n`);
+  await sink.write(`${distinct(header).map(csvField).join(',')}\n`);
   return {
     write(time, pose) {
       let row = time.toFixed(9).replace(/0{1,3}$/, '');

@@ -17,7 +17,14 @@ export interface NumpyArray {
   texts(): string[];
 }
 
+export type NumpyArrays = ReadonlyMap<string, NumpyArray>;
+
+/** The array under the first of these names that the file has. */
+export const firstOf = (arrays: NumpyArrays, names: readonly string[]): NumpyArray | undefined =>
+  names.map((name) => arrays.get(name)).find((array) => array !== undefined);
+
 export const NPY_MAGIC = '\x93NUMPY';
+export const NPZ_MAGIC = 'PK\x03\x04';
 /** Names of joints and the like are far shorter, all together. */
 const MOST_TEXT_BYTES = 16 << 20;
 
@@ -79,7 +86,7 @@ function arrayOf(member: Member, file: string): NumpyArray {
  * @example
  * const poses = (await readNumpy(source)).get('poses')?.numbers();
  */
-export async function readNumpy(source: ByteSource): Promise<ReadonlyMap<string, NumpyArray>> {
+export async function readNumpy(source: ByteSource): Promise<NumpyArrays> {
   const { buffer, byteOffset, length } = await readWhole(source);
   const bytes = Buffer.from(buffer, byteOffset, length);
   const members = startsWith(bytes, NPY_MAGIC)
