@@ -3,25 +3,34 @@ import type { Worker } from 'node:worker_threads';
 import { newDraftTag, withDrafts } from '../formats/output-file.js';
 import type { Cast } from '../pipeline/cast.js';
 import { explainThreadFailure, startThread, valueOf, type Outcome } from './job-threads.js';
-import type { JobNews } from './job-worker.js';
-import type { MapJob, Watcher } from './job.js';
+import type { JobNews, Work } from './job-worker.js';
+import type { JobSource, MapJob, Watcher } from './job.js';
 import { outputsOf } from './map-recording.js';
+import type { Report } from './report/figures.js';
 
-export interface RunOptions extends Watcher {
-  /** Ends the job at once, and leaves no file. `run` then rejects with an AbortError. */
+export interface RunOptions extends Pick<Watcher, 'onWarning' | 'onProgress'> {
+  /** Ends the job at once, and leaves no file. The job then rejects with an AbortError. */
   readonly signal?: AbortSignal;
 }
 
-/** Runs jobs for one cast, one after another, in a thread of its own. */
+type ResultOf<Name extends keyof Work> = Awaited<ReturnType<Work[Name]>>;
+
+/** Does jobs for one cast, one after another, in a thread of its own. */
 export class JobRunner {
   private thread: Worker | undefined;
 
   constructor(private readonly cast: Cast) {}
 
-  async run(job: MapJob, options: RunOptions = {}): Promise<void> {
+  async run<Name extends keyof Work>(
+    name: Name,
+    job: Parameters<Work[Name]>[0],
+    options: RunOptions = {},
+  ): Promise<ResultOf<Name>> {
     const draftTag = newDraftTag();
-    const outputs = outputsOf(job.output, job.mapOptions?.performers);
-    return valueOf(await withDrafts(outputs, draftTag, () => this.ask({ ...job, draftTag }, options)));
+    const { output, mapOptions }: JobSource & Partial<MapJob> = job;
+    const outputs = output === undefined ? [] : outputsOf(output, mapOptions?.performers);
+    const ask = (): Promise<Outcome<ResultOf<Name>>> => this.ask({ name, job: { ...job, draftTag } }, options);
+    return valueOf(await withDrafts(outputs, draftTag, ask));
   }
 
   /** Ends the thread. Another job starts another. */
@@ -31,11 +40,12 @@ export class JobRunner {
     await thread?.terminate();
   }
 
-  private async ask(job: MapJob, { signal, onWarning, onProgress }: RunOptions): Promise<Outcome<void>> {
+  private async ask<Value>(message: object, { signal, onWarning, onProgress }: RunOptions): Promise<Outcome<Value>> {
     const thread = (this.thread ??= startThread(new URL('./job-worker.js', import.meta.url), this.cast));
     try {
-      thread.postMessage(job);
-      for await (const [news] of on(thread, 'message', { signal, close: ['exit'] }) as AsyncIterable<[JobNews]>) {
+      thread.postMessage(message);
+      const answers = on(thread, 'message', { signal, close: ['exit'] }) as AsyncIterable<[JobNews<Value>]>;
+      for await (const [news] of answers) {
         if ('warning' in news) onWarning?.(news.warning);
         else if ('share' in news) onProgress?.(news.share);
         else return news;
@@ -49,12 +59,18 @@ export class JobRunner {
 }
 
 /**
- * Runs one job in a thread of its own.
+ * Maps one file in a thread of its own.
  *
  * @example
  * await runInThread({ input: 'walk.bvh', output: 'walk.glb' }, cast, { onProgress, signal });
  */
 export function runInThread(job: MapJob, cast: Cast, options?: RunOptions): Promise<void> {
   const runner = new JobRunner(cast);
-  return runner.run(job, options).finally(() => runner.close());
+  return runner.run('runJob', job, options).finally(() => runner.close());
+}
+
+/** Measures a recording on a character in a thread of its own. */
+export function reportInThread(job: JobSource, cast: Cast, options?: RunOptions): Promise<Report> {
+  const runner = new JobRunner(cast);
+  return runner.run('reportJob', job, options).finally(() => runner.close());
 }

@@ -2,11 +2,12 @@
 import type { Recording, RecordingOptions } from '../body/recording.js';
 import { resample } from '../body/resample.js';
 import { openRecording } from '../formats/open-recording.js';
+import { namesIn } from '../formats/training/order.js';
 import type { Cast } from '../pipeline/cast.js';
 import { UNIT_WORDS } from '../recognise/points/units.js';
-import { mapRecording, type MapOptions } from './map-recording.js';
+import { mapRecording, type Extras, type MapOptions } from './map-recording.js';
 
-export type Watcher = Pick<MapOptions, 'onWarning' | 'onProgress'>;
+export type Watcher = Pick<MapOptions & Extras, 'onWarning' | 'onNote' | 'onProgress' | 'onReport'>;
 
 export interface JobSource {
   /** A recording's path, or "demo". */
@@ -19,11 +20,9 @@ export interface JobSource {
   readonly mapOptions?: Omit<MapOptions, keyof Watcher>;
 }
 
-export interface MapJob extends JobSource {
+export interface MapJob extends JobSource, Omit<Extras, keyof Watcher> {
   /** Its extension picks the format. */
   readonly output: string;
-  /** Marks the unfinished files, for whoever must remove them if the job's thread is ended. */
-  readonly draftTag?: string;
 }
 
 /** A rate within this share of the one asked for is the same rate. */
@@ -45,9 +44,24 @@ export async function openJob(job: JobSource): Promise<Recording> {
   return { ...recording, warnings: [...recording.warnings, ...ownRateWarnings(recording, job.recordingOptions?.fps)] };
 }
 
+/** A training file that names no joints is read in the order that is written. */
+function withJointNames(recording: Recording, names: readonly string[]): Recording {
+  return {
+    ...recording,
+    async *frames(from) {
+      for await (const frame of recording.frames(from)) {
+        const isNameless = !frame.robot?.names && frame.robot?.values.length === names.length;
+        yield frame.robot && isNameless ? { ...frame, robot: { ...frame.robot, names } } : frame;
+      }
+    },
+  };
+}
+
 /** Runs a job in this thread. On failure no file is left or changed. */
 export async function runJob(job: MapJob, cast: Cast, watcher: Watcher = {}, opened?: Recording): Promise<void> {
   const recording = opened ?? (await openJob(job));
   for (const warning of recording.warnings) watcher.onWarning?.(warning);
-  await mapRecording(recording, cast, job.output, { ...job.mapOptions, ...watcher, draftTag: job.draftTag });
+  const { output, mapOptions, order, bare, draftTag } = job;
+  const named = order ? withJointNames(recording, namesIn(cast.character, order).joints) : recording;
+  await mapRecording(named, cast, output, { ...mapOptions, ...watcher, order, bare, draftTag });
 }

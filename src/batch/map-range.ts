@@ -1,10 +1,18 @@
 import type { Recording } from '../body/recording.js';
+import { performRecording, type PerformedFrame, type PerformOptions } from '../clean/perform-recording.js';
 import { InputError } from '../errors.js';
+import type { Cast } from '../pipeline/cast.js';
+import { misfitOf } from '../pipeline/replay.js';
 
 /** Seconds from the first frame, both included. The output's time starts at 0. */
 export interface TimeRange {
   readonly start?: number;
   readonly end?: number;
+}
+
+export interface MapOptions extends PerformOptions, TimeRange {
+  /** Called with the share of the frames that is done. */
+  readonly onProgress?: (share: number) => void;
 }
 
 /** The frames of a range. Those before it are still performed, so that a part has the same numbers as the whole. */
@@ -45,4 +53,35 @@ export async function partOf(recording: Recording, range: TimeRange): Promise<Pa
   }
   if (part.frameCount > 0) return part;
   throw new InputError({ file, cause: `it has no frame from ${start} s to ${end} s`, remedy: 'Widen the range.' });
+}
+
+const PERFORMERS_SHOWN = 20;
+
+/** The frames of a part on a character, from time 0. */
+export async function* performPart(
+  recording: Recording,
+  cast: Cast,
+  { skipped, frameCount, startTime }: Part,
+  options: MapOptions,
+): AsyncGenerator<PerformedFrame> {
+  const file = recording.name;
+  const ids = new Set<string>();
+  let done = 0;
+  for await (const frame of performRecording(recording, cast, options)) {
+    const { bodies, robot } = frame.source;
+    const misfit = done === 0 && robot && misfitOf(cast.character.rig, robot);
+    if (misfit) {
+      const cause = `it holds a robot's own joints, and ${cast.character.name} has ${misfit}`;
+      throw new InputError({ file, cause, remedy: 'Name its robot as the --character.' });
+    }
+    for (const { id } of bodies) ids.add(id);
+    if (done >= skipped) yield { ...frame, time: frame.time - startTime };
+    done++;
+    options.onProgress?.(done / (skipped + frameCount));
+    if (options.end !== undefined && done === skipped + frameCount) break;
+  }
+  if (options.performer !== undefined && !ids.has(options.performer)) {
+    const remedy = `Its performers are: ${[...ids].slice(0, PERFORMERS_SHOWN).join(', ')}.`;
+    throw new InputError({ file, cause: `it has no performer "${options.performer}"`, remedy });
+  }
 }

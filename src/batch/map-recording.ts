@@ -1,18 +1,30 @@
 import { format, parse } from 'node:path';
 import type { Recording } from '../body/recording.js';
-import { InputError } from '../errors.js';
+import type { ByteSink } from '../formats/bytes.js';
 import { FileSet } from '../formats/file-identity.js';
-import type { MotionWriter } from '../formats/motion-writer.js';
+import type { MotionWriter, OpenMotionWriter } from '../formats/motion-writer.js';
 import { writerFor } from '../formats/open-writer.js';
 import { writeWholeFile } from '../formats/output-file.js';
 import { stemOf } from '../formats/stem.js';
 import type { Cast, Performance } from '../pipeline/cast.js';
-import { performRecording, type PerformOptions } from '../clean/perform-recording.js';
-import { partOf, type TimeRange } from './map-range.js';
+import type { Order } from '../formats/training/order.js';
 
-export interface MapOptions extends PerformOptions, TimeRange {
-  /** Called with the share of the frames that is done. */
-  readonly onProgress?: (share: number) => void;
+import { partOf, performPart, type MapOptions } from './map-range.js';
+import type { Report } from './report/figures.js';
+import { Meter } from './report/meter.js';
+
+export type { MapOptions };
+
+/** What the command adds to the library's options. */
+export interface Extras {
+  /** For training files: the order of joints and bodies, and a CSV with no header or time. */
+  readonly order?: Order;
+  readonly bare?: boolean;
+  /** Marks the unfinished files, for whoever must remove them if this thread is ended. */
+  readonly draftTag?: string;
+  readonly onNote?: (message: string) => void;
+  /** Asks for the motion to be measured as it is written. */
+  readonly onReport?: (report: Report) => void;
 }
 
 /** Each performer's file: joints.csv becomes joints-1.csv, joints-2.csv and so on. */
@@ -23,37 +35,45 @@ export function outputsOf(file: string, performers = 1): string[] {
     : Array.from({ length: performers }, (_, slot) => format({ dir, name: `${name}-${slot + 1}`, ext }));
 }
 
-/** Maps a whole recording into one file for each performer. On failure no file is left or changed. */
+async function chooseWriter(file: string, { bare }: Extras): Promise<OpenMotionWriter> {
+  return bare ? (await import('../formats/training/bare-csv.js')).openBareCsvWriter : writerFor(file);
+}
+
+/** Maps a recording into one file for each performer. On failure no file is left or changed. */
 export async function mapRecording(
   recording: Recording,
   cast: Cast,
   file: string,
-  options: MapOptions & { readonly draftTag?: string } = {},
+  options: MapOptions & Extras = {},
 ): Promise<void> {
-  const { onWarning: warn = () => {}, onProgress = () => {} } = options;
-  const { kind } = recording;
-  const openWriter = await writerFor(file);
+  const { onWarning: warn = () => {}, onNote: inform, order, draftTag } = options;
+  const openWriter = await chooseWriter(file, options);
   const files = outputsOf(file, options.performers);
   const read = new FileSet([recording.name, ...cast.files]);
   for (const output of files) read.refuseAsOutput(output);
-  const { skipped, frameCount, startTime, duration } = await partOf(recording, options);
-  const motion = { name: stemOf(recording.name), character: cast.character, kind, frameCount, duration, warn };
+  const part = await partOf(recording, options);
+  const motion = {
+    name: stemOf(recording.name),
+    kind: recording.kind,
+    frameCount: part.frameCount,
+    duration: part.duration,
+    character: cast.character,
+    channels: cast.plan.channels,
+    bones: cast.plan.humanoid?.bones,
+    cast,
+    order,
+    warn,
+    inform,
+  };
+
+  const meter = options.onReport && new Meter(cast, part);
 
   const writeFrames = async (writers: readonly MotionWriter[]): Promise<void> => {
-    let done = 0;
     let last: readonly Performance[] = [];
-    const ids = new Set<string>();
-    for await (const { time, source, performances } of performRecording(recording, cast, options)) {
-      last = performances;
-      for (const { id } of source.bodies) ids.add(id);
-      if (done >= skipped)
-        for (const { slot, pose } of performances) await writers[slot].write(time - startTime, pose, source);
-      onProgress(++done / (skipped + frameCount));
-      if (options.end !== undefined && done === skipped + frameCount) break;
-    }
-    if (options.performer !== undefined && !ids.has(options.performer)) {
-      const remedy = `Its performers are: ${[...ids].slice(0, 20).join(', ')}.`;
-      throw new InputError({ file: recording.name, cause: `it has no performer "${options.performer}"`, remedy });
+    for await (const frame of performPart(recording, cast, part, options)) {
+      last = frame.performances;
+      for (const { slot, pose } of last) await writers[slot].write(frame.time, pose, frame.source);
+      meter?.observe(frame);
     }
     for (const { slot, tracking } of last) {
       if (tracking === 'waiting')
@@ -65,13 +85,10 @@ export async function mapRecording(
   const openFrom = (writers: readonly MotionWriter[]): Promise<void> => {
     const next = files.at(writers.length);
     if (next === undefined) return writeFrames(writers);
-    const { channels, humanoid } = cast.plan;
-    return writeWholeFile(
-      next,
-      async (sink) =>
-        openFrom([...writers, await openWriter(sink, { ...motion, file: next, channels, bones: humanoid?.bones })]),
-      options.draftTag,
-    );
+    const write = async (sink: ByteSink): Promise<void> =>
+      openFrom([...writers, await openWriter(sink, { ...motion, file: next })]);
+    return writeWholeFile(next, write, draftTag);
   };
   await openFrom([]);
+  if (meter) options.onReport?.(meter.report());
 }

@@ -1,21 +1,29 @@
-import { Option, type Command } from 'commander';
-import type { RecordingOptions } from '../body/recording.js';
-import { InputError } from '../errors.js';
-import { FileSet } from '../formats/file-identity.js';
-import { isStray } from '../formats/find-recordings.js';
-import { OUTPUT_EXTENSIONS, writerFor } from '../formats/open-writer.js';
-import type { CastOptions } from '../stage/cast.js';
+import { InvalidArgumentError, Option, type Command } from 'commander';
 import type { MapOptions } from '../batch/map-recording.js';
-import { frameRate, seconds, withPerformanceOptions, withRecordingOptions } from './options.js';
-import { complain, inform, progressOf, warn } from './report.js';
+import type { RecordingOptions } from '../body/recording.js';
+import { OUTPUT_EXTENSIONS } from '../formats/open-writer.js';
+import type { CastOptions } from '../stage/cast.js';
+import { frameRate, numberBetween, seconds, withPerformanceOptions, withRecordingOptions } from './options.js';
 
-interface Flags extends RecordingOptions, CastOptions, MapOptions {
-  output: string;
-  format?: string;
-  resample?: number;
+export interface MapFlags extends RecordingOptions, CastOptions, MapOptions {
+  readonly output: string;
+  readonly format?: string;
+  readonly resample?: number;
+  readonly order?: string;
+  readonly bare?: boolean;
+  readonly jobs?: number;
+  readonly shard?: { readonly number: number; readonly count: number };
+  readonly skipExisting?: boolean;
+  readonly report?: string;
 }
 
-const STRAYS_SHOWN = 10;
+const MOST_JOBS = 1024;
+
+function shardOf(text: string): MapFlags['shard'] {
+  const [, number, count] = (/^(\d+)\/(\d+)$/.exec(text) ?? []).map(Number);
+  if (number >= 1 && number <= count) return { number, count };
+  throw new InvalidArgumentError('Give I/N, with I from 1 to N, such as 3/16.');
+}
 
 export function addMapCommand(program: Command): void {
   const format = new Option(
@@ -30,57 +38,18 @@ export function addMapCommand(program: Command): void {
     .addOption(format.choices(OUTPUT_EXTENSIONS.map((extension) => extension.slice(1))))
     .option('--resample <rate>', 'write this many frames a second, instead of one for each source frame', frameRate)
     .option('--start <seconds>', 'write from this time on, counted from the first frame', seconds)
-    .option('--end <seconds>', 'write up to this time', seconds);
-  withRecordingOptions(withPerformanceOptions(command)).action(map);
-}
-
-function warnOfStrays(strays: readonly string[]): void {
-  if (strays.length === 0) return;
-  const rest = strays.length > STRAYS_SHOWN ? ` and ${strays.length - STRAYS_SHOWN} more` : '';
-  warn(`passed over, as not recordings: ${strays.slice(0, STRAYS_SHOWN).join(', ')}${rest}.`);
-}
-
-async function map(paths: string[], flags: Flags): Promise<void> {
-  const { listInputs, namerIn, namesFolder } = await import('./map-files.js');
-  const intoFolder = namesFolder(paths, flags.output, flags.format);
-  if (!intoFolder) await writerFor(flags.output);
-  const [{ loadCast }, { openJob, runJob }, { outputsOf }, { naturalFormatOf }] = await Promise.all([
-    import('../stage/cast.js'),
-    import('../batch/job.js'),
-    import('../batch/map-recording.js'),
-    import('../formats/display.js'),
-  ]);
-  const cast = await loadCast(flags);
-  cast.character.warnings.forEach(warn);
-  const settings = [flags.character, flags.mapping, flags.path, flags.layout];
-  const inputs = listInputs(paths, new FileSet([...settings, flags.output]));
-  const read = new FileSet([...settings, ...inputs.map(({ path }) => path)]);
-  const format = flags.format ?? naturalFormatOf(cast.character);
-  const fileFor = intoFolder ? namerIn(flags.output, format) : () => flags.output;
-  const strays: string[] = [];
-
-  for (const [index, input] of inputs.entries()) {
-    try {
-      const job = { input: input.path, recordingOptions: flags, resample: flags.resample, mapOptions: flags };
-      const recording = await openJob(job).catch((error: unknown) => {
-        if (!input.found || !isStray(input.path, error)) throw error;
-        strays.push(input.path);
-      });
-      if (!recording) continue;
-      const file = fileFor(input);
-      const outputs = outputsOf(file, flags.performers);
-      for (const output of outputs) read.refuseAsOutput(output);
-      const onProgress = progressOf(input.path + (inputs.length > 1 ? ` (${index + 1} of ${inputs.length})` : ''));
-      await runJob({ ...job, output: file }, cast, { onWarning: warn, onProgress }, recording);
-      if (intoFolder) inform(`${input.path} -> ${outputs.join(', ')}`);
-    } catch (error) {
-      complain(error);
-      process.exitCode = 1;
-    }
-  }
-  if (strays.length === inputs.length) {
-    const remedy = 'Name a folder of recordings; "standin inspect FILE" says why a file is not one.';
-    throw new InputError({ file: paths.join(', '), cause: 'it holds no recordings', remedy });
-  }
-  warnOfStrays(strays);
+    .option('--end <seconds>', 'write up to this time', seconds)
+    .option('--bare', "write a CSV as Unitree's and BeyondMimic's: no header, no time, 30 frames a second")
+    .option('--order <file>', "a training file's joints and bodies: a list of names, a .npz, or another model")
+    .option(
+      '--jobs <count>',
+      'map this many at once (default: one a core)',
+      numberBetween(1, MOST_JOBS, { whole: true }),
+    )
+    .option('--shard <I/N>', 'map only part I of N, from 1, for a job array', shardOf)
+    .option('--skip-existing', 'skip recordings whose output is there and newer')
+    .option('--report <file>', 'write a CSV with a row of quality figures for each clip');
+  withRecordingOptions(withPerformanceOptions(command)).action(async (paths: string[], flags: MapFlags) =>
+    (await import('./map-action.js')).map(paths, flags),
+  );
 }

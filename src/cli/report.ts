@@ -21,16 +21,25 @@ export function complain(error: unknown): void {
   if (process.env.STANDIN_DEBUG && error instanceof Error) inform(error.stack ?? '');
 }
 
+function timeLeft(seconds: number): string {
+  if (seconds < 100) return `${Math.ceil(seconds)} s left`;
+  return seconds < 6000 ? `${Math.round(seconds / 60)} min left` : `${(seconds / 3600).toFixed(1)} h left`;
+}
+
 /** Shows how far long work has come: in place on a terminal, and as an occasional line elsewhere. */
-export function progressOf(label: string): (share: number) => void {
-  const interval = process.stderr.isTTY ? 100 : 5000;
-  let next = performance.now() + Math.max(interval, 1000);
+export function progressOf(label: string): (share: number, detail?: string) => void {
+  const { isTTY } = process.stderr;
+  const interval = isTTY ? 100 : 5000;
+  const began = performance.now();
+  let next = began + Math.max(interval, 1000);
   let shown = false;
-  return (share) => {
-    if (share >= 1 && shown && process.stderr.isTTY) process.stderr.write('\r\x1b[K');
-    if (share >= 1 || performance.now() < next) return;
+  return (share, detail) => {
+    if (share >= 1 && shown && isTTY) process.stderr.write('\r\x1b[K');
+    if (!(share > 0 && share < 1) || performance.now() < next) return;
     [next, shown] = [performance.now() + interval, true];
-    const line = `${printable(label)}: ${Math.floor(share * 100)}%`;
-    process.stderr.write(process.stderr.isTTY ? `\r\x1b[K${line}` : `${line}\n`);
+    const left = timeLeft((((performance.now() - began) / 1000) * (1 - share)) / share);
+    const line = `${printable(label)}: ${[`${Math.floor(share * 100)}%`, detail, left].filter(Boolean).join(', ')}`;
+    // A line that wraps cannot be drawn over.
+    process.stderr.write(isTTY ? `\r\x1b[K${line.slice(1 - (process.stderr.columns || 80))}` : `${line}\n`);
   };
 }

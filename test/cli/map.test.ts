@@ -242,8 +242,10 @@ test.for(OUTPUT_EXTENSIONS)('with no room for a %s file, the earlier one stays w
   expect([readdirSync(folder), readFileSync(output, 'utf8')]).toEqual([[`clip${extension}`], 'earlier']);
 });
 
-test('hostile joint names stay text in CSV', async () => {
+test('hostile joint names stay text in CSV, each in a column of its own name', async () => {
   const output = join(scratchFolder(), 'a.csv');
-  await mapRecording(demoRecording(), await castOf(chainUrdf(['=1+1'], ['a,&quot;b&quot;']), '  []'), output);
-  expect(readFileSync(output, 'utf8').split('\n')[0]).toBe(`time,'=1+1,"a,""b"""`);
+  const names = ['=1+1', 'a,&quot;b&quot;', 'a;=1+1', 'time', 'time_2'];
+  const cast = await castOf(chainUrdf(...names.map((name): [string] => [name])), '  []');
+  await mapRecording(demoRecording(), cast, output, { end: 0 });
+  expect(readFileSync(output, 'utf8').split('\n')[0]).toBe(`time,'=1+1,"a,""b""","a;'=1+1",time_3,time_2`);
 });

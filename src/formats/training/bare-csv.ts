@@ -37,7 +37,12 @@ export async function openBareCsvRecording(source: ByteSource, options: Recordin
       const row = Float64Array.from(cellsOf(text));
       const { length } = rows[0] ?? row;
       if (row.length !== length || !row.every(Number.isFinite))
-        throw new InputError({ file, place: `line ${line}`, cause: `it is not ${length} numbers`, remedy: 'Mend or remove it.' });
+        throw new InputError({
+          file,
+          place: `line ${line}`,
+          cause: `it is not ${length} numbers`,
+          remedy: 'Mend or remove it.',
+        });
       rows.push(row);
     }
   }

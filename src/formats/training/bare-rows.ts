@@ -1,7 +1,8 @@
 // Tells a robot's bare CSV from a tracker's table of numbers.
 
 export const cellsOf = (line: string): number[] =>
-  line.trimEnd()
+  line
+    .trimEnd()
     .replace(/[,;]$/, '')
     .split(/[,;\t]/)
     .map((cell) => Number(cell.replaceAll('"', '').trim() || NaN));

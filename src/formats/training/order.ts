@@ -21,7 +21,7 @@ interface Names {
 
 /** From the base on: a link that stands for the world is no body. */
 export function ownOrder({ rig, bones }: Character): Order {
- const links = [...rig.names.keys()].slice(baseOf(rig)).filter((node) => !rig.addedNodes?.includes(node));
+  const links = [...rig.names.keys()].slice(baseOf(rig)).filter((node) => !rig.addedNodes?.includes(node));
   return { joints: [...rig.joints.keys()], bodies: bones.length > 0 ? bones : links };
 }
 
@@ -68,7 +68,10 @@ export async function readOrder(path: string, character: Character, warn: (messa
   if (joints.length + bodies.length === 0) refuse('it names no joints or bodies', 'List them, one on each line.');
   const unknown = joints.find((name) => !jointNames.includes(name));
   if (unknown !== undefined)
-    refuse(`${character.name} has no joint or body "${unknown.slice(0, 100)}"`, suggestName(unknown, [...jointNames, ...rig.names]));
+    refuse(
+      `${character.name} has no joint or body "${unknown.slice(0, 100)}"`,
+      suggestName(unknown, [...jointNames, ...rig.names]),
+    );
   for (const names of [joints, bodies]) {
     const repeated = names.find((name, index) => names.indexOf(name) < index);
     if (repeated !== undefined) refuse(`it names "${repeated}" twice`, 'Keep one.');

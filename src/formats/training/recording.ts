@@ -22,7 +22,12 @@ export interface RobotMotion {
   readonly rate: Rate;
   readonly names?: readonly string[];
   readonly joints: Columns;
-  readonly base?: { readonly name?: string; readonly position: Columns; readonly rotation: Columns; readonly isWFirst: boolean };
+  readonly base?: {
+    readonly name?: string;
+    readonly position: Columns;
+    readonly rotation: Columns;
+    readonly isWFirst: boolean;
+  };
 }
 
 export function robotRecording(name: string, format: string, motion: RobotMotion): Recording {
@@ -91,10 +96,12 @@ export function openTrainingArrays(file: string, arrays: NumpyArrays, options: R
     const array = firstOf(arrays, keys);
     if (!array) return undefined;
     const [numbers, from] = [array.numbers(), array.shape.length > 2 ? body * size : 0];
-    if (array.shape[0] !== frameCount || array.shape.at(-1) !== size || numbers.length < frameCount * (from + size)) refuse(array);
+    if (array.shape[0] !== frameCount || array.shape.at(-1) !== size || numbers.length < frameCount * (from + size))
+      refuse(array);
     return columnsOf(numbers, numbers.length / frameCount, from, from + size);
   };
   const [position, rotation] = [partOf(['body_pos_w', 'root_pos'], 3), partOf(['body_quat_w', 'root_rot'], 4)];
-  const base = position && rotation && { name: bodyNames?.[body], position, rotation, isWFirst: arrays.has('body_quat_w') };
+  const base = position &&
+    rotation && { name: bodyNames?.[body], position, rotation, isWFirst: arrays.has('body_quat_w') };
   return robotRecording(file, 'training file', { ...motion, joints: columnsOf(values, width), base });
 }

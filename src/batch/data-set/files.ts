@@ -1,13 +1,12 @@
 // Which files `map` reads, and what their outputs are called.
-import { existsSync, mkdirSync, statSync } from 'node:fs';
+import { existsSync, statSync } from 'node:fs';
 import { basename, dirname, extname, join, resolve } from 'node:path';
-import { InputError } from '../errors.js';
-import type { FileSet } from '../formats/file-identity.js';
-import { filesUnder, isFolderOfRecordings } from '../formats/find-recordings.js';
-import { DEMO } from '../formats/open-recording.js';
-import { namesFormat } from '../formats/open-writer.js';
-import { explainWriteFailure } from '../formats/output-file.js';
-import { stemOf } from '../formats/stem.js';
+import { InputError } from '../../errors.js';
+import type { FileSet } from '../../formats/file-identity.js';
+import { filesUnder, isFolderOfRecordings } from '../../formats/find-recordings.js';
+import { DEMO } from '../../formats/open-recording.js';
+import { namesFormat } from '../../formats/open-writer.js';
+import { stemOf } from '../../formats/stem.js';
 
 export interface Input {
   readonly path: string;
@@ -47,19 +46,25 @@ export function namesFolder(paths: readonly string[], output: string, format: st
   return false;
 }
 
-/** Gives each input a file under its own name, and makes its folder. Those that share a name get a number. */
-export function namerIn(folder: string, format: string): (input: Input) => string {
-  const taken = new Set<string>();
-  return ({ place }) => {
-    const stem = join(folder, dirname(place), stemOf(place));
-    let name = stem;
-    for (let number = 2; taken.has(name.toLowerCase()); number++) name = `${stem}_${number}`;
-    taken.add(name.toLowerCase());
-    try {
-      mkdirSync(dirname(name), { recursive: true });
-    } catch (error) {
-      throw explainWriteFailure(dirname(name), error);
-    }
-    return `${name}.${format}`;
-  };
+/** Inputs whose outputs would have one name. Those that turn out to be recordings take `outputs` in turn. */
+export interface Namesakes {
+  readonly inputs: readonly Input[];
+  readonly outputs: readonly string[];
+}
+
+/** Names the outputs from the inputs' names alone, so that every thread and every shard agrees on them. */
+export function nameOutputs(inputs: readonly Input[], folder: string, format: string): Namesakes[] {
+  const groups = new Map<string, { stem: string; inputs: Input[] }>();
+  for (const input of inputs) {
+    const stem = join(folder, dirname(input.place), stemOf(input.place));
+    const group = groups.get(stem.toLowerCase()) ?? { stem, inputs: [] };
+    group.inputs.push(input);
+    groups.set(stem.toLowerCase(), group);
+  }
+  return [...groups.values()].map(({ stem, inputs }) => {
+    const names = [stem];
+    for (let number = 2; names.length < inputs.length; number++)
+      if (!groups.has(`${stem}_${number}`.toLowerCase())) names.push(`${stem}_${number}`);
+    return { inputs, outputs: names.map((name) => `${name}.${format}`) };
+  });
 }
