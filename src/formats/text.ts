@@ -1,62 +1,65 @@
-import { Gunzip } from 'fflate';
-import { InputError, messageOf } from '../errors.js';
+import { isAscii } from 'node:buffer';
+import { createRequire } from 'node:module';
+import { pipeline } from 'node:stream';
+import { StringDecoder } from 'node:string_decoder';
+import { constants, createGunzip } from 'node:zlib';
+import { codeOf, InputError, messageOf } from '../errors.js';
 import { LIMITS } from '../limits.js';
 import { readWhole, startsWith, type ByteSource } from './bytes.js';
 
 const PIECE_BYTES = 1 << 18;
-/** Small, because a gzipped piece can unpack to a thousand times its size. */
-const GZIP_PIECE_BYTES = 1 << 14;
+/** Characters in a batch of lines. What is parsed from it then dies young, which keeps the heap small. */
+const BATCH_LENGTH = 1 << 14;
+/** MikuMikuDance names its joints in cp932, which is Shift JIS. */
+const detectEncodings = ['utf-8', 'utf-16', 'utf-16-le', 'utf-16-be', 'windows-1252', 'cp932'];
+const require = createRequire(import.meta.url);
 
-function encodingOf(head: Uint8Array): string {
-  if (startsWith(head, '\xff\xfe') || (head[0] > 0 && head[1] === 0 && head[2] > 0 && head[3] === 0)) return 'utf-16le';
-  if (startsWith(head, '\xfe\xff') || (head[0] === 0 && head[1] > 0 && head[2] === 0 && head[3] > 0)) return 'utf-16be';
-  try {
-    new TextDecoder('utf-8', { fatal: true }).decode(head, { stream: true });
-    return 'utf-8';
-  } catch {
-    return 'windows-1252';
-  }
+/** The one place where bytes become text. Plain ASCII spares the tenth of a second that the detector takes to load. */
+function decoderFor(head: Uint8Array): { write(bytes: Uint8Array): string } {
+  if (isAscii(head) && !head.includes(0)) return new StringDecoder();
+  const { detect } = require('jschardet') as typeof import('jschardet');
+  // In UTF-16 that is all digits and has no byte-order mark, it sees no text.
+  return (require('iconv-lite') as typeof import('iconv-lite')).getDecoder(
+    detect(head, { detectEncodings }).encoding ?? 'utf-16',
+  );
 }
 
-/** A small text file, whole, with its line ends as \n. It may be UTF-8, UTF-16 or Windows-1252. */
+/** A small text file, whole, with its line ends as \n. */
 export async function readText(source: ByteSource, limit?: number): Promise<string> {
   const bytes = await readWhole(source, limit);
-  return new TextDecoder(encodingOf(bytes)).decode(bytes).replace(/\r\n?/g, '\n');
+  return decoderFor(bytes).write(bytes).replace(/\r\n?/g, '\n');
 }
 
-async function* unpackedPieces(source: ByteSource): AsyncGenerator<Uint8Array> {
-  const gzipped = startsWith(await source.read(0, 2), '\x1f\x8b');
-  const ready: Uint8Array[] = [];
-  const gunzip = new Gunzip((piece) => ready.push(piece));
-  const step = gzipped ? GZIP_PIECE_BYTES : PIECE_BYTES;
+async function* piecesOf(source: ByteSource): AsyncGenerator<Uint8Array> {
+  for (let offset = 0; offset < source.size; offset += PIECE_BYTES) yield await source.read(offset, PIECE_BYTES);
+}
+
+async function* gunzipped(source: ByteSource): AsyncGenerator<Uint8Array> {
+  // With this flush, a file that was cut short gives all that it holds.
+  const gunzip = createGunzip({ chunkSize: PIECE_BYTES, finishFlush: constants.Z_SYNC_FLUSH });
   let unpacked = 0;
-  for (let offset = 0; offset < source.size; offset += step) {
-    const piece = await source.read(offset, step);
-    try {
-      // The end is never announced, so a file that was cut short gives all that it holds.
-      if (gzipped) gunzip.push(piece);
-      else ready.push(piece);
-    } catch (error) {
-      const cause = `its gzip data is damaged (${messageOf(error)})`;
-      throw new InputError({ file: source.name, place: `near byte ${offset}`, cause, remedy: 'Copy it again.' });
-    }
-    for (const bytes of ready.splice(0)) {
-      unpacked += bytes.length;
-      if (unpacked > Math.max(LIMITS.xmlBytes, (offset + step) * LIMITS.gzipRatio)) {
+  try {
+    for await (const piece of pipeline(piecesOf(source), gunzip, () => {}) as AsyncIterable<Uint8Array>) {
+      if ((unpacked += piece.length) > Math.max(LIMITS.xmlBytes, source.size * LIMITS.gzipRatio)) {
         const cause = `it unpacks to more than ${LIMITS.gzipRatio} times its size`;
         throw new InputError({ file: source.name, cause, remedy: 'If it is a real recording, unpack it first.' });
       }
-      if (bytes.length > 0) yield bytes;
+      yield piece;
     }
+  } catch (error) {
+    if (!codeOf(error)?.startsWith('Z_')) throw error;
+    const cause = `its gzip data is damaged (${messageOf(error)})`;
+    throw new InputError({ file: source.name, cause, remedy: 'Copy it again.' });
   }
 }
 
-/** A text file of any size in pieces, gunzipped if need be, and decoded as `readText` does. */
+/** A text file of any size in pieces, gunzipped if need be. */
 export async function* streamText(source: ByteSource): AsyncGenerator<string> {
-  let decoder: InstanceType<typeof TextDecoder> | undefined;
-  for await (const bytes of unpackedPieces(source)) {
-    decoder ??= new TextDecoder(encodingOf(bytes));
-    yield decoder.decode(bytes, { stream: true });
+  let decoder: ReturnType<typeof decoderFor> | undefined;
+  const pieces = startsWith(await source.read(0, 2), '\x1f\x8b') ? gunzipped(source) : piecesOf(source);
+  for await (const bytes of pieces) {
+    decoder ??= decoderFor(bytes);
+    for (let at = 0; at < bytes.length; at += BATCH_LENGTH) yield decoder.write(bytes.subarray(at, at + BATCH_LENGTH));
   }
 }
 
@@ -85,10 +88,8 @@ export async function* streamLines(source: ByteSource, onUnended?: () => void): 
 }
 
 /** The opening of a text file, for recognising it. */
-export async function peekText(source: ByteSource): Promise<string> {
-  for await (const piece of unpackedPieces(source)) {
-    const head = piece.subarray(0, 1 << 16);
-    return new TextDecoder(encodingOf(head)).decode(head, { stream: true });
-  }
-  return '';
+export async function peekText(source: ByteSource, length = 1 << 16): Promise<string> {
+  let head = '';
+  for await (const piece of streamText(source)) if ((head += piece).length >= length) break;
+  return head;
 }

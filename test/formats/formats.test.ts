@@ -7,7 +7,7 @@ import { writeScratch } from '../support/performing.js';
 test.for([
   ['URDF', 'character', '<robot name="r"><mujoco><compiler/></mujoco></robot>'],
   ['URDF', 'character', '<?xml version="1.0"?>\n<!-- from <mujoco> -->\n<robot name="r"/>'],
-  ['URDF', 'character', '<robot name="r"/>\n\0'],
+  ['URDF', 'character', `<robot name="r">${'<link/>'.repeat(30)}</robot>\n\0`],
   ['MJCF', 'character', '<?xml version="1.0"?>\n<!-- from <robot name="r"> -->\n<mujoco model="m"/>'],
   ['glTF', 'character', '{"asset":{},"meshes":[{"primitives":[]}]}'],
   ['glTF', 'recording', '{"asset":{},"animations":[]}'],

@@ -3,8 +3,8 @@ import { InputError } from '../../errors.js';
 import type { Clip, Key } from '../../rig/clip.js';
 import { createPose, type Pose } from '../../rig/pose.js';
 import type { ByteSource } from '../bytes.js';
+import { streamLines } from '../text.js';
 import { BvhChannels } from './channels.js';
-import { streamByteLines } from './lines.js';
 import { isRow, RowScanner } from './rows.js';
 import { scanBvh, type BvhFile } from './scan.js';
 
@@ -42,9 +42,7 @@ export async function openBvhClip(source: ByteSource, fps = DEFAULT_FPS): Promis
   const newScanner = (): RowScanner => new RowScanner(width, file.samples.at(0));
   const sampler = newScanner();
   const rows = file.samples
-    .flatMap((bytes) =>
-      sampler.scan(bytes) === width && sampler.badWord === undefined ? [sampler.values.slice()] : [],
-    )
+    .flatMap((text) => (sampler.scan(text) === width && sampler.badWord === undefined ? [sampler.values.slice()] : []))
     .filter((row) => row.every(Number.isFinite));
   // A row of zeros is the rest pose at the origin. After the first frame of a capture, it is a dropout.
   const zerosAreLost = rows.filter(isZero).length < rows.length / 2 && rows.every((row) => isZero(row) || row[1] !== 0);
@@ -60,13 +58,13 @@ export async function openBvhClip(source: ByteSource, fps = DEFAULT_FPS): Promis
     const scanner = newScanner();
     const pose = createPose(channels.rig);
     let [line, row, count] = [0, 0, 0];
-    for await (const lines of streamByteLines(source)) {
-      for (const bytes of lines) {
-        if (++line < firstLine || !isRow(bytes)) continue;
+    for await (const lines of streamLines(source)) {
+      for (const text of lines) {
+        if (++line < firstLine || !isRow(text)) continue;
         const frame = Math.floor(row++ / linesPerFrame);
         if (frame >= frameCount) return;
         if (frame * frameTime < from) continue;
-        count = scanner.scan(bytes, count);
+        count = scanner.scan(text, count);
         if (scanner.badWord !== undefined) refuse(line, `"${scanner.badWord}" is not a number`);
         if (row % linesPerFrame > 0) continue;
         if (count !== width) refuse(line, `this frame has ${count} numbers, but the hierarchy has ${width} channels`);

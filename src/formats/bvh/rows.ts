@@ -1,5 +1,3 @@
-import { textOf } from './lines.js';
-
 const SPACE = 32;
 const PLUS = 43;
 const COMMA = 44;
@@ -17,12 +15,7 @@ const NOT_A_NUMBER = /^[-+]?(nan(\(\w*\))?|inf(inity)?|1\.#\w+)$/i;
 const isDigit = (code: number): boolean => code >= ZERO && code <= ZERO + 9;
 
 /** Whether a line holds more than spaces, control characters and separators. */
-export function isRow(line: Uint8Array): boolean {
-  for (let at = 0; at < line.length; at++) {
-    if (line[at] > SPACE && line[at] !== SEMICOLON && line[at] !== COMMA) return true;
-  }
-  return false;
-}
+export const isRow = (line: string): boolean => /[!-+\--:<-\uffff]/.test(line);
 
 /** Reads the numbers of a row of motion, much faster than splitting it would. */
 export class RowScanner {
@@ -33,46 +26,52 @@ export class RowScanner {
   private readonly separator: number;
 
   /** `example` is a row of the file. Commas are decimal ones, unless they part the numbers there. */
-  constructor(width: number, example: Uint8Array = new Uint8Array()) {
+  constructor(width: number, example = '') {
     this.values = new Float64Array(width);
-    this.separator = /,\s|\.\d*,|,[-+\d]*[.,]/.test(textOf(example)) ? COMMA : SEMICOLON;
+    this.separator = /,\s|\.\d*,|,[-+\d]*[.,]/.test(example) ? COMMA : SEMICOLON;
   }
 
   /** Fills `values` from index `count` on. Returns the new count, which may be more than fit. */
-  scan(row: Uint8Array, count = 0): number {
+  scan(row: string, count = 0): number {
     const { values, separator } = this;
     const end = row.length;
     this.badWord = undefined;
     for (let at = 0; at < end; at++) {
-      let code = row[at];
+      let code = row.charCodeAt(at);
       if (code <= SPACE || code === SEMICOLON || code === separator) continue;
       const start = at;
       const sign = code === MINUS ? -1 : 1;
       if (code === MINUS || code === PLUS) at++;
       const first = at;
       let whole = 0;
-      while (at < end && (code = row[at] - ZERO) >= 0 && code <= 9) {
+      while (at < end && (code = row.charCodeAt(at) - ZERO) >= 0 && code <= 9) {
         whole = whole * 10 + code;
         at++;
       }
       let digits = at - first;
       let decimals = 0;
-      if (at < end && (row[at] === POINT || (row[at] === COMMA && separator !== COMMA))) {
-        while (++at < end && (code = row[at] - ZERO) >= 0 && code <= 9) {
+      if (at < end && (row.charCodeAt(at) === POINT || (row.charCodeAt(at) === COMMA && separator !== COMMA))) {
+        while (++at < end && (code = row.charCodeAt(at) - ZERO) >= 0 && code <= 9) {
           whole = whole * 10 + code;
           decimals++;
         }
         digits += decimals;
       }
-      if (at + 2 < end && (row[at] | LOWER_CASE) === E && row[at + 1] === MINUS && isDigit(row[at + 2])) {
+      if (
+        at + 2 < end &&
+        (row.charCodeAt(at) | LOWER_CASE) === E &&
+        row.charCodeAt(at + 1) === MINUS &&
+        isDigit(row.charCodeAt(at + 2))
+      ) {
         let exponent = 0;
-        for (at += 2; at < end && isDigit(row[at]); at++) exponent = exponent * 10 + row[at] - ZERO;
+        for (at += 2; at < end && isDigit(row.charCodeAt(at)); at++)
+          exponent = exponent * 10 + row.charCodeAt(at) - ZERO;
         decimals += exponent;
       }
       const plainEnd = at;
-      while (at < end && (code = row[at]) > SPACE && code !== SEMICOLON && code !== separator) at++;
+      while (at < end && (code = row.charCodeAt(at)) > SPACE && code !== SEMICOLON && code !== separator) at++;
       const isPlain = at === plainEnd && digits > 0 && digits < MOST_DIGITS && decimals < POWERS_OF_TEN.length;
-      const value = isPlain ? (sign * whole) / POWERS_OF_TEN[decimals] : this.readUnusual(row, start, at);
+      const value = isPlain ? (sign * whole) / POWERS_OF_TEN[decimals] : this.readUnusual(row.slice(start, at));
       if (!isPlain && this.badWord !== undefined) return count;
       if (count < values.length) values[count] = value;
       count++;
@@ -81,13 +80,10 @@ export class RowScanner {
   }
 
   /** A positive exponent, a great many digits, or no number at all. */
-  private readUnusual(row: Uint8Array, start: number, end: number): number {
-    let word = '';
-    for (let at = start; at < end && at < start + 400; at++)
-      word += String.fromCharCode(row[at] === COMMA ? POINT : row[at]);
-    const value = Number(word);
+  private readUnusual(word: string): number {
+    const value = Number(word.replace(',', '.'));
     if (Number.isFinite(value)) return value;
-    if (!NOT_A_NUMBER.test(word)) this.badWord = textOf(row.subarray(start, end)).slice(0, 40);
+    if (!NOT_A_NUMBER.test(word.replace(',', '.'))) this.badWord = word.slice(0, 40);
     return NaN;
   }
 }

@@ -2,8 +2,8 @@ import { InputError } from '../../errors.js';
 import { SAMPLE_COUNT } from '../../recognise/humanoid/clip-recording.js';
 import type { ByteSource } from '../bytes.js';
 import { isCutNumber } from '../cut-number.js';
+import { streamLines } from '../text.js';
 import { HierarchyParser, readNumber, type BvhNode } from './hierarchy.js';
-import { streamByteLines, textOf } from './lines.js';
 import { isRow, RowScanner } from './rows.js';
 
 /** What one pass through a BVH file finds. */
@@ -23,24 +23,22 @@ export interface BvhFile {
   /** Whether part of a frame follows them. */
   readonly isCut: boolean;
   /** The rows of the first two frames, and of others from all through the file. */
-  readonly samples: readonly Uint8Array[];
+  readonly samples: readonly string[];
 }
-
-const SPACE = Uint8Array.of(32);
 
 /** Counts frames, and keeps a bounded, evenly spread choice of them. It reads the numbers of only the first and last. */
 class FrameCounter {
   linesPerFrame = 0;
   count = 0;
-  samples: { index: number; row: Uint8Array }[] = [];
+  samples: { index: number; row: string }[] = [];
   private stride = 1;
-  private pending: Uint8Array[] = [];
+  private pending: string[] = [];
   private numbersInFirst = 0;
-  private last: Uint8Array = new Uint8Array();
+  private last = '';
 
   constructor(private readonly scanner: RowScanner) {}
 
-  add(row: Uint8Array): void {
+  add(row: string): void {
     this.pending.push(row);
     if (this.linesPerFrame === 0) {
       this.numbersInFirst = this.scanner.scan(row, this.numbersInFirst);
@@ -52,10 +50,9 @@ class FrameCounter {
       return rows.forEach((each) => this.add(each));
     }
     if (this.pending.length < this.linesPerFrame) return;
-    this.last = this.linesPerFrame === 1 ? row : Buffer.concat(this.pending.flatMap((line) => [line, SPACE]));
-    this.pending.length = 0;
-    // Copied, because a view keeps the whole piece of the file alive.
-    if (this.isKept(this.count)) this.samples.push({ index: this.count, row: Uint8Array.from(this.last) });
+    this.last = this.pending.splice(0).join(' ');
+    // Copied, because a slice keeps the whole piece of the file alive.
+    if (this.isKept(this.count)) this.samples.push({ index: this.count, row: structuredClone(this.last) });
     this.count++;
     if (this.samples.length < 1.5 * SAMPLE_COUNT) return;
     this.stride *= 2;
@@ -73,9 +70,9 @@ class FrameCounter {
   }
 
   private endsInCut(): boolean {
-    const lastNumber = (row: Uint8Array): string => /[^\s;]*(?=\s*$)/.exec(textOf(row.subarray(-40)))?.[0] ?? '';
+    const lastNumber = (row: string): string => /[^\s;]*(?=\s*$)/.exec(row.slice(-40))?.[0] ?? '';
     const above = this.samples.filter(({ index }) => index < this.count - 1).map(({ row }) => lastNumber(row));
-    return !/\s/.test(textOf(this.last.subarray(-1))) && isCutNumber(lastNumber(this.last), above);
+    return /\S/.test(this.last.slice(-1)) && isCutNumber(lastNumber(this.last), above);
   }
 
   private isKept(index: number): boolean {
@@ -90,7 +87,7 @@ export async function scanBvh(source: ByteSource): Promise<BvhFile> {
   let inMotion = false;
   let line = 0;
   let isUnended = false;
-  for await (const lines of streamByteLines(source, () => (isUnended = true))) {
+  for await (const lines of streamLines(source, () => (isUnended = true))) {
     for (const row of lines) {
       line++;
       if (!isRow(row)) continue;
@@ -98,12 +95,11 @@ export async function scanBvh(source: ByteSource): Promise<BvhFile> {
         counter.add(row);
         continue;
       }
-      const text = textOf(row);
       if (!inMotion) {
-        inMotion = parser.isComplete && /^\s*MOTION\b/i.test(text);
-        if (!inMotion) parser.read(text, line);
+        inMotion = parser.isComplete && /^\s*MOTION\b/i.test(row);
+        if (!inMotion) parser.read(row, line);
       } else {
-        const [, key, value] = /^\s*(frames|frame[\s;]*time)[\s:;]*([^\s;]*)/i.exec(text) ?? [];
+        const [, key, value] = /^\s*(frames|frame[\s;]*time)[\s:;]*([^\s;]*)/i.exec(row) ?? [];
         if (key) header[/time/i.test(key) ? 'frameTime' : 'statedFrames'] = readNumber(value);
         else {
           header.firstLine = line;

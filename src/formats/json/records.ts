@@ -2,9 +2,8 @@
 import { InputError, messageOf } from '../../errors.js';
 import { LIMITS } from '../../limits.js';
 import type { ByteSource } from '../bytes.js';
-import { BATCH_LENGTH, inSmallBatches } from '../../recognise/points/batches.js';
 import type { Warn } from '../../recognise/points/context.js';
-import { streamLines, streamText } from '../text.js';
+import { peekText, streamLines, streamText } from '../text.js';
 import { Splitter, type Piece } from './splitter.js';
 
 export interface JsonRecord {
@@ -34,12 +33,7 @@ function damaged(file: string, line: number, why: string): InputError {
 }
 
 async function isJsonLines(source: ByteSource): Promise<boolean> {
-  let head = '';
-  for await (const piece of streamText(source)) {
-    head += piece;
-    if (head.length > LIMITS.messageBytes) break;
-  }
-  const [first, second] = head.trimStart().split(/[\r\n]\s*/, 2);
+  const [first, second] = (await peekText(source, LIMITS.messageBytes)).trimStart().split(/[\r\n]\s*/, 2);
   try {
     return /^[[{n]/.test(second ?? '') && parse(first) !== undefined;
   } catch {
@@ -51,7 +45,7 @@ async function* lineRecords(source: ByteSource, warn: Warn, from = 0): AsyncGene
   let line = 0;
   // A fault in the last line is only the place where the file was cut.
   let fault: { line: number; why: string } | undefined;
-  for await (const texts of inSmallBatches(streamLines(source))) {
+  for await (const texts of streamLines(source)) {
     const batch: JsonRecord[] = [];
     for (const text of texts) {
       if (++line < from || !/\S/.test(text)) continue;
@@ -77,10 +71,7 @@ async function* documentRecords(source: ByteSource, warn: Warn, from = 0): Async
       throw damaged(source.name, line, `in the value that starts here: ${messageOf(error)}`);
     }
   };
-  for await (const text of streamText(source)) {
-    for (let at = 0; at < text.length; at += BATCH_LENGTH)
-      yield splitter.add(text.slice(at, at + BATCH_LENGTH)).flatMap(read);
-  }
+  for await (const text of streamText(source)) yield splitter.add(text).flatMap(read);
   if (splitter.isOpen) warn(`it is cut short in line ${splitter.line}, and plays up to there`);
 }
 

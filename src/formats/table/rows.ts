@@ -3,7 +3,6 @@ import { InputError } from '../../errors.js';
 import type { ByteSource } from '../bytes.js';
 import { isCutNumber } from '../cut-number.js';
 import type { Warn } from '../../recognise/points/context.js';
-import { inSmallBatches } from '../../recognise/points/batches.js';
 import { streamLines } from '../text.js';
 import { isMissing, numberIn, splitCells } from './cells.js';
 import { COMMENT, findShape, WIDEST_JOINT_ROW, type Shape } from './shape.js';
@@ -50,8 +49,7 @@ class RowReader {
   ) {}
 
   async *read(source: ByteSource): AsyncGenerator<Row[]> {
-    const lines = streamLines(source, () => (this.isUnended = true));
-    for await (const texts of inSmallBatches(lines)) yield this.add(texts);
+    for await (const texts of streamLines(source, () => (this.isUnended = true))) yield this.add(texts);
   }
 
   private add(texts: readonly string[]): Row[] {

@@ -7,7 +7,6 @@ import { BVHLoader } from 'three/addons/loaders/BVHLoader.js';
 import { expect, test } from 'vitest';
 import { JOINT } from '../../../src/body/joints.js';
 import { InputError } from '../../../src/errors.js';
-import { textOf } from '../../../src/formats/bvh/lines.js';
 import { RowScanner } from '../../../src/formats/bvh/rows.js';
 import { angleBetween } from '../../../src/math/vectors.js';
 import { needSharedFiles } from '../../support/needs.js';
@@ -137,7 +136,7 @@ test('any number is read as the language reads it', () => {
   fc.assert(
     fc.property(fc.double({ min: -1e9, max: 1e9, noNaN: true }), fc.nat(25), (value, decimals) => {
       for (const word of [value.toFixed(decimals), String(value)]) {
-        expect(scanner.scan(Buffer.from(word))).toBe(1);
+        expect(scanner.scan(word)).toBe(1);
         expect(Math.abs(scanner.values[0] - Number(word))).toBeLessThanOrEqual(Math.abs(Number(word)) * 2e-15);
       }
     }),
@@ -208,9 +207,4 @@ test("every real file opens upright, with its sides right, and with three.js's e
       }
     }
   }
-});
-
-test('joints may be named in Shift JIS or in Windows-1252', () => {
-  expect(textOf(Uint8Array.of(0x8d, 0xb6, 0x98, 0x72))).toBe('左腕');
-  expect(textOf(Buffer.from('Épaule', 'latin1'))).toBe('Épaule');
 });
