@@ -19,6 +19,16 @@ export function setPoint(points: Points, index: number, x: number, y: number, z:
   points[4 * index + 3] = confidence;
 }
 
+/** `valueOf` gives each joint's x, y and z, and as its axis 3 the confidence, or NaN for none. */
+export function pointsOf(layout: TrackerLayout, valueOf: (joint: number, axis: number) => number): Points {
+  const points = createPoints(layout);
+  for (let joint = 0; joint < layout.joints.length; joint++) {
+    const confidence = valueOf(joint, 3);
+    setPoint(points, joint, valueOf(joint, 0), valueOf(joint, 1), valueOf(joint, 2), confidence >= 0 ? confidence : 1);
+  }
+  return points;
+}
+
 export function isAnySeen(points: Points): boolean {
   for (let at = 3; at < points.length; at += 4) if (points[at] > 0) return true;
   return false;

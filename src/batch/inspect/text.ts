@@ -4,7 +4,7 @@ import type { CharacterSummary, JointSummary } from './character.js';
 import type { Inspection } from './file.js';
 import type { RecordingSummary } from './recording.js';
 
-type Field = readonly [label: string, lines: readonly string[]];
+type Field = readonly [label: string, lines: string | readonly string[]];
 
 const LINE_WIDTH = 80;
 const MOST_LINES = 8;
@@ -27,35 +27,20 @@ function wrapped(names: readonly string[]): string[] {
   return lines;
 }
 
-const assumedFields = (assumed: Readonly<Record<string, string>>): Field[] =>
-  Object.entries(assumed).map(([key, value]) => [key, [value]]);
-
 function recordingFields(summary: RecordingSummary): Field[] {
   const { people, gaps, joints } = summary;
   const { rate = summary.rate === null ? 'none' : `${summary.rate} frames a second`, ...assumed } = summary.assumed;
   const span = ({ start, end }: { start: number; end: number }): string => `${short(start)} to ${short(end)} s`;
+  const seen = people.map((person) => `id ${person.id}: ${count(person.frames, 'frame')}, ${span(person)}`);
+  const lost = gaps.map((gap) => `${span(gap)}: ${gap.cause}`);
   return [
-    ['format', [summary.format]],
-    ['kind', [summary.kind === 'clip' ? 'animation clip' : 'tracker, so smoothed and calibrated']],
-    ['length', [`${short(summary.duration)} s, ${count(summary.frames, 'frame')}`]],
-    ['rate', [rate]],
-    [
-      'people',
-      first(
-        people.map((person) => `id ${person.id}: ${count(person.frames, 'frame')}, ${span(person)}`),
-        MOST_LINES,
-      ),
-    ],
-    [
-      'gaps',
-      gaps.length === 0
-        ? ['none']
-        : first(
-            gaps.map((gap) => `${span(gap)}: ${gap.cause}`),
-            MOST_LINES,
-          ),
-    ],
-    ...assumedFields(assumed),
+    ['format', summary.format],
+    ['kind', summary.kind === 'clip' ? 'animation clip' : 'tracker, so smoothed and calibrated'],
+    ['length', `${short(summary.duration)} s, ${count(summary.frames, 'frame')}`],
+    ['rate', rate],
+    ['people', first(seen, MOST_LINES)],
+    ['gaps', gaps.length === 0 ? 'none' : first(lost, MOST_LINES)],
+    ...Object.entries(assumed),
     ['recognised', wrapped(joints.recognised)],
     ['not in file', wrapped(joints.missing)],
     ['not used', wrapped(joints.unused)],
@@ -71,21 +56,14 @@ function describeJoint({ name, kind, lower, upper, mimics }: JointSummary): stri
 }
 
 function characterFields(summary: CharacterSummary): Field[] {
+  const { nodes, joints } = summary;
   const verdict = summary.humanoid ? ['yes'] : summary.reason === undefined ? [] : [`no: ${summary.reason}`];
   return [
-    ['format', [summary.format]],
-    ['name', [summary.name]],
-    [
-      'size',
-      [
-        [
-          count(summary.nodes, 'node'),
-          ...(summary.joints.length > 0 ? [count(summary.joints.length, 'joint')] : []),
-        ].join(', '),
-      ],
-    ],
-    ...assumedFields(summary.assumed),
-    ['joints', first(summary.joints.map(describeJoint), MOST_NAMES)],
+    ['format', summary.format],
+    ['name', summary.name],
+    ['size', count(nodes, 'node') + (joints.length > 0 ? `, ${count(joints.length, 'joint')}` : '')],
+    ...Object.entries(summary.assumed),
+    ['joints', first(joints.map(describeJoint), MOST_NAMES)],
     ['humanoid', verdict],
     ['recognised', wrapped(Object.entries(summary.bones).map(([bone, node]) => `${bone}=${node}`))],
     [summary.humanoid ? 'not recognised' : 'bones', wrapped(summary.otherBones)],
@@ -95,7 +73,7 @@ function characterFields(summary: CharacterSummary): Field[] {
 function section(title: string, fields: readonly Field[]): string {
   const width = Math.max(...fields.map(([label, lines]) => (lines.length > 0 ? label.length : 0)));
   const rows = fields.flatMap(([label, lines]) =>
-    lines.map((line, index) => `  ${(index === 0 ? label : '').padEnd(width)}  ${line}`),
+    [lines].flat().map((line, index) => `  ${(index === 0 ? label : '').padEnd(width)}  ${line}`),
   );
   return [title, ...rows.map((row) => row.replaceAll('\n', ' '))].join('\n');
 }

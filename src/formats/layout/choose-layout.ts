@@ -1,7 +1,7 @@
 import { existsSync } from 'node:fs';
 import { LAYOUTS } from '../../body/layouts.js';
 import { InputError, suggestName } from '../../errors.js';
-import { LAYOUT_NAMES, type LayoutChoice } from '../../recognise/points/layout-choice.js';
+import { LAYOUT_NAMES, type LayoutChoice } from '../../recognise/points/context.js';
 import { fileSource } from '../bytes.js';
 
 /** Resolves `--layout`: a tracker's name, or the path of a layout file. */

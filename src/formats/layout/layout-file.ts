@@ -3,7 +3,7 @@ import { AXIS_NAMES } from '../../recognise/points/file-axes.js';
 import { JOINT_NAMES } from '../../body/joints.js';
 import type { ByteSource } from '../bytes.js';
 import { readSettings } from '../settings-file.js';
-import type { LayoutChoice } from '../../recognise/points/layout-choice.js';
+import type { LayoutChoice } from '../../recognise/points/context.js';
 
 const axis = z.enum(AXIS_NAMES);
 const column = z.int().min(1).optional();

@@ -31,15 +31,15 @@ export function trackerReader({ sides }: RecordingOptions, state?: AssemblerStat
       return () => trackerReader({ sides }, structuredClone(saved));
     },
     describe() {
-      const { view } = assembler.state;
-      if (!view) return { kind: 'tracker', assumed: {}, unusedJoints: [] };
-      const { tracker } = view;
+      const { followed } = assembler.state;
+      if (!followed) return { kind: 'tracker', assumed: {}, unusedJoints: [] };
+      const { tracker } = followed;
       const assumed = {
         layout: `${tracker.layout.name}, from ${tracker.title}`,
         units: 'metres',
-        axes: view.placement?.axes ?? '',
-        sides: (view.swapped ?? tracker.usuallySwapped) ? "swapped: its left is the performer's right" : 'as named',
-        rotations: tracker.jointAxes && view.distrust === 0 ? "the tracker's" : 'from the positions',
+        axes: followed.toWorld?.axes ?? '',
+        sides: (followed.swapped ?? tracker.usuallySwapped) ? "swapped: its left is the performer's right" : 'as named',
+        rotations: tracker.jointAxes && followed.distrust === 0 ? "the tracker's" : 'from the positions',
       };
       const unusedJoints = tracker.layout.joints.filter(([, joint]) => !joint).map(([label]) => label);
       return { kind: 'tracker', assumed, unusedJoints };

@@ -5,10 +5,7 @@ import type { TrackerLayout } from '../../body/layouts.js';
 import type { Table } from './rows.js';
 
 /** The columns of one joint, counted from 0. */
-export interface JointColumns {
-  readonly position: readonly [number, number, number];
-  readonly confidence?: number;
-}
+export type JointColumns = readonly [x: number, y: number, z: number, confidence?: number];
 
 const NOISE = /^(position|pos|camera|world|coord|coordinate|translation|p|t|m|mm|cm|3|d)$/;
 const NOT_POSITION = /orient|rot|quat|colou?r|depth|pixel|screen|image|vel|acc|angle|floor|\b(q|o|ori|r)$/;
@@ -48,7 +45,7 @@ export function namedColumns(names: readonly string[]): Map<string, JointColumns
   });
   const joints = new Map<string, JointColumns>();
   for (const [label, { x, y, z, confidence }] of fields) {
-    if (x !== undefined && y !== undefined && z !== undefined) joints.set(label, { position: [x, y, z], confidence });
+    if (x !== undefined && y !== undefined && z !== undefined) joints.set(label, [x, y, z, confidence]);
   }
   return joints;
 }

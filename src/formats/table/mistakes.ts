@@ -1,13 +1,13 @@
 // Tables that hold a human in a form that is not read. Each gets a refusal of its own.
 import { LAYOUTS } from '../../body/layouts.js';
-import { createPoints, setPoint } from '../../body/points.js';
+import { pointsOf, type Points } from '../../body/points.js';
 import { InputError } from '../../errors.js';
 import { spread } from '../../math/lists.js';
 import { memorySource } from '../bytes.js';
 import { bestReading } from '../../recognise/points/best-reading.js';
 import type { Context } from '../../recognise/points/context.js';
-import { isHuman } from '../../recognise/points/is-human.js';
-import { notIn3d } from '../../recognise/points/pixels.js';
+import { isHuman } from '../../recognise/points/human-fit.js';
+import { notIn3d } from '../../recognise/points/picture.js';
 import { numberIn } from './cells.js';
 import { columnNames, namesTwoAxes } from './header.js';
 import { readingsOf } from './readings.js';
@@ -28,13 +28,9 @@ function isFlatHuman({ opening, dialect, numeric }: Table): boolean {
       if (first < 0 || first > MOST_SPARE) return false;
       const isScore = (value: number, at: number): boolean => at % 3 < 2 || !(value < 0 || value > 1);
       if (stride === 3 && !rows.every((row) => row.slice(first, numeric).every(isScore))) return false;
-      const sample = rows.map((row) => {
-        const points = createPoints(layout);
-        for (const joint of layout.joints.keys())
-          setPoint(points, joint, row[first + stride * joint], row[first + stride * joint + 1], 0);
-        return points;
-      });
-      return isHuman(layout, sample);
+      const flat = (row: number[]): Points =>
+        pointsOf(layout, (joint, axis) => (axis < 2 ? row[first + stride * joint + axis] : axis - 2));
+      return isHuman(layout, rows.map(flat));
     }),
   );
 }

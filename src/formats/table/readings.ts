@@ -1,11 +1,11 @@
 // The ways in which a table's columns could be joints.
 import { layoutOfLabels } from '../../body/joint-labels.js';
 import { CAD_60, LAYOUTS, type TrackerLayout } from '../../body/layouts.js';
-import { createPoints, setPoint, type Points } from '../../body/points.js';
+import { pointsOf, type Points } from '../../body/points.js';
 import { spread } from '../../math/lists.js';
 import { clamp } from '../../math/scalars.js';
 import type { Reading } from '../../recognise/points/best-reading.js';
-import type { LayoutChoice } from '../../recognise/points/layout-choice.js';
+import type { LayoutChoice } from '../../recognise/points/context.js';
 import { isMissing, numberIn } from './cells.js';
 import { columnNames, listedLayout, namedColumns, type JointColumns } from './header.js';
 import { findGathering, Gatherer, type Gathering } from './joint-rows.js';
@@ -20,6 +20,8 @@ export interface TableReading extends Reading {
   readonly gathering?: Gathering;
   /** The start of the table, with a row for each person and frame. */
   readonly opening: readonly Row[];
+  /** `shift` is the columns that come before a person because of other people in the row. */
+  sample(count: number, shift?: number): readonly Points[];
 }
 
 /** Columns beside the joints, at the nearer end of a row, and columns that one joint may take. */
@@ -28,14 +30,13 @@ const WIDEST_JOINT = 16;
 /** The oddness of a reading that takes a label or a date for a coordinate. */
 const TEXT_AS_POSITION = 0.1;
 
+export const positionOf = ([x, y, z]: JointColumns): number[] => [x, y, z];
+
 const range = (from: number, to: number): number[] =>
   Array.from({ length: Math.max(0, to - from + 1) }, (_, index) => from + index);
 
 function regular(layout: TrackerLayout, first: number, stride: number, axisStride = 1): JointColumns[] {
-  return layout.joints.map((_, joint) => {
-    const x = first + joint * stride;
-    return { position: [x, x + axisStride, x + 2 * axisStride] };
-  });
+  return layout.joints.map((_, joint) => first + joint * stride).map((x) => [x, x + axisStride, x + 2 * axisStride]);
 }
 
 type Make = (
@@ -65,19 +66,19 @@ function readingsOver(table: Table, opening: readonly Row[], gathering?: Gatheri
     gathering,
     opening,
     ...more,
-    oddness: (more?.oddness ?? 0) + (joints.some(({ position }) => position.some(isText)) ? TEXT_AS_POSITION : 0),
-    description: `${layout.name} from column ${(joints[0].position[0] % table.width) + 1}`,
+    oddness: (more?.oddness ?? 0) + (joints.some((joint) => positionOf(joint).some(isText)) ? TEXT_AS_POSITION : 0),
+    description: `${layout.name} from column ${(joints[0][0] % table.width) + 1}`,
     // A second person further along the row is no rival to the first.
     sourceOf: (joint) =>
-      `${gathering?.count} ${joints[joint].position.map((column) => column % (joints.length * (more?.stride ?? Infinity))).join()}`,
-    sample: (count) =>
-      spread(tracked, count).map((row): Points => {
-        const [numbers, points] = [numbersOf(row), createPoints(layout)];
-        joints.forEach(({ position }, joint) =>
-          setPoint(points, joint, numbers[position[0]], numbers[position[1]], numbers[position[2]]),
-        );
-        return points;
-      }),
+      `${gathering?.count} ${positionOf(joints[joint])
+        .map((column) => column % (joints.length * (more?.stride ?? Infinity)))
+        .join()}`,
+    sample: (count, shift = 0) =>
+      spread(tracked, count)
+        .map(numbersOf)
+        .map((numbers) =>
+          pointsOf(layout, (joint, axis) => (axis < 3 ? numbers[(joints[joint][axis] as number) + shift] : 1)),
+        ),
   });
 }
 
@@ -99,12 +100,8 @@ function frameRowReadings(make: Make, layout: TrackerLayout, width: number, { co
   if (layout === CAD_60 && (width === 171 || width === 172)) {
     // Eleven joints have a rotation matrix and its confidence before their position; the last four do not.
     const xs = range(0, 14).map((joint) => (joint < 11 ? 11 + 14 * joint : 155 + 4 * (joint - 11)));
-    readings.push(
-      make(
-        layout,
-        xs.map((x) => ({ position: [x, x + 1, x + 2], confidence: x + 3 })),
-      ),
-    );
+    const joints = xs.map((x): JointColumns => [x, x + 1, x + 2, x + 3]);
+    readings.push(make(layout, joints));
   }
   return readings;
 }
@@ -125,15 +122,10 @@ function jointRowReadings(table: Table, choice: LayoutChoice): { readings: Table
     }
     const make = makers.get(count) as Make;
     if (header && !choice.columns?.first) {
-      const inRow = (joint: number, column: number): number => (joint + 1) * width + column;
-      const joints = layout.joints.map((_, joint): JointColumns => ({
-        position: [
-          inRow(joint, header.position[0]),
-          inRow(joint, header.position[1]),
-          inRow(joint, header.position[2]),
-        ],
-        confidence: header.confidence === undefined ? undefined : inRow(joint, header.confidence),
-      }));
+      const [x, y, z, confidence] = header;
+      const joints = layout.joints
+        .map((_, joint) => (joint + 1) * width)
+        .map((at): JointColumns => [at + x, at + y, at + z, confidence === undefined ? undefined : at + confidence]);
       return [make(layout, joints)];
     }
     const firsts = range(0, width - 3).filter((first) => first + 1 === (choice.columns?.first ?? first + 1));

@@ -2,7 +2,7 @@
 import { spread } from '../../math/lists.js';
 import { clockNamed, guessTimeUnit, parseClockText, risesOf } from '../../recognise/points/clock.js';
 import { confidenceScale } from '../../recognise/points/confidence.js';
-import type { LayoutChoice } from '../../recognise/points/layout-choice.js';
+import type { LayoutChoice } from '../../recognise/points/context.js';
 import type { TimeUnit } from '../../recognise/points/units.js';
 import { numberIn, stateIn } from './cells.js';
 import { columnNames, isPersonColumn } from './header.js';
@@ -22,15 +22,15 @@ export function findConfidences(
   const rows = spread(opening, 16);
   const valuesIn = (columns: Confidences['columns']): number[][] =>
     rows.map(({ cells }) => columns.map((column) => stateIn(cells[column ?? -1] ?? '', table.dialect.decimalComma)));
-  const named = joints.map(({ confidence }) => confidence);
+  const named = joints.map((joint) => joint[3]);
   const stated = confidenceScale(layout, valuesIn(named).flat());
   if (stated) return { columns: named, scale: stated };
 
-  const following = gathering ? table.width - (joints[0].position[0] % table.width) : stride;
+  const following = gathering ? table.width - (joints[0][0] % table.width) : stride;
   const offsets =
     stride > 3 ? [3, -1, following - 1, 7].filter((offset) => offset < following && (offset < 0 || offset > 2)) : [];
   for (const offset of offsets) {
-    const columns = joints.map(({ position }) => position[0] + offset);
+    const columns = joints.map(([x]) => x + offset);
     const values = valuesIn(columns);
     // A part of a quaternion also lies between 0 and 1, and a frame's label can look like a state.
     const mayBeRotation = following >= 7 && values.flat().some((value) => value % 1 > 0);
@@ -65,7 +65,7 @@ export function findFrameColumns(
   const spare = Array.from({ length: table.width }, (_, column) => column).filter((column) => !taken(column));
   const ends = spare.filter((column) => column < 8 || column >= table.width - 4 || clockNamed(names[column] ?? ''));
   // An orientation can rise by chance.
-  const first = joints[0].position[0];
+  const first = joints[0][0];
   const isOfJoint = (column: number): boolean =>
     gathering
       ? column > first - table.width && rows[0].cells[table.width + column] !== rows[0].cells[2 * table.width + column]

@@ -1,16 +1,15 @@
-import { createPoints, isAnySeen, setPoint, type Points } from '../../body/points.js';
+import { isAnySeen, pointsOf, type Points } from '../../body/points.js';
 import { InputError } from '../../errors.js';
-import { spread } from '../../math/lists.js';
 import { bestReading } from '../../recognise/points/best-reading.js';
 import { clockNamed } from '../../recognise/points/clock.js';
 import type { Context, Warn } from '../../recognise/points/context.js';
-import { isHuman } from '../../recognise/points/is-human.js';
+import { isHuman } from '../../recognise/points/human-fit.js';
 import { peopleIn, type Person } from '../../recognise/points/people.js';
 import type { FrameSource, StampedFrame } from '../../recognise/points/recording.js';
 import { isMissing, numberIn, stateIn } from './cells.js';
 import { columnNames } from './header.js';
 import { Gatherer, type Gathering } from './joint-rows.js';
-import { readingsOf, type TableReading } from './readings.js';
+import { positionOf, readingsOf, type TableReading } from './readings.js';
 import type { Row, Table } from './rows.js';
 import { findConfidences, findFrameColumns, stampIn, type Confidences } from './side-columns.js';
 
@@ -31,50 +30,23 @@ function pointReader(
       remedy: 'Correct it, or leave it empty if the joint was not seen.',
     });
   };
-  return (row, shift) => {
-    const points = createPoints(layout);
-    for (let joint = 0; joint < joints.length; joint++) {
-      const [x, y, z] = joints[joint].position;
-      const column = confidences?.columns[joint];
-      const confidence =
-        confidences && column !== undefined
-          ? confidences.scale(stateIn(row.cells[column + shift] ?? '', decimalComma))
-          : 1;
-      setPoint(
-        points,
-        joint,
-        coordinate(row, x + shift),
-        coordinate(row, y + shift),
-        coordinate(row, z + shift),
-        confidence,
-      );
-    }
-    return points;
-  };
+  return (row, shift) =>
+    pointsOf(layout, (joint, axis) => {
+      const column = (axis < 3 ? joints[joint][axis] : confidences?.columns[joint]) ?? NaN;
+      if (axis < 3) return coordinate(row, column + shift);
+      return confidences?.scale(stateIn(row.cells[column + shift] ?? '', decimalComma)) ?? 1;
+    });
 }
 
 /** Some data sets put a second person after the first in each row, with zeros while there is none. */
 function shiftsOfPeople(table: Table, reading: TableReading): number[] {
-  const { layout, joints, stride, opening, gathering } = reading;
+  const { layout, joints, stride, gathering } = reading;
   if (!stride || gathering) return [0];
   const shifts: number[] = [];
   const block = stride * joints.length;
-  const rows = spread(opening, 16);
-  for (
-    let shift = -block * Math.floor(joints[0].position[0] / block);
-    joints[joints.length - 1].position[2] + shift < table.width;
-    shift += block
-  ) {
-    const sample = rows
-      .map(({ cells }) => {
-        const points = createPoints(layout);
-        joints.forEach(({ position }, joint) => {
-          const [x, y, z] = position.map((column) => numberIn(cells[column + shift], table.dialect.decimalComma));
-          setPoint(points, joint, x, y, z);
-        });
-        return points;
-      })
-      .filter(isAnySeen);
+  const last = joints[joints.length - 1][2];
+  for (let shift = -block * Math.floor(joints[0][0] / block); last + shift < table.width; shift += block) {
+    const sample = reading.sample(16, shift).filter(isAnySeen);
     if (shift === 0 || sample.length === 0 || isHuman(layout, sample)) shifts.push(shift);
   }
   return shifts;
@@ -120,7 +92,7 @@ export function tableFrames(table: Table, context: Context): FrameSource<Person>
   const confidences = findConfidences(table, reading);
   const shifts = shiftsOfPeople(table, reading);
   const own = [
-    ...reading.joints.flatMap(({ position }) => position),
+    ...reading.joints.flatMap(positionOf),
     ...(confidences?.columns ?? []).filter((column) => column !== undefined),
   ];
   const used = new Set(shifts.flatMap((shift) => own.map((column) => column + shift)));

@@ -1,12 +1,11 @@
 // Chooses among the ways in which a file's numbers could be a skeleton.
 import { vec3 } from 'gl-matrix';
-import { judgeAnatomy, type Anatomy } from './human-fit.js';
+import { fitHuman, GUESS_LIMIT, NAMED_LIMIT, type HumanFit } from './human-fit.js';
 import { nearestAxis } from './file-axes.js';
 import type { TrackerLayout } from '../../body/layouts.js';
 import { coordinatesOf, flatAxes, isAnySeen, locatorOf, pointsAt, type Points } from '../../body/points.js';
 import { InputError } from '../../errors.js';
-import { GUESS_LIMIT, NAMED_LIMIT } from './is-human.js';
-import { LAYOUT_NAMES } from './layout-choice.js';
+import { LAYOUT_NAMES } from './context.js';
 import { pictureStretch, stretched } from './picture.js';
 import { changeOfUnit } from './size-watch.js';
 import { lengthUnitFor } from './units.js';
@@ -66,16 +65,16 @@ function liesAlongX(layout: TrackerLayout, points: Points): boolean {
 }
 
 /** Readings are accepted by their misfit, and ranked by their cost. */
-function judge(reading: Reading, count: number): Anatomy & { cost: number } {
+function judge(reading: Reading, count: number): HumanFit & { cost: number } {
   const sample = reading.sample(count).filter(isAnySeen);
   const stretch = pictureStretch(reading.layout, sample);
-  const anatomy = judgeAnatomy(reading.layout, stretch ? sample.map((points) => stretched(points, stretch)) : sample);
-  if (anatomy.misfit > NAMED_LIMIT) return { ...anatomy, cost: anatomy.misfit };
-  if (flatAxes(sample[0]) > 1) return { ...anatomy, misfit: 1, cost: 1, fault: 'its joints lie on one line' };
+  const fit = fitHuman(reading.layout, stretch ? sample.map((points) => stretched(points, stretch)) : sample);
+  if (fit.misfit > NAMED_LIMIT) return { ...fit, cost: fit.misfit };
+  if (flatAxes(sample[0]) > 1) return { ...fit, misfit: 1, cost: 1, fault: 'its joints lie on one line' };
   // Read at the wrong stride, depths land on every axis and make a giant whose bones are all alike.
-  const misfit = anatomy.misfit + (stretch || lengthUnitFor(anatomy.size) ? 0 : NO_UNIT);
+  const misfit = fit.misfit + (stretch || lengthUnitFor(fit.size) ? 0 : NO_UNIT);
   const suspicion = hasFalseAxis(sample[0]) ? GUESS_LIMIT : liesAlongX(reading.layout, sample[0]) ? GUESS_LIMIT / 2 : 0;
-  return { ...anatomy, misfit, cost: misfit + (reading.oddness ?? 0) + suspicion };
+  return { ...fit, misfit, cost: misfit + (reading.oddness ?? 0) + suspicion };
 }
 
 function limbSources(reading: Reading): string {

@@ -24,7 +24,7 @@ export function nearestAxis(direction: ReadonlyVec3, across?: AxisName): AxisNam
   return AXIS_NAMES.filter((name) => name.at(-1) !== across?.at(-1)).reduce((a, b) => (along(b) > along(a) ? b : a));
 }
 
-export interface Stance {
+export interface Posture {
   /** The mean direction from the feet to the head, and that in which the chest faces if the axes are right-handed. */
   readonly up: ReadonlyVec3;
   readonly facing: ReadonlyVec3;
@@ -37,8 +37,8 @@ export interface Stance {
   readonly agreement: number;
 }
 
-/** `size` is the performer's, as `judgeAnatomy` gives it. */
-export function observeStance(layout: TrackerLayout, sample: readonly Points[], size: number): Stance {
+/** `size` is the performer's, as `fitHuman` gives it. */
+export function observePosture(layout: TrackerLayout, sample: readonly Points[], size: number): Posture {
   const locate = locatorOf(layout);
   const [up, facing, left, spine, front, step] = Array.from({ length: 6 }, () => newVec3());
   const places: vec3[] = [];
@@ -74,7 +74,7 @@ export function observeStance(layout: TrackerLayout, sample: readonly Points[], 
   };
 }
 
-function upAxisOf(layout: TrackerLayout, { up, place }: Stance): AxisName {
+function upAxisOf(layout: TrackerLayout, { up, place }: Posture): AxisName {
   const nearest = nearestAxis(up);
   // Depth along z shows a camera's own axes, so a body that lies along x or z there is lying down.
   const isDepth = place[2] > (nearest === 'z' ? 2 : 1) && place[2] > 1.5 * Math.abs(place[0]);
@@ -88,18 +88,18 @@ function upAxisOf(layout: TrackerLayout, { up, place }: Stance): AxisName {
  */
 export function findAxes(
   layout: TrackerLayout,
-  stance: Stance,
+  posture: Posture,
 ): { up: AxisName; forward: AxisName; mirrored: boolean; doubtful: boolean } {
-  const up = upAxisOf(layout, stance);
-  const toSensor = vec3.negate(newVec3(), stance.place);
+  const up = upAxisOf(layout, posture);
+  const toSensor = vec3.negate(newVec3(), posture.place);
   toSensor[AXIS_NAMES.indexOf(up) % 3] = 0;
   const hasSensor = vec3.length(toSensor) > 0.7 && (up.endsWith('y') || layout.swapsSides === true);
-  const facesSensor = hasSensor ? vec3.dot(stance.facing, vec3.normalize(toSensor, toSensor)) : 0;
+  const facesSensor = hasSensor ? vec3.dot(posture.facing, vec3.normalize(toSensor, toSensor)) : 0;
   // A depth camera can put badly seen legs on backwards, so they do not outweigh facing it.
-  const evidence = stance.agreement + (facesSensor > 0 ? 2 : 0.7) * facesSensor;
+  const evidence = posture.agreement + (facesSensor > 0 ? 2 : 0.7) * facesSensor;
   const mirrored = evidence < -0.1;
   const isCamera = hasSensor && up.endsWith('y') && nearestAxis(toSensor) === '-z';
-  const forward = isCamera ? '-z' : nearestAxis(vec3.scale(newVec3(), stance.facing, mirrored ? -1 : 1), up);
+  const forward = isCamera ? '-z' : nearestAxis(vec3.scale(newVec3(), posture.facing, mirrored ? -1 : 1), up);
   return { up, forward, mirrored, doubtful: !mirrored && (evidence < 0.1 || (isCamera && facesSensor < -0.3)) };
 }
 

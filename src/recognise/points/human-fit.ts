@@ -46,7 +46,7 @@ const SPANS: readonly Span[] = [
 /** A length outside its range tells far more than one that wobbles, as all trackers' do. */
 const EXCESS_WEIGHT = 2;
 
-export interface Anatomy {
+export interface HumanFit {
   /** 0 for a perfect human. */
   readonly misfit: number;
   /** The performer's size in the points' units, where an average adult in metres is 1. */
@@ -92,7 +92,7 @@ function crossedShare(layout: TrackerLayout, sample: readonly Points[]): number 
   );
 }
 
-export function judgeAnatomy(layout: TrackerLayout, sample: readonly Points[]): Anatomy {
+export function fitHuman(layout: TrackerLayout, sample: readonly Points[]): HumanFit {
   const measured = measure(layout, sample);
   const sizes = LIMB_BONES.flatMap(([, , , shortest, longest], index) =>
     measured[index] ? [measured[index].length / Math.sqrt(shortest * longest)] : [],
@@ -128,4 +128,12 @@ export function judgeAnatomy(layout: TrackerLayout, sample: readonly Points[]): 
   if (trunk && toHead && toHead < trunk) blame(1, () => 'the head is below the shoulders');
   // A few spans fit by chance more easily than many.
   return { misfit: (sum + 0.03 * Math.max(0, 12 - count)) / count, size, fault: describe() };
+}
+
+/** The misfit up to which a guess is believed, and that up to which joints that the file or the user names are. */
+export const GUESS_LIMIT = 0.14;
+export const NAMED_LIMIT = 0.3;
+
+export function isHuman(layout: TrackerLayout, sample: readonly Points[]): boolean {
+  return fitHuman(layout, sample).misfit <= GUESS_LIMIT;
 }

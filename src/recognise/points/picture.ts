@@ -1,7 +1,9 @@
-// MediaPipe's image landmarks: x and y are pixels or shares of the picture's sides, and z is roughly on x's scale.
-import { judgeAnatomy } from './human-fit.js';
+// Places in a picture, which can pass for a flat or a stretched human. MediaPipe's image landmarks alone are read: their
+// x and y are pixels or shares of the picture's sides, and z is roughly on x's scale.
+import { fitHuman } from './human-fit.js';
 import { MEDIAPIPE, type TrackerLayout } from '../../body/layouts.js';
-import { locatorOf, type Points } from '../../body/points.js';
+import { coordinatesOf, flatAxes, locatorOf, type Points } from '../../body/points.js';
+import { InputError } from '../../errors.js';
 import { spread } from '../../math/lists.js';
 import { median } from '../../math/scalars.js';
 
@@ -16,7 +18,7 @@ export function stretched(points: Points, stretch: Stretch): Points {
   return points.map((value, at) => (at % 4 === 3 ? value : value * stretch[at % 4]));
 }
 
-/** Undefined for points that are not image landmarks. The picture's shape is not stored, so it comes from anatomy. */
+/** Undefined for points that are not image landmarks. The picture's shape is not stored, so it comes from the limbs' lengths. */
 export function pictureStretch(layout: TrackerLayout, sample: readonly Points[]): Stretch | undefined {
   if (layout.name !== MEDIAPIPE.name) return undefined;
   const locate = locatorOf(layout);
@@ -32,7 +34,7 @@ export function pictureStretch(layout: TrackerLayout, sample: readonly Points[])
   const stretches = (inPixels ? [1] : ASPECTS).flatMap((aspect) =>
     DEPTHS.map((depth) => {
       const stretch: Stretch = [aspect, 1, depth * (inPixels ? 2 * x : aspect)];
-      const { misfit } = judgeAnatomy(
+      const { misfit } = fitHuman(
         layout,
         spread(sample, 12).map((points) => stretched(points, stretch)),
       );
@@ -40,4 +42,32 @@ export function pictureStretch(layout: TrackerLayout, sample: readonly Points[])
     }),
   );
   return stretches.reduce((best, option) => (option.cost < best.cost ? option : best)).stretch;
+}
+
+/** Pixels that come to an adult's size in a usual unit are near enough to the scale of a depth in that unit. */
+const ADULT_SIZES = [0.75, 1.3];
+
+export function notIn3d(file: string, what = '2D positions, with no depth'): InputError {
+  const remedy = "Export the tracker's 3D positions, which it may call world or camera coordinates.";
+  return new InputError({ file, cause: `it holds ${what}`, remedy });
+}
+
+/** Whether x and y count from a corner, with y running down the body. */
+function isFromCorner(layout: TrackerLayout, sample: readonly Points[]): boolean {
+  const locate = locatorOf(layout);
+  const inside = sample.filter((points) => {
+    const [hips, shoulders] = [locate(points, 'hips'), locate(points, 'shoulders')];
+    if (!hips || !shoulders || !(hips[1] - shoulders[1] > Math.abs(hips[0] - shoulders[0]))) return false;
+    return [0, 1].every((axis) => coordinatesOf(points, axis).every((value) => value >= 0));
+  });
+  return inside.length > sample.length / 2;
+}
+
+/** Refuses x and y in a picture beside a third number on another scale. `size` is an adult's share; NaN with no unit. */
+export function refusePixels(file: string, layout: TrackerLayout, sample: readonly Points[], size: number): void {
+  if (!isFromCorner(layout, sample)) return;
+  const isScore = (points: Points): boolean => coordinatesOf(points, 2).every((value) => value >= 0 && value <= 1);
+  if (sample.every(isScore)) throw notIn3d(file, '2D positions in a picture, with no depth');
+  if (!(size > ADULT_SIZES[0] && size < ADULT_SIZES[1]) || sample.every((points) => flatAxes(points) > 0))
+    throw notIn3d(file, 'pixels with a depth, which are not on one scale');
 }

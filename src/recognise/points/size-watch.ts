@@ -1,9 +1,8 @@
 // Notices a file whose unit of length changes on the way, as when two exports were joined.
-import { judgeAnatomy } from './human-fit.js';
+import { fitHuman, isHuman } from './human-fit.js';
 import { MEDIAPIPE, type TrackerLayout } from '../../body/layouts.js';
 import type { Points } from '../../body/points.js';
 import { InputError } from '../../errors.js';
-import { isHuman } from './is-human.js';
 
 /** The frames that are compared on each side of a jump. Fewer could be a tracker's slip. */
 const RUN = 5;
@@ -17,7 +16,7 @@ export function changeOfUnit(
   [before, after]: readonly (readonly Points[])[],
   where: { file: string; place?: string },
 ): InputError | undefined {
-  const ratio = judgeAnatomy(layout, after).size / judgeAnatomy(layout, before).size;
+  const ratio = fitHuman(layout, after).size / fitHuman(layout, before).size;
   const factor = Math.max(ratio, 1 / ratio);
   const least = layout.name === MEDIAPIPE.name ? LEAST_FACTOR_IN_PICTURES : LEAST_FACTOR;
   if (!(factor > least && isHuman(layout, before) && isHuman(layout, after))) return undefined;
@@ -43,9 +42,9 @@ function extentOf(points: Points): number {
 }
 
 /** Takes a person from each frame in turn, with the frame's number, and throws once the unit has changed. */
-export function watchSize(layout: TrackerLayout, file: string): (points: Points, frame: number) => void {
+export function watchSize(layout: TrackerLayout, file: string): (person: { points: Points }, frame: number) => void {
   const recent: { points: Points; frame: number; extent: number }[] = [];
-  return (points, frame) => {
+  return ({ points }, frame) => {
     if (recent.push({ points, frame, extent: extentOf(points) }) > 2 * RUN) recent.shift();
     if (recent.length < 2 * RUN) return;
     const ratio = recent[RUN].extent / recent[RUN - 1].extent;

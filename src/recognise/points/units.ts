@@ -23,7 +23,7 @@ export const UNIT_WORDS: Readonly<Record<LengthUnit | TimeUnit, string>> = {
   frames: 'frame numbers',
 };
 
-/** The unit in which a performer of this size (see `judgeAnatomy`) is between a small child and a giant. */
+/** The unit in which a performer of this size (see `fitHuman`) is between a small child and a giant. */
 export function lengthUnitFor(size: number): LengthUnit | undefined {
   return (['m', 'cm', 'mm', 'in'] as const).find(
     (unit) => size * LENGTH_UNITS[unit] > 0.5 && size * LENGTH_UNITS[unit] < 1.6,

@@ -2,12 +2,11 @@ import type { Frame } from '../../body/body.js';
 import type { RecordingOptions } from '../../body/recording.js';
 import { bodiesInMarkers } from './azure-markers.js';
 import { frameName, secondsOf, type MarkerArray, type RosTime, type TfMessage } from './messages.js';
-import { answerRoll, closeRoll, type Roll, type RollCall } from './roll-call.js';
-import type { Sighting } from './sighting.js';
+import { addToCycle, closeCycle, type Cycle, type Cycles } from './cycles.js';
 import * as people from './tf-people.js';
-import { AZURE_TRACKER } from './trackers.js';
+import { AZURE_TRACKER, type Sighting } from './trackers.js';
 import { newTransform, placeInRoot, setTransform, type TransformTree } from './transform-tree.js';
-import { interpret, newViewpoint, type Viewpoint } from './viewpoint.js';
+import { interpret, startFollowing, type FollowedTracker } from './followed-tracker.js';
 
 export interface AssemblerOptions extends Pick<RecordingOptions, 'sides'> {
   /** A live frame goes out the moment it is whole, with its stamp as its time. A recorded one waits for latecomers. */
@@ -17,9 +16,9 @@ export interface AssemblerOptions extends Pick<RecordingOptions, 'sides'> {
 /** Plain data, so that a copy lets a recording resume in its middle. */
 export interface AssemblerState {
   readonly tree: TransformTree;
-  readonly people: Map<string, people.Person>;
-  readonly call: RollCall;
-  view?: Viewpoint;
+  readonly people: Map<string, people.TfPerson>;
+  readonly cycles: Cycles;
+  followed?: FollowedTracker;
   /** The whole second that times count from. */
   epoch?: number;
   /** The stamps of the markers on this topic, less the times at which they arrived. */
@@ -43,13 +42,13 @@ export class SkeletonAssembler {
 
   constructor(
     private readonly options: AssemblerOptions,
-    readonly state: AssemblerState = { tree: new Map(), people: new Map(), call: { time: -Infinity, ids: [] } },
+    readonly state: AssemblerState = { tree: new Map(), people: new Map(), cycles: { time: -Infinity, ids: [] } },
   ) {}
 
   /** `arrival` stands in for stamps that were left at zero. */
   addTransforms({ transforms }: TfMessage, isStatic: boolean, arrival: RosTime): Frame[] {
     const frames: Frame[] = [];
-    const moved = new Set<people.Person>();
+    const moved = new Set<people.TfPerson>();
     for (const transform of transforms) {
       const name = frameName(transform.child_frame_id);
       for (const named of this.jointsNamed(name)) {
@@ -82,7 +81,7 @@ export class SkeletonAssembler {
     const tracker = AZURE_TRACKER.layout.name;
     if (!header || seen.length === 0) {
       // With no one in view there are no markers, and so no stamp.
-      if (state.markers?.topic !== topic || state.view?.origin !== topic) return [];
+      if (state.markers?.topic !== topic || state.followed?.origin !== topic) return [];
       return [{ time: this.timeOf(arrival, arrival) + state.markers.clockOffset, bodies: [], tracker }];
     }
     const time = this.timeOf(header.stamp, arrival);
@@ -97,34 +96,37 @@ export class SkeletonAssembler {
 
   /** The frame that was waiting for more people. */
   finish(): Frame[] {
-    return this.toFrames(closeRoll(this.state.call));
+    return this.toFrames(closeCycle(this.state.cycles));
   }
 
-  private giveOut(person: people.Person): Frame[] {
+  private giveOut(person: people.TfPerson): Frame[] {
     person.done = true;
     const frames: Frame[] = [];
     const sighting = people.sightingOf(person, this.state.tree);
     if (!sighting || !this.follow(sighting, frames)) return frames;
-    return [...frames, ...this.toFrames(answerRoll(this.state.call, sighting.body, sighting.time, this.options.live))];
+    return [
+      ...frames,
+      ...this.toFrames(addToCycle(this.state.cycles, sighting.body, sighting.time, this.options.live)),
+    ];
   }
 
   /** Whether the sighting is usable, and from the one tracker that is followed. A change of tracker adds to `ended`. */
   private follow(sighting: Sighting, ended: Frame[]): boolean {
     const { state } = this;
-    let { view } = state;
-    if (view?.origin !== sighting.origin) {
-      if (view && Math.abs(sighting.time - view.time) < TRACKER_SILENCE) return false;
-      view = newViewpoint(sighting, this.options.sides);
+    let { followed } = state;
+    if (followed?.origin !== sighting.origin) {
+      if (followed && Math.abs(sighting.time - followed.time) < TRACKER_SILENCE) return false;
+      followed = startFollowing(sighting, this.options.sides);
     }
-    if (!Number.isFinite(sighting.time) || !interpret(view, sighting, state.tree)) return false;
-    if (view !== state.view) ended.push(...this.finish());
-    view.time = sighting.time;
-    state.view = view;
+    if (!Number.isFinite(sighting.time) || !interpret(followed, sighting, state.tree)) return false;
+    if (followed !== state.followed) ended.push(...this.finish());
+    followed.time = sighting.time;
+    state.followed = followed;
     return true;
   }
 
-  private toFrames(rolls: readonly Roll[]): Frame[] {
-    return rolls.map((roll) => ({ ...roll, tracker: this.state.view?.tracker.layout.name }));
+  private toFrames(cycles: readonly Cycle[]): Frame[] {
+    return cycles.map((cycle) => ({ ...cycle, tracker: this.state.followed?.tracker.layout.name }));
   }
 
   private timeOf(stamp: RosTime, arrival: RosTime): number {

@@ -3,12 +3,11 @@
 import { createBody } from '../../body/body.js';
 import { JOINT } from '../../body/joints.js';
 import { LIMITS } from '../../limits.js';
-import type { Sighting } from './sighting.js';
-import { TF_TRACKERS } from './trackers.js';
+import { TF_TRACKERS, type Sighting } from './trackers.js';
 import { newTransform, placeInRoot, type TransformTree } from './transform-tree.js';
 
 /** Sets of joints are bit masks over the tracker's layout. A cycle is one round of the tracker's joints. */
-export interface Person {
+export interface TfPerson {
   readonly tracker: number;
   readonly prefix: string;
   readonly id: string;
@@ -57,7 +56,7 @@ export function jointsNamed(frame: string): JointFrame[] {
   });
 }
 
-export function personOf(people: Map<string, Person>, { key, tracker, prefix, id }: JointFrame): Person {
+export function personOf(people: Map<string, TfPerson>, { key, tracker, prefix, id }: JointFrame): TfPerson {
   let person = people.get(key);
   if (person) return person;
   if (people.size >= MOST_PEOPLE)
@@ -67,39 +66,39 @@ export function personOf(people: Map<string, Person>, { key, tracker, prefix, id
   return person;
 }
 
-export function beginsCycle(person: Person, joint: number, time: number): boolean {
+export function beginsCycle(person: TfPerson, joint: number, time: number): boolean {
   if (person.seen & (1 << joint)) return true;
   return person.seen !== 0 && joint < person.lastJoint && Math.abs(time - person.lastTime) > CYCLE_PAUSE;
 }
 
 /** Whether the cycle that `joint` ends is worth giving out unfinished: not if we began to listen in its middle. */
-export function isWorthKeeping(person: Person, joint: number): boolean {
+export function isWorthKeeping(person: TfPerson, joint: number): boolean {
   return !person.done && (person.earlier.length > 0 || joint === person.firstJoint);
 }
 
-export function endCycle(person: Person): void {
+export function endCycle(person: TfPerson): void {
   if (person.earlier.push(person.seen) > HELD_CYCLES) person.earlier.shift();
   person.seen = 0;
   person.done = false;
 }
 
-export function noteJoint(person: Person, joint: number, time: number): void {
+export function noteJoint(person: TfPerson, joint: number, time: number): void {
   if (person.seen === 0) [person.firstJoint, person.firstTime] = [joint, time];
   person.seen |= 1 << joint;
   person.lastJoint = joint;
   person.lastTime = time;
 }
 
-const recentJoints = (person: Person): number => person.earlier.reduce((all, joints) => all | joints, 0);
+const recentJoints = (person: TfPerson): number => person.earlier.reduce((all, joints) => all | joints, 0);
 
 /** A tracker that leaves joints out, such as the legs, is not waited for once that is known. */
-export function isWhole(person: Person): boolean {
+export function isWhole(person: TfPerson): boolean {
   const all = (1 << TF_TRACKERS[person.tracker].layout.joints.length) - 1;
   const expected = person.earlier.length < 2 ? all : recentJoints(person);
   return !person.done && person.seen !== 0 && (expected & ~(person.seen | person.fixed)) === 0;
 }
 
-export function sightingOf(person: Person, tree: TransformTree): Sighting | undefined {
+export function sightingOf(person: TfPerson, tree: TransformTree): Sighting | undefined {
   const tracker = TF_TRACKERS[person.tracker];
   const known = person.seen | person.fixed | recentJoints(person);
   if ((ESSENTIAL[person.tracker] & ~known) !== 0) return undefined;

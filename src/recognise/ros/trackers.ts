@@ -1,4 +1,5 @@
 import type { ReadonlyQuat } from 'gl-matrix';
+import type { Body } from '../../body/body.js';
 import { SIDES } from '../../body/joints.js';
 import { AZURE_KINECT, NITE, type TrackerLayout } from '../../body/layouts.js';
 
@@ -61,3 +62,14 @@ export const TF_TRACKERS: readonly TfTracker[] = [
 ];
 
 export const AZURE_TRACKER: RosTracker = { title: 'Azure Kinect', layout: AZURE_KINECT };
+
+/** One person as a tracker gave them: in the root of the TF tree, with the tracker's own sides and joint axes. */
+export interface Sighting {
+  readonly tracker: RosTracker;
+  /** Tells two running trackers apart. */
+  readonly origin: string;
+  /** The TF frame that the tracker measures in. */
+  readonly sensor: string;
+  readonly time: number;
+  readonly body: Body;
+}

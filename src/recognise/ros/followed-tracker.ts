@@ -5,21 +5,25 @@ import { JOINT } from '../../body/joints.js';
 import type { RecordingOptions } from '../../body/recording.js';
 import { LIMITS } from '../../limits.js';
 import { convertRotations, keepRotations } from './joint-rotations.js';
-import { applyPlacement, findPlacement, middleOfShoulders, type Placement } from './placement.js';
-import { areSidesSwapped } from './sides.js';
-import type { Sighting } from './sighting.js';
-import type { RosTracker } from './trackers.js';
+import {
+  moveToWorld,
+  areSidesSwapped,
+  findRootToWorld,
+  middleOfShoulders,
+  type RootToWorld,
+} from './axes-and-sides.js';
+import type { RosTracker, Sighting } from './trackers.js';
 import { newTransform, placeInRoot, type TransformTree } from './transform-tree.js';
 
 /** What has been learnt of the tracker that is being followed. */
-export interface Viewpoint {
+export interface FollowedTracker {
   readonly tracker: RosTracker;
   readonly origin: string;
   /** When it last saw someone. */
   time: number;
-  /** The sensor and its root, for which `placement` was found. */
+  /** The sensor and its root, for which `toWorld` was found. */
   frames?: string;
-  placement?: Placement;
+  toWorld?: RootToWorld;
   swapped?: boolean;
   /** For how many more skeletons its rotations go unused. */
   distrust: number;
@@ -31,13 +35,13 @@ const DISTRUSTED_SKELETONS = 90;
 
 const sensor = newTransform();
 
-export function newViewpoint({ tracker, origin, time }: Sighting, sides: RecordingOptions['sides']): Viewpoint {
+export function startFollowing({ tracker, origin, time }: Sighting, sides: RecordingOptions['sides']): FollowedTracker {
   const swapped = sides === undefined || sides === 'auto' ? undefined : sides === 'swapped';
   return { tracker, origin, time, swapped, distrust: 0 };
 }
 
 /** Brings a sighting's body into our axes and the performer's own sides. False if too little of it is usable. */
-export function interpret(view: Viewpoint, sighting: Sighting, tree: TransformTree): boolean {
+export function interpret(followed: FollowedTracker, sighting: Sighting, tree: TransformTree): boolean {
   const { body, tracker } = sighting;
   const root = placeInRoot(sensor, tree, sighting.sensor);
   for (const joint of body.joints) {
@@ -51,16 +55,16 @@ export function interpret(view: Viewpoint, sighting: Sighting, tree: TransformTr
   renameHighTorso(body);
 
   const frames = `${sighting.sensor} ${root}`;
-  if (!view.placement || view.frames !== frames) view.placement = findPlacement(body, sensor);
-  view.frames = frames;
-  applyPlacement(body, view.placement);
-  view.swapped ??= areSidesSwapped(body, tracker);
-  if (view.swapped ?? tracker.usuallySwapped) swapSides(body);
+  if (!followed.toWorld || followed.frames !== frames) followed.toWorld = findRootToWorld(body, sensor);
+  followed.frames = frames;
+  moveToWorld(body, followed.toWorld);
+  followed.swapped ??= areSidesSwapped(body, tracker);
+  if (followed.swapped ?? tracker.usuallySwapped) swapSides(body);
 
   if (tracker.jointAxes) {
     const wrong = convertRotations(body, tracker.jointAxes);
-    view.distrust = wrong.length >= MANY_WRONG ? DISTRUSTED_SKELETONS : Math.max(0, view.distrust - 1);
-    if (view.distrust === 0) keepRotations(body, wrong);
+    followed.distrust = wrong.length >= MANY_WRONG ? DISTRUSTED_SKELETONS : Math.max(0, followed.distrust - 1);
+    if (followed.distrust === 0) keepRotations(body, wrong);
   }
   for (const joint of body.joints) {
     if (joint.confidence === 0) vec3.zero(joint.position);
