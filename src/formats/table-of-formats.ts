@@ -5,6 +5,7 @@ import type { Character } from '../rig/character.js';
 import { fileSource, refuseEmpty, type ByteSource } from './bytes.js';
 import type { OpenMotionWriter } from './motion-writer.js';
 import { peekText } from './text.js';
+import { isBareCsv } from './training/bare-rows.js';
 
 export interface Format {
   /** For messages. */
@@ -48,6 +49,21 @@ export const FORMATS: readonly Format[] = [
     motionExtensions: ['.mcap', '.db3'],
     recording: async (source, options) => (await import('./ros2bag/recording.js')).openRos2Bag(source, options),
     writer: { extensions: ['.mcap'], load: async () => (await import('./ros2bag/writer.js')).openMcapWriter },
+  },
+  {
+    name: 'NumPy',
+    signature: /^(\x93NUMPY|PK\cC\cD)/,
+    sharedExtensions: ['.npy', '.npz'],
+    recording: async (source, options) => (await import('./numpy/recording.js')).openNumpyRecording(source, options),
+    writer: { extensions: ['.npz'], load: async () => (await import('./training/npz-writer.js')).openNpzWriter },
+  },
+  {
+    name: "GMR's pickle",
+    // The oldest pickles of a dictionary are text.
+    signature: /^(\x80[\cB-\cE]|\(dp\d\n)/,
+    sharedExtensions: ['.pkl', '.pt'],
+    recording: async (source, options) => (await import('./training/pkl.js')).openPklRecording(source, options),
+    writer: { extensions: ['.pkl'], load: async () => (await import('./training/pkl.js')).openPklWriter },
   },
   {
     name: 'FBX',
@@ -116,6 +132,12 @@ export const FORMATS: readonly Format[] = [
   {
     name: 'USD',
     writer: { extensions: ['.usda', '.usdz'], load: async () => (await import('./usd/writer.js')).openUsdWriter },
+  },
+  {
+    name: "a robot's bare CSV",
+    recognises: isBareCsv,
+    recording: async (source, options) =>
+      (await import('./training/bare-csv.js')).openBareCsvRecording(source, options),
   },
   // Last, as it takes any other text.
   {
