@@ -26,6 +26,15 @@ export function displayFile(
   return Object.hasOwn(looks.files, file) ? { path: looks.files[file] } : undefined;
 }
 
+/** What a copy of a character needs: other files by relative name, and its content where the original has more parts. */
+export function portableForm(
+  { looks, format }: Character,
+  path: string,
+): { content?: Uint8Array | string; files: Readonly<Record<string, string>> } {
+  if (looks.kind === 'urdf') return { content: format === 'URDF' ? undefined : looks.xml, files: looks.files };
+  return { content: looks.kind === 'gltf' && /\.(gltf|fbx)$/i.test(path) ? looks.glb : undefined, files: {} };
+}
+
 /** The large buffers that a thread can hand over instead of copying. */
 export function buffersOf({ looks }: Character): ArrayBuffer[] {
   return looks.kind === 'gltf' ? [looks.glb.buffer as ArrayBuffer] : [];

@@ -75,6 +75,22 @@ export function mannequinVrm(version: 0 | 1) {
 }
 
 /** gltf-validator's errors, as their codes and places. */
+/** A KTX2 texture of 4 by 4 pixels: one UASTC block, in the mode for a single colour. */
+export function solidKtx2([red, green, blue]: number[]) {
+  const block = Buffer.alloc(16);
+  block.writeBigUInt64LE(0x17n | (BigInt(Buffer.from([red, green, blue, 255]).readUInt32LE()) << 5n));
+  const words = (...values: number[]) => Buffer.from(Uint32Array.from(values).buffer);
+  const descriptor = words(44, 0, 0x280002, 0x0201a6, 0x0303, 16, 0, 0x7f0000, 0, 0, 0xffffffff);
+  const header = words(0, 1, 4, 4, 0, 0, 1, 1, 0, 104, 44, 0, 0, 0, 0, 0, 0, 160, 0, 16, 0, 16, 0);
+  return Buffer.concat([
+    Buffer.from('\xabKTX 20\xbb\r\n\x1a\n', 'latin1'),
+    header,
+    descriptor,
+    Buffer.alloc(12),
+    block,
+  ]);
+}
+
 export async function validatorErrors(bytes: Uint8Array): Promise<string[]> {
   const { issues } = await validator.validateBytes(bytes, { maxIssues: 0 });
   return issues.messages.filter(({ severity }) => severity === 0).map(({ code, pointer }) => `${code} ${pointer}`);

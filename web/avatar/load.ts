@@ -2,7 +2,8 @@ import { VRMLoaderPlugin, type VRM } from '@pixiv/three-vrm';
 import * as THREE from 'three';
 import { MeshoptDecoder } from 'three/addons/libs/meshopt_decoder.module.js';
 import { DRACOLoader } from 'three/addons/loaders/DRACOLoader.js';
-import { GLTFLoader, type GLTFLoaderPlugin, type GLTFParser } from 'three/addons/loaders/GLTFLoader.js';
+import { GLTFLoader } from 'three/addons/loaders/GLTFLoader.js';
+import { KTX2Loader } from 'three/addons/loaders/KTX2Loader.js';
 import type { ShapedGltf } from '../../src/skin/vrm.js';
 
 export interface LoadedAvatar {
@@ -13,35 +14,31 @@ export interface LoadedAvatar {
   readonly vrm?: VRM;
 }
 
-/** Replaces three.js's own plugin, which refuses the whole file unless it is given a transcoder. */
-function withoutKtx2(parser: GLTFParser): GLTFLoaderPlugin {
-  const name = 'KHR_texture_basisu';
-  const { textures = [] } = parser.json as { textures?: { source?: number; extensions?: object }[] };
-  const isKtx2Alone = (index: number): boolean =>
-    textures[index].source === undefined && name in (textures[index].extensions ?? {});
-  const white = new THREE.DataTexture(Uint8Array.of(255, 255, 255, 255));
-  white.needsUpdate = true;
-  return { name, loadTexture: (index) => (isKtx2Alone(index) ? Promise.resolve(white) : null) };
-}
-
-async function parse(glb: ArrayBuffer, asVrm: boolean): Promise<LoadedAvatar> {
-  const draco = new DRACOLoader();
-  const loader = new GLTFLoader().setMeshoptDecoder(MeshoptDecoder).setDRACOLoader(draco);
-  loader.register(withoutKtx2);
-  // The Pose drives the file's own bones, not three-vrm's normalised copies.
-  if (asVrm) loader.register((parser) => new VRMLoaderPlugin(parser, { autoUpdateHumanBones: false }));
+/** Runs `use` with a loader that unpacks meshopt, Draco and KTX2, and then ends the decoders' workers. */
+export async function withGltfLoader<Result>(use: (loader: GLTFLoader) => Promise<Result>): Promise<Result> {
+  const [draco, ktx2] = [new DRACOLoader(), new KTX2Loader()];
+  // Told of no compressed format, it unpacks to plain pixels, which any renderer takes.
+  ktx2.workerConfig = {} as KTX2Loader['workerConfig'];
   try {
-    const { scene, parser, userData } = await loader.parseAsync(glb, '');
-    const nodes = (await parser.getDependencies('node')) as THREE.Object3D[];
-    // A file need not have a scene.
-    const top = (scene as THREE.Group | undefined) ?? new THREE.Group();
-    return { scene: top, nodes, json: parser.json as ShapedGltf, vrm: (userData.vrm as VRM | null) ?? undefined };
+    return await use(new GLTFLoader().setMeshoptDecoder(MeshoptDecoder).setDRACOLoader(draco).setKTX2Loader(ktx2));
   } finally {
     draco.dispose();
+    ktx2.dispose();
   }
+}
+
+async function parse(loader: GLTFLoader, glb: ArrayBuffer, asVrm: boolean): Promise<LoadedAvatar> {
+  // The Pose drives the file's own bones, not three-vrm's normalised copies.
+  if (asVrm) loader.register((parser) => new VRMLoaderPlugin(parser, { autoUpdateHumanBones: false }));
+  const { scene, parser, userData } = await loader.parseAsync(glb, '');
+  const nodes = (await parser.getDependencies('node')) as THREE.Object3D[];
+  // A file need not have a scene.
+  const top = (scene as THREE.Group | undefined) ?? new THREE.Group();
+  return { scene: top, nodes, json: parser.json as ShapedGltf, vrm: (userData.vrm as VRM | null) ?? undefined };
 }
 
 /** A VRM that three-vrm refuses, as for a missing bone or an unknown licence, is still shown, as plain glTF. */
 export function loadAvatar(glb: ArrayBuffer): Promise<LoadedAvatar> {
-  return parse(glb, true).catch(() => parse(glb, false));
+  const load = (asVrm: boolean): Promise<LoadedAvatar> => withGltfLoader((loader) => parse(loader, glb, asVrm));
+  return load(true).catch(() => load(false));
 }

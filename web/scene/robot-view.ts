@@ -1,6 +1,5 @@
 import * as THREE from 'three';
 import { ColladaLoader } from 'three/addons/loaders/ColladaLoader.js';
-import { GLTFLoader } from 'three/addons/loaders/GLTFLoader.js';
 import { MTLLoader } from 'three/addons/loaders/MTLLoader.js';
 import { OBJLoader } from 'three/addons/loaders/OBJLoader.js';
 import { STLLoader } from 'three/addons/loaders/STLLoader.js';
@@ -34,8 +33,10 @@ async function loadObj(url: string, material: THREE.Material): Promise<THREE.Obj
 
 async function loadMesh(url: string, material: THREE.Material): Promise<THREE.Object3D> {
   if (/\.obj$/i.test(url)) return loadObj(url, material);
-  if (/\.glb$/i.test(url))
-    return new THREE.Group().add((await new GLTFLoader().loadAsync(url)).scene.rotateX(Math.PI / 2));
+  if (/\.glb$/i.test(url)) {
+    const { withGltfLoader } = await import('../avatar/load.js');
+    return new THREE.Group().add((await withGltfLoader((loader) => loader.loadAsync(url))).scene.rotateX(Math.PI / 2));
+  }
   if (/\.dae$/i.test(url))
     return (await new ColladaLoader().loadAsync(url))?.scene ?? Promise.reject(new Error('not COLLADA'));
   const geometry = await new STLLoader().loadAsync(url);

@@ -2,8 +2,8 @@ import { vec3 } from 'gl-matrix';
 import { mean, sum } from '../../math/lists.js';
 import { newVec3 } from '../../math/vectors.js';
 import { faceVector } from '../../skin/mesh.js';
-import { boundsOf } from '../../formats/mesh/mesh.js';
-import { pick, verticesOf, type Patch } from '../../formats/usd/surface.js';
+import { boundsOf, pick } from '../../formats/mesh/mesh.js';
+import { verticesOf, type Patch } from '../../formats/usd/surface.js';
 
 /** USD's axes. */
 export const Axis = { left: 0, up: 1, forward: 2 } as const;

@@ -6,7 +6,7 @@ import { expressionBinder, type ExpressionBinder } from '../../skin/expressions.
 import type { Skin, SkinMesh } from '../../skin/mesh.js';
 import { readVrm, shapeNamesOf, type Vrm } from '../../skin/vrm.js';
 import { decodeGlb } from './container.js';
-import { DRACO, floatsOf, toDocument } from './document.js';
+import { floatsOf, toDocument } from './document.js';
 import { damaged, type GltfJson } from './json.js';
 import { readSkinMesh } from './skin-mesh.js';
 
@@ -49,14 +49,6 @@ export async function openAvatar({ name: file, looks, rig }: Character): Promise
     throw new InputError({ file, cause: 'it is not an avatar', remedy: 'Name a glTF or VRM file.' });
   const asset = decodeGlb(looks.glb, file);
   const { json } = asset;
-  if (json.extensionsRequired.includes(DRACO)) {
-    const remedy = 'Export it without compression, or with meshopt.';
-    throw new InputError({
-      file,
-      cause: 'its meshes are compressed with Draco, which this output cannot unpack',
-      remedy,
-    });
-  }
   const document = await toDocument(asset, file);
   const all = document.getRoot().listNodes();
   const nodes = looks.gltfNodes.map((index) => all[index]);

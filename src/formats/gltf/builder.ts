@@ -81,7 +81,7 @@ export class AssetBuilder {
     });
   }
 
-  private addMaterial({ name, color, texture, roughness = USUAL_ROUGHNESS }: MeshMaterial): number {
+  private addMaterial({ name, color, texture, isCutOut, roughness = USUAL_ROUGHNESS }: MeshMaterial): number {
     const { materials, images } = this.json;
     const addTexture = ({ name: label, mimeType, bytes }: Image): number => {
       const source = images.push({ name: label, mimeType, bufferView: this.addView(bytes) }) - 1;
@@ -89,7 +89,8 @@ export class AssetBuilder {
     };
     const baseColorTexture = texture && { index: remembered(this.indices, texture, () => addTexture(texture)) };
     const surface = { baseColorFactor: color, baseColorTexture, metallicFactor: 0, roughnessFactor: roughness };
-    return materials.push({ name, pbrMetallicRoughness: surface, alphaMode: color[3] < 1 ? 'BLEND' : 'OPAQUE' }) - 1;
+    const alphaMode = color[3] < 1 ? 'BLEND' : isCutOut ? 'MASK' : 'OPAQUE';
+    return materials.push({ name, pbrMetallicRoughness: surface, alphaMode }) - 1;
   }
 
   finish(): Asset {

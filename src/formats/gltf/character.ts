@@ -23,25 +23,25 @@ interface Rigged {
 }
 
 /** What a character and a recording have in common. */
-export async function readRigged(source: ByteSource, path: string, warn: (message: string) => void): Promise<Rigged> {
-  const asset = await readAsset(source, path, warn);
-  const document = await toDocument(asset, source.name);
+export async function readRigged(asset: Asset, file: string): Promise<Rigged> {
+  const document = await toDocument(asset, file);
   const vrm = readVrm(asset.json);
   // A VRM's nodes are its T-pose by definition, whatever pose its mesh was bound in.
-  const tree = readTree(asset.json, source.name, vrm, vrm ? undefined : findBindPose(document));
+  const tree = readTree(asset.json, file, vrm, vrm ? undefined : findBindPose(document));
   return {
     asset,
     document,
     tree,
     whole: vrm ? tree : graftLooseLimbs(tree, asset.json),
-    format: vrm?.format ?? 'glTF',
+    format: vrm?.format ?? asset.convertedFrom ?? 'glTF',
   };
 }
 
-/** Reads a glTF, GLB or VRM. Buffers and textures are looked for only in the folder of `path`. */
-export async function readGltfCharacter(source: ByteSource, path: string): Promise<Character> {
+/** Reads a glTF, GLB or VRM, or whatever `read` makes one of. Other files are looked for around `path`. */
+export async function readGltfCharacter(source: ByteSource, path: string, read = readAsset): Promise<Character> {
   const warnings: string[] = [];
-  const { asset, document, whole, format } = await readRigged(source, path, (message) => warnings.push(message));
+  const asset = await read(source, path, (message) => warnings.push(message));
+  const { document, whole, format } = await readRigged(asset, source.name);
   const { rig, gltfNodes, declaredBones } = whole;
   const skinned = new Set(asset.json.skins.flatMap(({ joints }) => joints));
   return {

@@ -12,6 +12,8 @@ const CHUNK_HEADER_BYTES = 8;
 export interface Asset {
   readonly json: GltfJson;
   readonly binary: Uint8Array;
+  /** The format of the file, where that was not glTF. */
+  readonly convertedFrom?: string;
 }
 
 export const padded = (length: number): number => Math.ceil(length / 4) * 4;

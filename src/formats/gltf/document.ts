@@ -23,11 +23,14 @@ async function unpackMeshopt({ json, binary }: Asset): Promise<Asset> {
   return builder.finish();
 }
 
-/** The asset as a gltf-transform Document, for reading: it lacks the VRM data. Meshes that Draco packs hold zeros. */
+/** The asset as a gltf-transform Document, for reading: it lacks the VRM data. */
 export async function toDocument(asset: Asset, file: string): Promise<Document> {
   const { ALL_EXTENSIONS } = await import('@gltf-transform/extensions');
-  const readable = ALL_EXTENSIONS.filter(({ EXTENSION_NAME }) => !EXTENSION_NAME.endsWith('_compression'));
+  const readable = ALL_EXTENSIONS.filter(({ EXTENSION_NAME }) => !EXTENSION_NAME.endsWith('meshopt_compression'));
   const io = new NodeIO().setLogger(new Logger(Logger.Verbosity.SILENT)).registerExtensions(readable);
+  const isPacked = asset.json.extensionsUsed.includes(DRACO);
+  if (isPacked)
+    io.registerDependencies({ 'draco3d.decoder': await (await import('draco3dgltf')).createDecoderModule() });
   try {
     const { json, binary } = await unpackMeshopt(asset);
     // The reader rewrites textures' sources in place.

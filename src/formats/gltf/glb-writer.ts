@@ -26,7 +26,7 @@ const shift = newVec3();
 const turn = newQuat();
 
 /** The least turn that makes a Rig's file Y-up, so that it goes on facing as it did. */
-function tiltOf(rig: Rig): quat {
+export function tiltOf(rig: Rig): quat {
   return rotationBetween(newQuat(), unrotate(newVec3(), UP, rig.basis.rotation), [0, 1, 0]);
 }
 
@@ -46,7 +46,7 @@ function placer(rig: Rig, unit: number): (pose: Pose, node: number) => void {
 function addShapeWeights(animation: AnimationBuilder, json: GltfJson, expressions: ExpressionTracks): void {
   const find = expressionBinder(json);
   const byNode = new Map<number, Float32Array>();
-  for (const [name, { values }] of expressions.byName) {
+  for (const [name, { values }] of expressions.shownBy(find)) {
     const expression = find(name);
     if (!expression || values.every((value) => value === 0)) continue;
     for (const { node, shape, weight } of expression.binds) {

@@ -4,7 +4,7 @@ import { vec3 } from 'gl-matrix';
 import { FINGERS, SIDES } from '../../body/joints.js';
 import { fingerBones } from '../../recognise/humanoid/fingers.js';
 import { limbBones } from '../../recognise/humanoid/limb.js';
-import type { Part } from '../../recognise/humanoid/names.js';
+import type { Part } from '../../body/vocabulary.js';
 import type { Tree } from '../../recognise/humanoid/tree.js';
 import { best } from '../../math/lists.js';
 import { directionBetween, newVec3 } from '../../math/vectors.js';

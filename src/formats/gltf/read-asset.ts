@@ -5,6 +5,7 @@ import { InputError } from '../../errors.js';
 import { LIMITS } from '../../limits.js';
 import { fileSource, memorySource, readWhole, startsWith, type ByteSource } from '../bytes.js';
 import { isInside } from '../is-inside.js';
+import { KTX2_MAGIC } from '../mesh/images.js';
 import { readText } from '../text.js';
 import { AssetBuilder } from './builder.js';
 import { checkGltf } from './check.js';
@@ -42,7 +43,7 @@ function unescapeUri(uri: string): string {
 function imageType(bytes: Uint8Array): string | undefined {
   if (bytes.length < 12) return undefined;
   if (startsWith(bytes, 'RIFF') && startsWith(bytes.subarray(8), 'WEBP')) return 'image/webp';
-  if (startsWith(bytes, '\xabKTX 20')) return 'image/ktx2';
+  if (startsWith(bytes, KTX2_MAGIC)) return 'image/ktx2';
   if (startsWith(bytes.subarray(4), 'ftypavif')) return 'image/avif';
   return ImageUtils.getMimeType(bytes) ?? undefined;
 }

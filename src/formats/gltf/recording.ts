@@ -7,6 +7,7 @@ import { readRigged } from './character.js';
 import { createClip, readChannels } from './clip.js';
 import { graftClip } from './graft.js';
 import type { GltfJson } from './json.js';
+import { readAsset } from './read-asset.js';
 
 /** By default the last, as our own exports put theirs last; but not a still pose that follows a real animation. */
 function chooseAnimation(json: GltfJson, names: readonly string[], wanted: string | undefined, file: string): number {
@@ -24,15 +25,16 @@ function chooseAnimation(json: GltfJson, names: readonly string[], wanted: strin
   throw new InputError({ file, cause: `it has no animation "${wanted}"`, remedy: suggestName(wanted, names) });
 }
 
-/** Opens an animated glTF, GLB or VRM animation as motion. */
+/** Opens an animated glTF, GLB or VRM animation, or whatever `read` makes one of, as motion. */
 export async function openGltfRecording(
   source: ByteSource,
   path: string,
   options: RecordingOptions,
+  read = readAsset,
 ): Promise<Recording> {
   const file = source.name;
   // A missing texture does not matter to the motion.
-  const { asset, document, tree, whole, format } = await readRigged(source, path, () => {});
+  const { asset, document, tree, whole, format } = await readRigged(await read(source, path, () => {}), file);
   const { json } = asset;
   const names = json.animations.map(({ name }, index) => name || String(index));
   const index = chooseAnimation(json, names, options.animation, file);

@@ -2,7 +2,7 @@ import type { Material } from '@gltf-transform/core';
 import { mat4 } from 'gl-matrix';
 import { newMat4 } from '../../math/matrices.js';
 import type { ByteSource } from '../bytes.js';
-import { DRACO, floatsOf, toDocument } from '../gltf/document.js';
+import { floatsOf, toDocument } from '../gltf/document.js';
 import { readAsset } from '../gltf/read-asset.js';
 import { readSkinMesh } from '../gltf/skin-mesh.js';
 import { portableImage } from './images.js';
@@ -17,7 +17,6 @@ function refuse(cause: string): never {
 /** Reads a GLB's scene as rigid triangles, turned from glTF's Y up to a link's Z up. */
 export async function readGlb(source: ByteSource): Promise<MeshPart[]> {
   const asset = await readAsset(source, source.name, () => {});
-  if (asset.json.extensionsRequired.includes(DRACO)) refuse('it is compressed with Draco');
   const root = (await toDocument(asset, source.name)).getRoot();
   const materials = new Map<Material | null, MeshMaterial>();
   for (const material of root.listMaterials()) {

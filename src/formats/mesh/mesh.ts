@@ -14,6 +14,8 @@ export interface MeshMaterial {
   readonly color: readonly [number, number, number, number];
   readonly texture?: Image;
   readonly roughness?: number;
+  /** Whether the texture's alpha cuts holes, as in hair. */
+  readonly isCutOut?: boolean;
 }
 
 export interface Triangles {
@@ -69,6 +71,14 @@ export function transformed<Mesh extends Triangles>(mesh: Mesh, matrix: Readonly
       normals && mapVectors(normals, (normal) => vec3.normalize(normal, vec3.transformMat3(normal, normal, turn))),
     indices: mat4.determinant(matrix) < 0 ? indices.map((_index, at) => indices[at + [0, 1, -1][at % 3]]) : indices,
   };
+}
+
+/** The values of some vertices, `width` numbers each. */
+export function pick(values: ArrayLike<number>, width: number, vertices: ArrayLike<number>): Float32Array {
+  const picked = new Float32Array(vertices.length * width);
+  for (let at = 0; at < picked.length; at++)
+    picked[at] = values[vertices[Math.floor(at / width)] * width + (at % width)];
+  return picked;
 }
 
 /** The corners of the box around points of `width` numbers each. */

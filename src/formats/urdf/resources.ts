@@ -1,5 +1,6 @@
 import { existsSync, readdirSync, readFileSync, realpathSync, statSync } from 'node:fs';
 import { basename, delimiter, dirname, join, resolve } from 'node:path';
+import { best } from '../../math/lists.js';
 import { isInside } from '../is-inside.js';
 
 /** A URDF in a folder with such a name belongs to the folder above. */
@@ -88,8 +89,9 @@ export class Resources {
   /** Folders that the user's ROS set-up names. Links out of these are followed, as colcon installs by linking. */
   private readonly installed = rosFolders();
   private readonly packages = new Map<string, string[]>();
+  private dropped: string[] | undefined;
 
-  /** A dropped file lies in a temporary folder, whose neighbours are not its own. It has only the ROS packages. */
+  /** A dropped file lies in a temporary folder, whose neighbours are not its own. It has that and the ROS packages. */
   constructor(
     urdfPath: string,
     private readonly isDropped = false,
@@ -109,7 +111,7 @@ export class Resources {
   /** `name` is a `package://` or `file://` address, or a path from the folder `from`. */
   find(written: string, from = this.folder): Lookup {
     const { likely, guesses } = this.candidates(written, from);
-    if (this.isDropped) return this.findInstalled([...likely]);
+    if (this.isDropped) return this.findDropped(written, from) ?? this.findInstalled([...likely]);
     let outside: string | undefined;
     for (const candidate of [...likely, ...guesses]) {
       const path = onDisk(candidate);
@@ -146,12 +148,24 @@ export class Resources {
     return { likely, guesses };
   }
 
+  /** What came with a dropped file may lie flat or in folders: the file whose path ends most like the name is meant. */
+  private findDropped(written: string, from: string): Lookup | undefined {
+    const partsOf = (path: string): string[] => path.toLowerCase().split(/[\\/]/).reverse();
+    this.dropped ??= readdirSync(this.folder, { recursive: true, withFileTypes: true })
+      .filter((entry) => entry.isFile())
+      .map((entry) => join(entry.parentPath, entry.name));
+    const wanted = partsOf(resolve(from, written.trim().replaceAll('\\', '/')));
+    const likeness = (path: string): number => [...partsOf(path), '/'].findIndex((part, at) => part !== wanted[at]);
+    const path = best(this.dropped, (other) => likeness(other) || -Infinity);
+    return path === undefined ? undefined : { path };
+  }
+
   private findInstalled(candidates: readonly string[]): Lookup {
     const path = candidates
       .filter((candidate) => this.installed.some((folder) => isInside(folder, candidate)))
       .map(onDisk)
       .find((found) => found !== undefined && statSync(found).isFile());
-    return path ? { path } : { problem: 'does not come with a dropped file (name the robot with --character)' };
+    return path ? { path } : { problem: "does not come with a dropped file (drop the character's whole folder)" };
   }
 
   private allows(path: string): boolean {

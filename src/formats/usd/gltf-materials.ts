@@ -33,9 +33,10 @@ export function materialConverter(warn: (message: string) => void): MaterialConv
 
   const imageOf = async (texture: Texture): Promise<Image | undefined> => {
     if (images.has(texture)) return images.get(texture);
-    const name = texture.getName().replace(/\.(png|jpe?g|webp)$/i, '');
+    const name = texture.getName().replace(/\.(png|jpe?g|webp|ktx2)$/i, '');
     const image = await portableImage(name, texture.getImage() ?? new Uint8Array());
-    if (!image) warn(`the texture "${name || images.size}" is left out, as it is not a readable PNG, JPEG or WebP.`);
+    if (!image)
+      warn(`the texture "${name || images.size}" is left out, as it is not a readable PNG, JPEG, WebP or KTX2.`);
     images.set(texture, image);
     return image;
   };

@@ -1,8 +1,8 @@
 import { newMat4 } from '../../math/matrices.js';
-import { boundsOf, remembered } from '../mesh/mesh.js';
+import { boundsOf, pick, remembered } from '../mesh/mesh.js';
 import { uvName, type Material, type MaterialLibrary } from './material.js';
 import { Namer } from './names.js';
-import { pick, type Surface } from './surface.js';
+import type { Surface } from './surface.js';
 import { array, list, matrix, strings, withMetadata, type Entry, type Prim } from './text.js';
 
 /** Offsets below these round to zero in the text. */

@@ -28,7 +28,7 @@ function transformEntries(rest: Transform, track: NodeTrack | undefined, codes: 
   ];
 }
 
-function previewMaterial({ name, color, texture }: MeshMaterial): Material {
+export function previewMaterial({ name, color, texture }: MeshMaterial): Material {
   return {
     name,
     values: { diffuseColor: color.slice(0, 3), opacity: color[3], roughness: 0.6 },
@@ -36,7 +36,7 @@ function previewMaterial({ name, color, texture }: MeshMaterial): Material {
   };
 }
 
-function rigidSurface({ name, positions, normals, indices, uvs }: LinkMesh, material: Material): Surface {
+export function rigidSurface({ name, positions, normals, indices, uvs }: LinkMesh, material: Material): Surface {
   const unskinned = { influences: 0, joints: new Float32Array(), weights: new Float32Array(), shapes: [] };
   const materials = new Array<Material>(indices.length / 3).fill(material);
   return { name, positions, normals, indices, uvs: uvs ? [uvs] : [], materials, ...unskinned };

@@ -1,20 +1,15 @@
-import { findHumanoid } from '../../recognise/humanoid/humanoid.js';
 import { composeMatrix } from '../../math/matrices.js';
 import type { HumanBones } from '../../rig/human-bones.js';
-import type { Rig } from '../../rig/rig.js';
-import { openAvatar, type Avatar } from '../gltf/avatar.js';
-import { nodeTracks } from '../gltf/node-track.js';
-import { avatarSurfaces } from './avatar-surfaces.js';
-import { BindPose } from './binding.js';
+import type { BindPose } from './binding.js';
+import { bindCharacter } from './bound-character.js';
 import { licenceOf } from './licence.js';
 import { MaterialLibrary } from './material.js';
 import { meshPrim } from './mesh-prim.js';
 import type { Model, ModelRequest } from './model.js';
 import { Namer } from './names.js';
 import { controlRig } from './retargeting.js';
-import { ShapeChannels } from './shape-channels.js';
 import { SkelAnimation } from './skel-animation.js';
-import { Skeleton, type JointChoice } from './skeleton.js';
+import { Skeleton } from './skeleton.js';
 import type { Surface } from './surface.js';
 import { list, matrix, strings, type Prim } from './text.js';
 
@@ -23,22 +18,6 @@ export type Reshape = (surfaces: Surface[], skeleton: Skeleton, bones: HumanBone
 
 const SKELETON = 'Skeleton';
 const ANIMATION = 'Animation';
-
-/** Skins' joints, human bones and what moves; in a file without skins, every node. */
-function chooseJoints(rig: Rig, avatar: Avatar | undefined, bones: HumanBones, moving: readonly number[]): JointChoice {
-  const skinned = avatar?.meshes.flatMap((mesh) => (mesh.skinned ? mesh.skin.nodes : [])) ?? [];
-  const fixed = new Set([...Object.values(bones), ...moving]);
-  const needed = new Set([...fixed, ...(skinned.length > 0 ? skinned : rig.parents.keys())]);
-  const lineOf = (node: number): number[] => {
-    const line: number[] = [];
-    for (let at = node; at >= 0; at = rig.parents[at]) if (needed.has(at)) line.push(at);
-    return line;
-  };
-  // The file's own root is the top joint above the hips or, without hips, a top joint of that name.
-  const named = [...needed].find((node) => /root/i.test(rig.names[node]) && lineOf(node).length === 1);
-  const root = bones.hips === undefined ? named : lineOf(bones.hips).at(-1);
-  return { needed, root: root === undefined || fixed.has(root) ? undefined : root };
-}
 
 function skeletonEntries(skeleton: Skeleton, bindPose: BindPose): string[] {
   const { joints } = skeleton;
@@ -53,29 +32,13 @@ function skeletonEntries(skeleton: Skeleton, bindPose: BindPose): string[] {
 
 /** An avatar or a bare skeleton as a SkelRoot. */
 export async function skelModel(request: ModelRequest, reshape?: Reshape): Promise<Model> {
-  const { character, path, library, channels, warn } = request;
-  const { rig, looks } = character;
-  const declared = request.bones ?? character.declaredBones;
-  const humanoid = findHumanoid(rig, declared);
-  const bones = humanoid?.bones ?? declared ?? {};
-  const tracks = nodeTracks(rig, channels);
-
-  const avatar = looks.kind === 'gltf' ? await openAvatar(character) : undefined;
-  const skeleton = new Skeleton(rig, chooseJoints(rig, avatar, bones, [...tracks.keys()]));
-  const bindPose = new BindPose(skeleton);
-  const shapes = avatar && new ShapeChannels(avatar);
-  const surfaces =
-    avatar && shapes && looks.kind === 'gltf'
-      ? await avatarSurfaces(avatar, looks.gltfNodes, bindPose, shapes, warn)
-      : [];
+  const { path, library } = request;
+  const { avatar, humanoid, bones, skeleton, bindPose, shapes, surfaces, moving } = await bindCharacter(request);
   const names = new Namer(SKELETON, MaterialLibrary.SCOPE);
   const meshes = (reshape?.(surfaces, skeleton, bones) ?? surfaces).map((surface) =>
     meshPrim(names.take(surface.name, 'mesh'), surface, library, `${path}/${SKELETON}`),
   );
-  const movers = [...tracks].map(
-    ([node, track]) => [skeleton.anchors[node].joint, track.translations !== undefined] as const,
-  );
-  const animation = new SkelAnimation(skeleton, new Map([[0, true], ...movers]), shapes);
+  const animation = new SkelAnimation(skeleton, moving, shapes);
 
   return {
     type: 'SkelRoot',

@@ -40,14 +40,6 @@ export function verticesOf({ surface, faces }: Patch): number[] {
   return [...used].sort((a, b) => a - b);
 }
 
-/** The values of some vertices, `width` numbers each. */
-export function pick(values: Float32Array, width: number, vertices: ArrayLike<number>): Float32Array {
-  const picked = new Float32Array(vertices.length * width);
-  for (let at = 0; at < picked.length; at++)
-    picked[at] = values[vertices[Math.floor(at / width)] * width + (at % width)];
-  return picked;
-}
-
 /** Joins patches into one surface, of only the vertices that they use. What one of them lacks gets a neutral value. */
 export function assemble(name: string, patches: readonly Patch[]): Surface {
   const surfaces = patches.map(({ surface }) => surface);

@@ -6,7 +6,7 @@ import type { HumanBone, HumanBones } from '../../rig/human-bones.js';
 import { findFingers } from './fingers.js';
 import { limbBones, limbLength, namedLimb, type Limb, type LimbKind, type Limbs } from './limb.js';
 import { correctSides, limbsByShape } from './limbs-by-shape.js';
-import type { Part } from './names.js';
+import type { Part } from '../../body/vocabulary.js';
 import type { Tree } from './tree.js';
 
 export interface HumanParts {

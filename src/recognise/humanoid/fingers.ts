@@ -3,7 +3,7 @@ import { FINGERS, type Side } from '../../body/joints.js';
 import { best } from '../../math/lists.js';
 import { directionBetween, newVec3 } from '../../math/vectors.js';
 import type { HumanBone, HumanBones } from '../../rig/human-bones.js';
-import type { Finger } from './names.js';
+import type { Finger } from '../../body/vocabulary.js';
 import type { Tree } from './tree.js';
 
 const TITLES = { index: 'Index', middle: 'Middle', ring: 'Ring', little: 'Little' } as const;

@@ -1,7 +1,7 @@
 import type { Side } from '../../body/joints.js';
 import { best } from '../../math/lists.js';
 import type { HumanBone, HumanBones } from '../../rig/human-bones.js';
-import type { Part } from './names.js';
+import type { Part } from '../../body/vocabulary.js';
 import type { Tree } from './tree.js';
 
 export type LimbKind = 'arm' | 'leg';

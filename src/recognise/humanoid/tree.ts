@@ -2,7 +2,7 @@ import { vec3 } from 'gl-matrix';
 import { createWorldPose, forwardKinematics, type WorldPose } from '../../rig/kinematics.js';
 import { createPose } from '../../rig/pose.js';
 import { childrenOf, NodeKind, type Rig } from '../../rig/rig.js';
-import { readName, type NameHint } from './names.js';
+import { readName, type NameHint } from '../../body/vocabulary.js';
 
 /** A Rig at rest, with the questions that recognition asks of it. */
 export class Tree {

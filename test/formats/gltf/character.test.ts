@@ -165,20 +165,6 @@ test.for([
   await expect(readGlb(editGlb(cylinder, damage))).rejects.toThrow(message);
 });
 
-test('a file that needs Draco opens, and only unpacking its meshes is refused', async () => {
-  const name = 'KHR_draco_mesh_compression';
-  const bytes = editGlb(glb, (json) => {
-    for (const list of [json.extensionsUsed, json.extensionsRequired]) list.push(name);
-    for (const primitive of json.meshes.flatMap((mesh) => mesh.primitives)) {
-      primitive.extensions = { [name]: { bufferView: 0, attributes: {} } };
-      for (const accessor of Object.values(primitive.attributes)) delete json.accessors[accessor].bufferView;
-    }
-  });
-  const character = await readGlb(bytes);
-  expect(largestGap(restPlaces(character), restPlaces(mannequin))).toBeLessThan(1e-6);
-  await expect(openAvatar(character)).rejects.toThrow(/Draco/);
-});
-
 test('a GLB that is cut anywhere says so', async () => {
   const length = fc.oneof(fc.integer({ min: 4, max: 40 }), fc.integer({ min: 4, max: cylinder.length - 1 }));
   await fc.assert(

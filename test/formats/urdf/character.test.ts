@@ -148,6 +148,18 @@ describe('meshes', () => {
     expect(dropped.warnings.join()).not.toContain(top);
   });
 
+  test('a dropped URDF finds the meshes that came with it, flat or in folders', async () => {
+    const names = ['package://bot/meshes/left/arm.stl', '../meshes/Hand.STL'];
+    const visuals = names.map((name) => `<visual><geometry><mesh filename="${name}"/></geometry></visual>`);
+    const meshes = ['x/right/arm.stl', 'x/left/arm.stl', 'hand.stl'].map((name) => [`upload/${name}`, triangle]);
+    const top = folderOf({
+      'upload/file': robot(`<link name="a">${visuals.join('')}</link>`),
+      ...Object.fromEntries(meshes),
+    });
+    const { looks } = await openCharacter(join(top, 'upload/file'), 'robot.urdf');
+    expect(Object.values(looks.meshFiles)).toEqual(['x/left/arm.stl', 'hand.stl']);
+  });
+
   test('of many missing ones only the first is spelled out', async () => {
     const visuals = [1, 2, 3, 4, 5].map((n) => `<visual><geometry><mesh filename="${n}.stl"/></geometry></visual>`);
     const { warning } = await looksOf(

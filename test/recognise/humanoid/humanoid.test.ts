@@ -2,7 +2,7 @@ import { vec3 } from 'gl-matrix';
 import { describe, expect, test } from 'vitest';
 import { openCharacter } from '../../../src/formats/open-character.js';
 import { findHumanoid, whyNotHumanoid } from '../../../src/recognise/humanoid/humanoid.js';
-import { readName } from '../../../src/recognise/humanoid/names.js';
+import { readName } from '../../../src/body/vocabulary.js';
 import { uprightRig } from '../../../src/recognise/humanoid/upright.js';
 import { Y_UP_BASIS } from '../../../src/rig/rig.js';
 import { needShared, needSharedFiles } from '../../support/needs.js';
