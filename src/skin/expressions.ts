@@ -1,5 +1,5 @@
 import { PRESETS_FROM_SHAPES } from '../body/face-presets.js';
-import { readVrm, shapeNamesOf, type Expression, type ShapeBind, type ShapedGltf, type Vrm } from './vrm.js';
+import { readVrm, shapeBind, shapeNamesOf, type Expression, type ShapeBind, type ShapedGltf, type Vrm } from './vrm.js';
 import { EXPRESSION_PRESETS } from './vrm-names.js';
 
 /** The blend shapes that stand for a VRM preset in other avatars: VRoid's, then Oculus visemes or ARKit's. */
@@ -21,6 +21,8 @@ const USUAL_SHAPES = new Map<string, readonly (readonly string[])[]>(
   }),
 );
 
+const moves = (binds: readonly ShapeBind[] = []): boolean => binds.some(({ empty }) => !empty);
+
 /** Finds what an expression of a Pose moves in one character. Undefined if it has nothing of that name. */
 export type ExpressionBinder = (name: string) => Expression | undefined;
 
@@ -33,13 +35,13 @@ export function expressionBinder(json: ShapedGltf): ExpressionBinder {
       const bare = name.slice(name.lastIndexOf('.') + 1);
       const spelt = bare.replace(/_L$/, 'Left').replace(/_R$/, 'Right');
       for (const key of new Set([name, bare, spelt].map((text) => text.toLowerCase())))
-        shapes.set(key, [...(shapes.get(key) ?? []), { node, shape, weight: 1 }]);
+        shapes.set(key, [...(shapes.get(key) ?? []), shapeBind(json, node, shape, 1)]);
     });
   });
   const known = new Map<string, Expression>();
   for (const [name, choices] of USUAL_SHAPES) {
     const found = choices.map((names) => names.flatMap((shape) => shapes.get(shape.toLowerCase()) ?? []));
-    const binds = found.find((choice) => choice.length > 0);
+    const binds = found.find((choice) => moves(choice));
     if (binds) known.set(name, { name, binary: false, binds });
   }
   for (const [name, binds] of shapes) known.set(name, { name, binary: false, binds });
@@ -61,7 +63,7 @@ export function withoutRepeats(
   find: ExpressionBinder,
 ): ReadonlyMap<string, number> {
   const repeated = PRESETS_FROM_SHAPES.filter(
-    ([preset, shape]) => weights.has(preset) && weights.has(shape) && find(shape),
+    ([preset, shape]) => weights.has(preset) && weights.has(shape) && moves(find(shape)?.binds),
   );
   if (repeated.length === 0) return weights;
   const kept = new Map(weights);

@@ -6,6 +6,7 @@ import { BONES_BY_OLD_NAME, EXPRESSION_PRESETS, expressionName } from './vrm-nam
 export interface ShapedGltf {
   readonly nodes: readonly { readonly mesh?: number }[];
   readonly meshes?: readonly ShapedMesh[];
+  readonly accessors?: readonly { readonly min?: readonly number[]; readonly max?: readonly number[] }[];
   readonly extensions?: Readonly<Record<string, unknown>>;
 }
 
@@ -20,6 +21,8 @@ export interface ShapeBind {
   readonly shape: number;
   /** The blend shape's weight when the expression's is 1. */
   readonly weight: number;
+  /** The file has the shape, but it moves no vertex. */
+  readonly empty?: true;
 }
 
 export interface Expression {
@@ -55,11 +58,20 @@ export function shapeNamesOf(mesh: ShapedMesh | undefined): string[] {
   return (first?.targets ?? []).map((_, shape) => (typeof names[shape] === 'string' ? names[shape] : String(shape)));
 }
 
+/** Exporters fill up ARKit's list with empty shapes, which their bounds give away. */
+export function shapeBind(json: ShapedGltf, node: number, shape: number, weight: number): ShapeBind {
+  const empty = json.meshes?.[json.nodes[node].mesh ?? -1].primitives.every(({ targets }) => {
+    const { min, max } = json.accessors?.[Number(fieldsOf(targets?.[shape]).POSITION)] ?? {};
+    return min && max && [...min, ...max].every((bound) => bound === 0);
+  });
+  return { node, shape, weight, ...(empty && { empty }) };
+}
+
 function bindOf(json: ShapedGltf, holder: unknown, index: unknown, weight: unknown): ShapeBind[] {
   const node = indexIn(json.nodes, holder);
   if (node === undefined || typeof weight !== 'number') return [];
   const shape = indexIn(json.meshes?.[json.nodes[node].mesh ?? -1]?.primitives.at(0)?.targets ?? [], index);
-  return shape === undefined ? [] : [{ node, shape, weight }];
+  return shape === undefined ? [] : [shapeBind(json, node, shape, weight)];
 }
 
 function bonesOf(json: ShapedGltf, named: readonly (readonly [string, unknown])[], oldNames: boolean): HumanBones {

@@ -25,8 +25,22 @@ test('a character shows each part of a face once, by ARKit’s shapes where it h
   expect(kept('jawOpen', 'eyeBlink_L', 'eyeBlink_R', 'mouthSmileLeft')).toEqual([0, 0, 1]);
 });
 
+test('an ARKit shape that moves nothing leaves its part to the preset', () => {
+  const meshes = [
+    {
+      extras: { targetNames: ['jawOpen', 'eyeBlinkLeft'] },
+      primitives: [{ targets: [{ POSITION: 0 }, { POSITION: 1 }] }],
+    },
+  ];
+  const accessors = [0, -0.01].map((least) => ({ min: [0, least, 0], max: [0, 0, 0] }));
+  const kept = withoutRepeats(face, expressionBinder({ nodes: [{ mesh: 0 }], meshes, accessors }));
+  expect([kept.get('aa'), kept.get('blink')]).toEqual([0.5, 0]);
+});
+
 test('another program gets ARKit’s names as its VRM spells them', () => {
-  const fitted = vrmWeightsFor({ expressions: [{ name: 'JawOpen' }, { name: 'aa' }, { name: 'blink' }] })(face);
+  const fitted = vrmWeightsFor({ expressions: [{ name: 'JawOpen', binds: [{}] }, { name: 'aa' }, { name: 'blink' }] })(
+    face,
+  );
   expect(Object.fromEntries(fitted)).toMatchObject({ JawOpen: 0.35, aa: 0, blink: 1 });
   expect(vrmWeightsFor(undefined)(face)).toEqual(face);
 });
