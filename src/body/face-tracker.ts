@@ -1,6 +1,6 @@
 import { quat, vec3 } from 'gl-matrix';
 import { IDENTITY, newQuat, relativeRotation } from '../math/rotations.js';
-import { approachShare, lerp, smoothstep } from '../math/scalars.js';
+import { approachShare, DEGREE, lerp, smoothstep } from '../math/scalars.js';
 import { LEFT, newVec3 } from '../math/vectors.js';
 import type { Body } from './body.js';
 import { measureFace } from './face-measures.js';
@@ -15,8 +15,15 @@ const STEADYING = 0.12;
 const DELIBERATE = [0.08, 0.35] as const;
 /** Weights are given to this many parts, which keeps messages and takes short. */
 const PARTS = 1000;
+/** For a full look aside: as far as an avatar's eye bones usually turn, which is less than a person's eyes do. */
+const EYE_TURN = 10 * DEGREE;
+/** Metres from between the ears. */
+const EYES = [
+  [JOINT.left_eye, newVec3(0.075, 0.032, 0.02)],
+  [JOINT.right_eye, newVec3(0.075, -0.032, 0.02)],
+] as const;
 
-/** Follows one performer's face, and puts it on their Body: the head's rotation, ARKit's shapes and VRM's presets. */
+/** Follows one performer's face, and puts it on their Body: the turn of the head and eyes, ARKit's shapes and VRM's presets. */
 export class FaceTracker {
   private learner = new NeutralLearner();
   private readonly weights = new Map<string, number>();
@@ -40,6 +47,19 @@ export class FaceTracker {
         preset,
         weightFrom((shape) => expressions.get(shape) ?? 0),
       );
+    const look = (way: string, back: string): number =>
+      EYE_TURN * ((expressions.get(way) ?? 0) - (expressions.get(back) ?? 0));
+    for (const [index, offset] of EYES) {
+      const eye = joints[index];
+      vec3.add(eye.position, head.position, vec3.transformQuat(eye.position, offset, head.rotation));
+      quat.rotateY(
+        eye.rotation,
+        quat.rotateZ(eye.rotation, head.rotation, look('lookLeft', 'lookRight')),
+        look('lookDown', 'lookUp'),
+      );
+      eye.confidence = head.confidence;
+      eye.hasRotation = true;
+    }
   }
 
   /** For another performer. */

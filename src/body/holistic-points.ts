@@ -4,9 +4,8 @@ import { centroid, unit } from '../math/new-vectors.js';
 import { newQuat, rotationBetween } from '../math/rotations.js';
 import { smoothstep } from '../math/scalars.js';
 import { FORWARD, newVec3 } from '../math/vectors.js';
-import type { Landmark } from './mediapipe.js';
+import { FOCAL_LENGTH, type Landmark } from './mediapipe.js';
 
-const FOCAL_LENGTH = 0.87;
 /** Seconds for which a face or hand that is no longer seen is held, and after which it has gone to rest. */
 const HELD = 0.3;
 const GONE = 0.8;

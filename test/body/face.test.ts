@@ -56,6 +56,12 @@ test.for([
   expect(shown(camera()(face))).toEqual(names.split(' '));
 });
 
+test('the eyes turn with the gaze', () => {
+  const { joints } = camera()({ iris: [0.004, 0] });
+  for (const eye of [JOINT.left_eye, JOINT.right_eye])
+    expect(angleBetweenRotations(joints[eye].rotation, quat.fromEuler([], 0, 0, 10))).toBeLessThan(0.5 * DEGREE);
+});
+
 test('a mirror exchanges the eyes and the gaze', () => {
   const body = camera()({ lids: [0.013, 0.01], iris: [0.003, 0] });
   mirrorBody(body);

@@ -21,6 +21,7 @@ const LIMBS = {
   LowerLeg: 'knee',
   Foot: 'ankle',
   Toes: 'toe',
+  Eye: 'eye',
 };
 
 /** The joint of a Body at which each bone starts. A later bone takes a joint over from an earlier one. */
