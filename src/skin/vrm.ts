@@ -6,7 +6,7 @@ import { BONES_BY_OLD_NAME, EXPRESSION_PRESETS, expressionName } from './vrm-nam
 export interface ShapedGltf {
   readonly nodes: readonly { readonly mesh?: number }[];
   readonly meshes?: readonly ShapedMesh[];
-  readonly accessors?: readonly { readonly min?: readonly number[]; readonly max?: readonly number[] }[];
+  readonly accessors?: readonly unknown[];
   readonly extensions?: Readonly<Record<string, unknown>>;
 }
 
@@ -61,8 +61,8 @@ export function shapeNamesOf(mesh: ShapedMesh | undefined): string[] {
 /** Exporters fill up ARKit's list with empty shapes, which their bounds give away. */
 export function shapeBind(json: ShapedGltf, node: number, shape: number, weight: number): ShapeBind {
   const empty = json.meshes?.[json.nodes[node].mesh ?? -1].primitives.every(({ targets }) => {
-    const { min, max } = json.accessors?.[Number(fieldsOf(targets?.[shape]).POSITION)] ?? {};
-    return min && max && [...min, ...max].every((bound) => bound === 0);
+    const { min, max } = fieldsOf(json.accessors?.[Number(fieldsOf(targets?.[shape]).POSITION)]);
+    return [min, max].flat().every((bound) => bound === 0);
   });
   return { node, shape, weight, ...(empty && { empty }) };
 }
