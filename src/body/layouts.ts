@@ -1,4 +1,4 @@
-import type { JointName, Side } from './joints.js';
+import { isJointName, SIDES, type JointName } from './joints.js';
 
 /** A tracker's joints in its own order: its name for each, and the Body's joint that it is, if any. */
 export interface TrackerLayout {
@@ -10,129 +10,104 @@ export interface TrackerLayout {
   readonly swapsSides?: boolean;
   /** Whether it gives confidence 0 to joints that it places well. */
   readonly doubtsGoodJoints?: boolean;
+  /** The sizes of models that start with its joints and add their own, such as fingers and a face. */
+  readonly extendedTo?: readonly number[];
 }
 
 type Rows = TrackerLayout['joints'];
 
-const capitalised = (side: Side): string => (side === 'left' ? 'Left' : 'Right');
-const bothSides = (rows: (side: Side) => Rows): Rows => [...rows('left'), ...rows('right')];
+/** From labels parted by spaces. One that is not a Body's own name for its joint has "=" and that name after it. */
+function rows(text: string): Rows {
+  return text.split(' ').map((word) => {
+    const [label, joint = label] = word.split('=');
+    return [label, isJointName(joint) ? joint : undefined];
+  });
+}
 
-/** OpenNI's NITE. Its "hand" and "foot" end the forearm and the shin. */
-export const NITE: TrackerLayout = {
-  name: 'nite',
-  swapsSides: true,
-  joints: [
-    ['head', 'head'],
-    ['neck', 'neck'],
-    ['torso', 'torso'],
-    ...bothSides((side) => [
-      [`${side}_shoulder`, `${side}_shoulder`],
-      [`${side}_elbow`, `${side}_elbow`],
-      [`${side}_hand`, `${side}_wrist`],
-    ]),
-    ...bothSides((side) => [
-      [`${side}_hip`, `${side}_hip`],
-      [`${side}_knee`, `${side}_knee`],
-      [`${side}_foot`, `${side}_ankle`],
-    ]),
-  ],
-};
-
-const KINECT_LIMBS: Rows = [
-  ...bothSides((side) => [
-    [`Shoulder${capitalised(side)}`, `${side}_shoulder`],
-    [`Elbow${capitalised(side)}`, `${side}_elbow`],
-    [`Wrist${capitalised(side)}`, `${side}_wrist`],
-    [`Hand${capitalised(side)}`, `${side}_hand`],
-  ]),
-  ...bothSides((side) => [
-    [`Hip${capitalised(side)}`, `${side}_hip`],
-    [`Knee${capitalised(side)}`, `${side}_knee`],
-    [`Ankle${capitalised(side)}`, `${side}_ankle`],
-    [`Foot${capitalised(side)}`, `${side}_toe`],
-  ]),
-];
-
-export const KINECT_V1: TrackerLayout = {
-  name: 'kinect-v1',
-  joints: [['HipCenter', 'pelvis'], ['Spine', 'torso'], ['ShoulderCenter', 'neck'], ['Head', 'head'], ...KINECT_LIMBS],
-};
-
-export const KINECT_V2: TrackerLayout = {
-  name: 'kinect-v2',
-  joints: [
-    ['SpineBase', 'pelvis'],
-    ['SpineMid', 'torso'],
-    ['Neck', 'neck'],
-    ['Head', 'head'],
-    ...KINECT_LIMBS,
-    ['SpineShoulder', 'chest'],
-    ...bothSides((side) => [[`HandTip${capitalised(side)}`], [`Thumb${capitalised(side)}`]]),
-  ],
-};
-
-export const AZURE_KINECT: TrackerLayout = {
-  name: 'azure-kinect',
-  yDown: true,
-  joints: [
-    ['pelvis', 'pelvis'],
-    ['spine_navel', 'torso'],
-    ['spine_chest', 'chest'],
-    ['neck', 'neck'],
-    ...bothSides((side) => [
-      [`clavicle_${side}`, `${side}_collar`],
-      [`shoulder_${side}`, `${side}_shoulder`],
-      [`elbow_${side}`, `${side}_elbow`],
-      [`wrist_${side}`, `${side}_wrist`],
-      [`hand_${side}`, `${side}_hand`],
-      [`handtip_${side}`],
-      [`thumb_${side}`],
-    ]),
-    ...bothSides((side) => [
-      [`hip_${side}`, `${side}_hip`],
-      [`knee_${side}`, `${side}_knee`],
-      [`ankle_${side}`, `${side}_ankle`],
-      [`foot_${side}`, `${side}_toe`],
-    ]),
-    ['head', 'head'],
-    ['nose'],
-    ...bothSides((side) => [[`eye_${side}`], [`ear_${side}`]]),
-  ],
-};
-
-const inPairs = (...rows: ((side: Side) => Rows[number])[]): Rows => rows.flatMap((row) => [row('left'), row('right')]);
-
-/** MediaPipe's pose landmarks, also called BlazePose. */
-export const MEDIAPIPE: TrackerLayout = {
-  name: 'mediapipe',
-  yDown: true,
-  joints: [
-    ['nose'],
-    ...bothSides((side) => [[`${side}_eye_inner`], [`${side}_eye`], [`${side}_eye_outer`]]),
-    ...inPairs(
-      (side) => [`${side}_ear`],
-      (side) => [`mouth_${side}`],
-      (side) => [`${side}_shoulder`, `${side}_shoulder`],
-      (side) => [`${side}_elbow`, `${side}_elbow`],
-      (side) => [`${side}_wrist`, `${side}_wrist`],
-      (side) => [`${side}_pinky`],
-      (side) => [`${side}_index`],
-      (side) => [`${side}_thumb`],
-      (side) => [`${side}_hip`, `${side}_hip`],
-      (side) => [`${side}_knee`, `${side}_knee`],
-      (side) => [`${side}_ankle`, `${side}_ankle`],
-      (side) => [`${side}_heel`],
-      (side) => [`${side}_foot_index`, `${side}_toe`],
-    ),
-  ],
-};
+/** All the labels for the left and then all for the right. "*" stands for the side, and "^" for it with a capital. */
+const sided = (text: string, sides = SIDES): string =>
+  sides.map((side) => text.replaceAll('*', side).replaceAll('^', side === 'left' ? 'Left' : 'Right')).join(' ');
+const rightFirst = (text: string): string => sided(text, SIDES.toReversed());
+/** Left and right for each label in turn. */
+const paired = (text: string): string => text.replace(/\S+/g, (word) => sided(word));
 
 function reordered(name: string, layout: TrackerLayout, order: readonly number[]): TrackerLayout {
   return { ...layout, name, joints: order.map((index) => layout.joints[index]) };
 }
 
+const ARM = '*_shoulder *_elbow *_wrist';
+const LEG = '*_hip *_knee *_ankle';
+
+/** OpenNI's NITE. Its "hand" and "foot" end the forearm and the shin. */
+export const NITE: TrackerLayout = {
+  name: 'nite',
+  swapsSides: true,
+  joints: rows(`head neck torso ${sided('*_shoulder *_elbow *_hand=*_wrist')} ${sided('*_hip *_knee *_foot=*_ankle')}`),
+};
+
 /** NITE's joints as the Cornell activity data sets order them: hands and feet last. */
 export const CAD_60 = reordered('cad-60', NITE, [0, 1, 2, 3, 4, 6, 7, 9, 10, 12, 13, 5, 8, 11, 14]);
+
+const KINECT_ARMS = sided('Shoulder^=*_shoulder Elbow^=*_elbow Wrist^=*_wrist Hand^=*_hand');
+const KINECT_LIMBS = `${KINECT_ARMS} ${sided('Hip^=*_hip Knee^=*_knee Ankle^=*_ankle Foot^=*_toe')}`;
+
+export const KINECT_V1: TrackerLayout = {
+  name: 'kinect-v1',
+  joints: rows(`HipCenter=pelvis Spine=torso ShoulderCenter=neck Head=head ${KINECT_LIMBS}`),
+};
+
+export const KINECT_V2: TrackerLayout = {
+  name: 'kinect-v2',
+  joints: rows(
+    `SpineBase=pelvis SpineMid=torso Neck=neck Head=head ${KINECT_LIMBS} SpineShoulder=chest ${sided('HandTip^ Thumb^')}`,
+  ),
+};
+
+const AZURE = [
+  'pelvis spine_navel=torso spine_chest=chest neck',
+  sided('clavicle_*=*_collar shoulder_*=*_shoulder elbow_*=*_elbow wrist_*=*_wrist hand_*=*_hand handtip_* thumb_*'),
+  sided('hip_*=*_hip knee_*=*_knee ankle_*=*_ankle foot_*=*_toe'),
+  `head nose ${sided('eye_*=*_eye ear_*')}`,
+].join(' ');
+
+export const AZURE_KINECT: TrackerLayout = { name: 'azure-kinect', yDown: true, joints: rows(AZURE) };
+
+/** MediaPipe's pose landmarks, also called BlazePose. */
+export const MEDIAPIPE: TrackerLayout = {
+  name: 'mediapipe',
+  yDown: true,
+  extendedTo: [75, 543],
+  joints: rows(
+    `nose ${sided('*_eye_inner *_eye *_eye_outer')} ` +
+      paired(`*_ear mouth_* ${ARM} *_pinky *_index *_thumb ${LEG} *_heel *_foot_index=*_toe`),
+  ),
+};
+
+const COCO = `nose ${paired(`*_eye *_ear ${ARM} ${LEG}`)}`;
+const OPENPOSE = `nose neck ${rightFirst(ARM)} ${rightFirst(LEG)} right_eye left_eye right_ear left_ear`;
+const FOOT = '*_big_toe=*_toe *_small_toe *_heel';
+const SMPL = [
+  `pelvis ${sided('*_hip')} spine1 ${sided('*_knee')} spine2=torso ${sided('*_ankle')} spine3=chest`,
+  `${sided('*_foot=*_toe')} neck ${sided('*_collar')} head ${paired(ARM)}`,
+].join(' ');
+const ZED_38 = [
+  'pelvis spine_1 spine_2=torso spine_3=chest neck nose',
+  paired(`*_eye *_ear *_clavicle=*_collar ${ARM} ${LEG} ${FOOT}`),
+  paired('*_hand_thumb_4 *_hand_index_1 *_hand_middle_4 *_hand_pinky_1'),
+].join(' ');
+/** Human3.6M's 17 joints are these of its 32. */
+const H36M_MOVING = [0, 1, 2, 3, 6, 7, 8, 12, 13, 14, 15, 17, 18, 19, 25, 26, 27];
+const H36M: TrackerLayout = {
+  name: 'h36m-32',
+  joints: rows(
+    `hip=pelvis ${rightFirst('*_hip *_knee *_foot=*_ankle *_toe *_toe_end')} spine_base spine=torso thorax=neck neck_nose head ` +
+      sided(`*_neck ${ARM} *_thumb *_thumb_end *_fingers *_fingers_end`),
+  ),
+};
+const nuitrack = (name: string, fingertip: string, foot: string): TrackerLayout => ({
+  name,
+  joints: rows(`head neck torso waist=pelvis ${sided(`*_collar ${ARM} *_hand${fingertip}`)} ${sided(LEG + foot)}`),
+});
 
 /** Every order of joints that a file without names is tried against. */
 export const LAYOUTS: readonly TrackerLayout[] = [
@@ -150,4 +125,34 @@ export const LAYOUTS: readonly TrackerLayout[] = [
     [4, 8, 2, 1, 12, 16, 0, 5, 9, 6, 10, 7, 11, 13, 17, 14, 18, 15, 19, 3],
   ),
   reordered('utd-mhad', KINECT_V1, [3, 2, 1, 0, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15, 16, 17, 18, 19]),
+  { name: 'azure-kinect-26', yDown: true, joints: rows(AZURE).filter(([label]) => !/hand|thumb/.test(label)) },
+  { name: 'zed-34', joints: rows(`${AZURE} ${sided('*_heel')}`) },
+  { name: 'zed-38', joints: rows(ZED_38) },
+  nuitrack('nuitrack', '', ''),
+  nuitrack('nuitrack-24', ' *_fingertip', ' *_foot=*_toe'),
+  { name: 'coco-17', extendedTo: [23, 26, 133, 136], joints: rows(COCO) },
+  { name: 'openpose-18', joints: rows(OPENPOSE) },
+  {
+    name: 'openpose-25',
+    extendedTo: [44, 49, 65, 67, 135, 137],
+    joints: rows(`${OPENPOSE.replace('right_hip', 'mid_hip=pelvis $&')} ${sided(FOOT)}`),
+  },
+  {
+    name: 'panoptic-19',
+    joints: rows(`neck nose body_center=pelvis ${sided(`${ARM} ${LEG}`)} ${sided('*_eye *_ear')}`),
+  },
+  reordered('h36m-17', H36M, H36M_MOVING),
+  H36M,
+  { name: 'smpl-22', extendedTo: [45, 52, 55, 127, 144], joints: rows(SMPL) },
+  { name: 'smpl-24', joints: rows(`${SMPL} ${sided('*_hand')}`) },
 ];
+
+/** Those of the layouts that a skeleton of so many joints may have. Joints beyond a layout's own are passed over. */
+export function layoutsWith(count: number, layouts = LAYOUTS): TrackerLayout[] {
+  return layouts.flatMap((layout) => {
+    const more = count - layout.joints.length;
+    if (more !== 0 && !layout.extendedTo?.includes(count)) return [];
+    const others = Array.from({ length: more }, (_, index) => [`joint ${count - more + index + 1}`] as const);
+    return more === 0 ? layout : { ...layout, joints: [...layout.joints, ...others] };
+  });
+}

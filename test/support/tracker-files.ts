@@ -30,16 +30,20 @@ function otherPoint(body: Body, label: string): Point {
       ? ['head', 0.08, 0.03 * outward, label.includes('eye') ? 0.02 : -0.05]
       : /ear/.test(label)
         ? ['head', 0, 0.07 * outward, 0]
-        : /heel/.test(label)
-          ? [`${side}_ankle`, -0.04, 0, -0.06]
-          : [`${side}_hand`, /pinky/.test(label) ? -0.03 : 0.03, 0, 0];
+        : /spine|^neck|body/.test(label)
+          ? ['torso', 0, 0, 0]
+          : /heel|toe|foot/.test(label)
+            ? [`${side}_ankle`, -0.04, 0, -0.06]
+            : [`${side}_hand`, /pinky/.test(label) ? -0.03 : 0.03, 0, 0];
   const { position, rotation } = body.joints[JOINT[joint]];
   return [...vec3.add(offset, position, vec3.transformQuat(offset, offset, rotation))] as Point;
 }
 
 export function worldPoints(body: Body, layout: TrackerLayout): Point[] {
   return layout.joints.map(([label, joint]) =>
-    joint ? ([...body.joints[JOINT[joint]].position] as Point) : otherPoint(body, label),
+    joint && body.joints[JOINT[joint]].confidence > 0
+      ? ([...body.joints[JOINT[joint]].position] as Point)
+      : otherPoint(body, label),
   );
 }
 

@@ -4,8 +4,9 @@ import { isJointName } from '../../body/joints.js';
 import { InputError } from '../../errors.js';
 import { checkSkeletonMessage, fromSkeletonMessage, isObject } from '../../protocol/skeleton.js';
 import type { FrameSource, StampedFrame } from '../../recognise/points/recording.js';
-import type { JsonObject } from './figures.js';
 import type { JsonRecord, Records } from './records.js';
+
+type JsonObject = Readonly<Record<string, unknown>>;
 
 /** Whether a value is one of our messages, with someone in it. */
 export function isSkeletonMessage(value: unknown): value is JsonObject {
@@ -33,7 +34,7 @@ export function messageFrames(file: string, first: JsonObject, records: Records)
     format: 'JSON, Standin skeleton messages',
     kind: first.kind === 'clip' ? 'clip' : 'tracker',
     tracker: typeof first.tracker === 'string' ? first.tracker : undefined,
-    timeUnit: 's',
+    times: { unit: 's' },
     settle: () => ({
       assumed: { units: 'metres', axes: '+z up, +x forward, +y left' },
       unusedJoints: [],

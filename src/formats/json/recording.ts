@@ -1,68 +1,112 @@
-import { LAYOUTS } from '../../body/layouts.js';
 import type { Recording, RecordingOptions } from '../../body/recording.js';
 import { InputError } from '../../errors.js';
-import { LIMITS } from '../../limits.js';
-import { isObject } from '../../protocol/skeleton.js';
-import type { ByteSource } from '../bytes.js';
-import { NotARecording } from '../not-a-recording.js';
-import { nobodyTracked } from '../../recognise/points/best-reading.js';
-import { chooseLayout } from '../layout/choose-layout.js';
-import { createContext } from '../../recognise/points/context.js';
+import { createContext, type Context, type Warn } from '../../recognise/points/context.js';
+import { figuresIn, isList, isNested } from '../../recognise/points/figures.js';
 import { openFrames } from '../../recognise/points/recording.js';
-import { figuresIn, type Figure } from './figures.js';
+import { nobodyTracked, NotHuman } from '../../recognise/points/refusals.js';
+import { openSeries } from '../../recognise/points/series-frames.js';
+import {
+  holdsSomeone,
+  leavesOf,
+  OPENING_ENTRIES,
+  seriesAt,
+  seriesIn,
+  type Entry,
+  type Series,
+} from '../../recognise/points/series.js';
+import { clockNamed } from '../../recognise/points/stamps.js';
+import type { ByteSource } from '../bytes.js';
+import { chooseLayout } from '../layout/choose-layout.js';
+import { NotARecording } from '../not-a-recording.js';
+import { recordingOfTable } from '../table/recording.js';
+import { seriesAsTable } from './as-table.js';
 import { isSkeletonMessage, messageFrames } from './messages.js';
-import { openRecords } from './records.js';
-import { trackerFrames } from './tracker-frames.js';
+import { openRecords, readDocument, type Records } from './records.js';
 
-/** How many tracked frames settle the layout. */
-const OPENING_FRAMES = 100;
-
-const isTracked = ({ joints }: Figure): boolean => joints.some(({ x, y, z }) => Math.hypot(x, y, z) > 0);
+/** The file's own records as the frames, read as a stream. `length` counts only as far as the opening reaches. */
+async function streamedSeries(
+  records: Records,
+  warn: Warn,
+): Promise<Series & { first: readonly Entry[]; beside: Record<string, unknown> }> {
+  const [opening, first]: Entry[][] = [[], []];
+  const beside = new Map<string, unknown>();
+  let length = 0;
+  for await (const batch of records(warn)) {
+    for (const record of batch) {
+      if (record.key !== undefined) continue;
+      if (length++ < OPENING_ENTRIES) first.push(record);
+      if (holdsSomeone(record.value) || isSkeletonMessage(record.value)) opening.push(record);
+    }
+    if (opening.length >= OPENING_ENTRIES) break;
+  }
+  // The rate and the joints' names may follow the frames.
+  for await (const batch of records(warn, Infinity)) for (const { key = '', value } of batch) beside.set(key, value);
+  async function* read(onWarning: Warn, mark?: number): AsyncGenerator<Entry[]> {
+    for await (const batch of records(onWarning, mark)) yield batch.filter(({ key }) => key === undefined);
+  }
+  const members = Object.fromEntries(beside);
+  return { path: '', length, opening, first, beside: members, around: [members], read };
+}
 
 /** Opens JSON or JSON Lines from a tracker, or of our own skeleton messages. */
 export async function openJsonRecording(source: ByteSource, options: RecordingOptions): Promise<Recording> {
   const context = createContext(source.name, await chooseLayout(options.layout), options);
   const records = await openRecords(source);
-  const values: unknown[] = [];
-  const figures: Figure[] = [];
-  let jointNames: string[] | undefined;
-  let { fps } = context;
-  let hasFrames = false;
-  for await (const batch of records(context.warn)) {
-    for (const { key, value } of batch) {
-      if (key !== undefined) {
-        if (/^(joint|landmark|keypoint)_?(name)?s$/i.test(key) && Array.isArray(value))
-          jointNames = value.map((name) => (typeof name === 'string' ? name : ''));
-        if (/^(fps|frame_?rate|frames_per_second)$/i.test(key) && typeof value === 'number' && value >= 0.01)
-          fps = options.fps ?? value;
-        continue;
-      }
-      if (values.length >= OPENING_FRAMES) continue;
-      if (isSkeletonMessage(value)) return openFrames(messageFrames(source.name, value, records), context);
-      const found = figuresIn(value);
-      hasFrames ||=
-        found.length > 0 ||
-        (isObject(value) && Object.keys(value).some((name) => /bodies|joints|landmarks/i.test(name)));
-      if (!found.some(isTracked)) continue;
-      if (found.length > LIMITS.bodiesPerFrame) throw noFrames(source.name, context.warnings);
-      values.push(value);
-      figures.push(...found.filter(isTracked));
-    }
-    // The names of joints in an unknown order may follow the frames.
-    const isKnown = ({ joints }: Figure): boolean =>
-      joints[0].label !== undefined || LAYOUTS.some((layout) => layout.joints.length === joints.length);
-    if (values.length >= OPENING_FRAMES && (jointNames || isKnown(figures[0]))) break;
-  }
-  if (values.length === 0) throw hasFrames ? nobodyTracked(source.name) : noFrames(source.name, context.warnings);
-  return openFrames(trackerFrames({ values, figures, jointNames }, records, context), { ...context, fps });
+  const stream = await streamedSeries(records, context.warn);
+  const message = stream.opening.map(({ value }) => value).find(isSkeletonMessage);
+  if (message) return openFrames(messageFrames(source.name, message, records), context);
+
+  // Few records may be takes, people or columns, with the frames further in. Times may be a list of their own.
+  const given = context.choice.paths?.frames;
+  const hasTimeList = Object.entries(stream.beside).some(([key, value]) => clockNamed(key) && isList(value));
+  const isCut = context.warnings.length > 0;
+  const isHeld = given !== undefined || hasTimeList || stream.length < OPENING_ENTRIES;
+  const document = isHeld ? await readDocument(source, isCut) : undefined;
+  // The frame in which the file was cut is left out.
+  const inner = given === undefined ? seriesIn(document, Number(isCut)) : [seriesAt(document, given, source.name)];
+  const after = inner.findIndex(({ length }) => length + Number(hasTimeList) <= stream.length);
+  const candidates = given === undefined ? inner.toSpliced(after < 0 ? inner.length : after, 0, stream) : inner;
+  const opened = await openSeries('JSON', candidates, context, options);
+  if (opened && !(opened instanceof InputError)) return opened;
+
+  const longest = stream.length > 1 && given === undefined ? stream : candidates[0];
+  const table = await seriesAsTable(source.name, longest, context.warn);
+  const asTable =
+    table &&
+    (await recordingOfTable(table, context).catch((error: unknown) => {
+      if (error instanceof InputError) return error;
+      throw error;
+    }));
+  if (asTable && !(asTable instanceof InputError)) return { ...asTable, format: `JSON as a ${asTable.format}` };
+  const refusals = [opened, asTable].filter((each) => each !== undefined);
+  if (isCut && stream.length === 0)
+    throw new InputError({
+      file: source.name,
+      cause: 'it is cut short before its first whole frame',
+      remedy: 'Copy it again.',
+    });
+  throw refusals.find((error) => !(error instanceof NotHuman)) ?? opened ?? noJoints(stream, context);
 }
 
-function noFrames(file: string, warnings: readonly string[]): InputError {
-  if (warnings.length > 0)
-    return new InputError({ file, cause: 'it is cut short before its first whole frame', remedy: 'Copy it again.' });
+function noJoints({ first, length }: Series & { first: readonly Entry[] }, { file, choice }: Context): InputError {
+  const values = first.map(({ value }) => value);
+  const keys = [...new Set(values.flatMap((value) => (isNested(value) && !isList(value) ? Object.keys(value) : [])))];
+  const isEmpty = (value: unknown): boolean =>
+    leavesOf(value).filter((leaf) => typeof leaf.value === 'number' && leaf.value !== 0).length < 12;
+  const hasPlace =
+    keys.some((key) => /bod(y|ies)|joints|landmarks|people|keypoints|skeletons/i.test(key)) ||
+    values.some((value) => figuresIn(value).length > 0);
+  if (choice.paths?.joints !== undefined)
+    return new InputError({
+      file,
+      cause: `its frames have no joints at "${choice.paths.joints}"`,
+      remedy: 'Correct paths.joints.',
+    });
+  if (hasPlace && values.every(isEmpty)) return nobodyTracked(file);
+  const named = keys.length > 0 ? `, whose keys are ${keys.slice(0, 12).join(', ').slice(0, 300)}` : '';
   return new NotARecording({
     file,
-    cause: 'it is not a recording: it holds no list of frames with 3D joint positions',
-    remedy: 'Give an array of frames, an object with "frames", or a frame a line (see docs/recordings.md).',
+    cause: `it is not a recording: no joint positions were found in its ${length === 1 ? 'one value' : `${length} values`}${named}`,
+    remedy: 'If it has some, point at them with "paths" in a layout file (see docs/recordings.md).',
   });
 }

@@ -3,19 +3,17 @@ import { InputError, messageOf } from '../../errors.js';
 import { LIMITS } from '../../limits.js';
 import type { ByteSource } from '../bytes.js';
 import type { Warn } from '../../recognise/points/context.js';
+import type { Entry } from '../../recognise/points/series.js';
 import { peekText, streamLines, streamText } from '../text.js';
 import { Splitter, type Piece } from './splitter.js';
 
-export interface JsonRecord {
+export interface JsonRecord extends Entry {
   readonly line: number;
-  /** Rises from each record to the next, even within a line. */
-  readonly mark: number;
-  readonly value: unknown;
   /** Set for a member of the outer object that stands beside the frames, such as "joint_names". */
   readonly key?: string;
 }
 
-/** Reads a file's records in batches, from the one at `mark` on. */
+/** Reads a file's records in batches, from the one at `mark` on. Those beside the frames always come. */
 export type Records = (warn: Warn, mark?: number) => AsyncIterable<readonly JsonRecord[]>;
 
 function parse(text: string): unknown {
@@ -64,9 +62,9 @@ async function* lineRecords(source: ByteSource, warn: Warn, from = 0): AsyncGene
 async function* documentRecords(source: ByteSource, warn: Warn, from = 0): AsyncGenerator<JsonRecord[]> {
   const splitter = new Splitter((line, why) => damaged(source.name, line, why));
   let mark = 0;
-  const read = ({ text, line, key }: Piece): JsonRecord | [] => {
+  const read = ({ text, line, key, name }: Piece): JsonRecord | [] => {
     try {
-      return ++mark < from ? [] : { line, mark, key, value: parse(text) };
+      return ++mark < from && key === undefined ? [] : { line, mark, key, name, value: parse(text) };
     } catch (error) {
       throw damaged(source.name, line, `in the value that starts here: ${messageOf(error)}`);
     }
@@ -78,4 +76,25 @@ async function* documentRecords(source: ByteSource, warn: Warn, from = 0): Async
 export async function openRecords(source: ByteSource): Promise<Records> {
   const read = (await isJsonLines(source)) ? lineRecords : documentRecords;
   return (warn, mark) => read(source, warn, mark);
+}
+
+/** Text that was cut, up to its last closing bracket, with the brackets that are then still open closed. */
+function closed(text: string): string {
+  const closers: string[] = [];
+  let [end, rest] = [0, ''];
+  for (const { 0: token, index } of text.matchAll(/"[^"\\]*(?:\\.[^"\\]*)*"?|[[\]{}]/g)) {
+    if (token === '[' || token === '{') closers.unshift(token === '[' ? ']' : '}');
+    else if (token[0] !== '"') [, end, rest] = [closers.shift(), index + 1, closers.join('')];
+  }
+  return text.slice(0, end) + rest;
+}
+
+/** The file as one value. Undefined if it is several, or too large to hold. */
+export async function readDocument(source: ByteSource, isCut: boolean): Promise<unknown> {
+  const text = await peekText(source, LIMITS.chunkBytes);
+  try {
+    return parse(isCut ? closed(text) : text);
+  } catch {
+    return undefined;
+  }
 }

@@ -3,13 +3,15 @@ import { LIMITS } from '../../limits.js';
 export interface Piece {
   readonly text: string;
   readonly line: number;
+  /** Of a member that stands beside the frames, and of one that is a frame. */
   readonly key?: string;
+  readonly name?: string;
 }
 
 /** Members of the outer object that list the frames, and that are one frame each. */
 const FRAME_LIST =
   /^(\w*frames|frame_?(data|list)|data|recording|records|samples|sequence|motion|poses|results|messages)$/i;
-const ONE_FRAME = /^(frame[ _-]?)?\d+(\.\d+)?$/i;
+const ONE_FRAME = /^((frame|time|t|image|img)[ _-]?)?\d[\d .:_+TZ-]*(\.(jpe?g|png))?$/i;
 
 const MOST_MEMBERS = 10_000;
 
@@ -52,7 +54,10 @@ export class Splitter {
     if (!value) return pieces;
     [value.before, value.start] = [value.before + text.slice(value.start), 0];
     if (value.before.length > LIMITS.lineLength)
-      throw this.fault(value.line, `one frame is over the limit of ${LIMITS.lineLength} characters`);
+      throw this.fault(
+        value.line,
+        `a value that is no list of frames at the top is over the limit of ${LIMITS.lineLength} characters`,
+      );
     return pieces;
   }
 
@@ -124,7 +129,7 @@ export class Splitter {
     else if (key === undefined) this.key = piece.text.slice(1, -1);
     else if (ONE_FRAME.test(key)) {
       this.hasFrames = true;
-      pieces.push(...this.members.splice(0), piece);
+      pieces.push(...this.members.splice(0), { ...piece, name: key });
     } else if (this.hasFrames) pieces.push({ ...piece, key });
     else if (this.members.push({ ...piece, key }) > MOST_MEMBERS)
       throw this.fault(piece.line, 'it has no list of frames');

@@ -14,7 +14,7 @@ const CONFIDENCE =
 
 /** "Head_pos.X (mm)" is the x of "head". A column of a table with a joint a row has no label. */
 function parseName(name: string): { label: string; field: string } | undefined {
-  const all = wordsOf(name.replace(/\((m|mm|cm)\)|\[(m|mm|cm)\]/i, ''));
+  const all = wordsOf(name.replace(/\((m|mm|cm)\)|\[(m|mm|cm)\]|(?<=[xyz])position$/i, ''));
   const glued = /^(.+?)_?(?:pos(?:ition)?)?([xyz]|confidence|trackingstate|state)$/.exec(all.at(-1) ?? '');
   const hasField = all.some((word) => /^[xyz]$/.test(word) || CONFIDENCE.test(word));
   const words = (glued && !hasField ? [...all.slice(0, -1), glued[1], glued[2]] : all).filter(

@@ -3,7 +3,6 @@ import { LAYOUTS } from '../../body/layouts.js';
 import { pointsOf, type Points } from '../../body/points.js';
 import { InputError } from '../../errors.js';
 import { spread } from '../../math/lists.js';
-import { memorySource } from '../bytes.js';
 import { bestReading } from '../../recognise/points/best-reading.js';
 import type { Context } from '../../recognise/points/context.js';
 import { isHuman } from '../../recognise/points/human-fit.js';
@@ -11,7 +10,7 @@ import { notIn3d } from '../../recognise/points/picture.js';
 import { numberIn } from './cells.js';
 import { columnNames, namesTwoAxes } from './header.js';
 import { readingsOf } from './readings.js';
-import { openTable, type Table } from './rows.js';
+import { tableOf, type Table } from './rows.js';
 
 /** How much of a table is turned round to try it: rows enough for a frame, and columns for some frames. */
 const MOST_ROWS = 600;
@@ -41,11 +40,13 @@ async function isTransposed(table: Table, { choice }: Context): Promise<boolean>
     for await (const batch of table.rows(() => {})) {
       if (rows.push(...batch.map(({ cells }) => cells.slice(0, TRIED_COLUMNS))) > MOST_ROWS) return false;
     }
-    const text = rows[0].map((_, column) => `${rows.map((cells) => cells[column]).join('\t')}\n`).join('');
-    const turned = await openTable(memorySource(table.name, text));
+    const turned = await tableOf(
+      table.name,
+      rows[0].map((_, column) => rows.map((cells) => cells[column])),
+    );
     if (!turned) return false;
     const { readings, known } = readingsOf(turned, choice);
-    bestReading(table.name, readings, known, () => {});
+    bestReading(readings, known, '', { file: table.name, warn: () => {} });
     return true;
   } catch (error) {
     if (error instanceof InputError) return false;

@@ -1,6 +1,6 @@
 // The ways in which a table's columns could be joints.
 import { layoutOfLabels } from '../../body/joint-labels.js';
-import { CAD_60, LAYOUTS, type TrackerLayout } from '../../body/layouts.js';
+import { CAD_60, LAYOUTS, layoutsWith, type TrackerLayout } from '../../body/layouts.js';
 import { pointsOf, type Points } from '../../body/points.js';
 import { spread } from '../../math/lists.js';
 import { clamp } from '../../math/scalars.js';
@@ -42,7 +42,7 @@ function regular(layout: TrackerLayout, first: number, stride: number, axisStrid
 type Make = (
   layout: TrackerLayout,
   joints: readonly JointColumns[],
-  more?: { stride?: number; oddness?: number },
+  more?: { stride?: number; oddness?: number; isCounted?: boolean },
 ) => TableReading;
 
 function readingsOver(table: Table, opening: readonly Row[], gathering?: Gathering): Make {
@@ -112,9 +112,9 @@ function jointRowReadings(table: Table, choice: LayoutChoice): { readings: Table
   const known = choice.layout ?? (keyed?.key && layoutOfLabels(keyed.key.labels));
   const header = [...namedColumns(columnNames(table)).values()].at(0);
   const makers = new Map<number, Make>();
-  const readings = (known ? [known] : LAYOUTS).flatMap((layout) => {
+  const layouts = known ? [known] : LAYOUTS;
+  const readings = (keyed ? layoutsWith(keyed.count, layouts) : layouts).flatMap((layout) => {
     const count = layout.joints.length;
-    if (keyed && keyed.count !== count) return [];
     const gathering = keyed ?? { count };
     if (!makers.has(count)) {
       const gatherer = new Gatherer(table, gathering, table.skipped);
@@ -126,7 +126,7 @@ function jointRowReadings(table: Table, choice: LayoutChoice): { readings: Table
       const joints = layout.joints
         .map((_, joint) => (joint + 1) * width)
         .map((at): JointColumns => [at + x, at + y, at + z, confidence === undefined ? undefined : at + confidence]);
-      return [make(layout, joints)];
+      return [make(layout, joints, { isCounted: keyed !== undefined })];
     }
     const firsts = range(0, width - 3).filter((first) => first + 1 === (choice.columns?.first ?? first + 1));
     // Rows that are left over tell against a layout, which matters when there are only a frame or two.
@@ -145,10 +145,10 @@ export function readingsOf(table: Table, choice: LayoutChoice): { readings: Tabl
   const make = readingsOver(table, table.opening);
   const known = choice.layout ?? layoutOfLabels([...header.keys()]) ?? listedLayout(table);
   const layouts = known ? [known] : LAYOUTS;
-  const headed = choice.columns?.first ? [] : layouts.filter(({ joints }) => joints.length === header.size);
+  const headed = choice.columns?.first ? [] : layoutsWith(header.size, layouts);
   const readings =
     headed.length > 0
-      ? headed.map((layout) => make(layout, [...header.values()]))
+      ? headed.map((layout) => make(layout, [...header.values()], { isCounted: true }))
       : layouts.flatMap((layout) => frameRowReadings(make, layout, table.width, choice));
   return { readings, known };
 }

@@ -1,15 +1,18 @@
+import { isJointLabel } from '../../body/joint-labels.js';
 import type { Recording, RecordingOptions } from '../../body/recording.js';
 import { InputError } from '../../errors.js';
 import { memorySource, type ByteSource } from '../bytes.js';
 import { NotARecording } from '../not-a-recording.js';
-import { nobodyTracked, NotHuman } from '../../recognise/points/best-reading.js';
+import { nobodyTracked, NotHuman, refuseMarkers } from '../../recognise/points/refusals.js';
 import { chooseLayout } from '../layout/choose-layout.js';
-import { createContext } from '../../recognise/points/context.js';
+import { createContext, type Context } from '../../recognise/points/context.js';
 import { openFrames } from '../../recognise/points/recording.js';
 import { peekText } from '../text.js';
+import { sortedByFrame } from './by-joint.js';
+import { columnNames, namedColumns } from './header.js';
 import { findMistake } from './mistakes.js';
 import { isNtuSkeleton, ntuFrames } from './ntu.js';
-import { openTable } from './rows.js';
+import { openTable, type Table } from './rows.js';
 import { tableFrames } from './table-frames.js';
 
 /** Opening a table takes several passes, so a file up to this size is read only once. */
@@ -19,6 +22,20 @@ const SMALL_BYTES = 1 << 18;
 function holdsJson(head: string): boolean {
   const hasKeys = /^\s*[[{][\s[{]*"[^"\n]+"\s*:/m.test(head.slice(0, 2000));
   return hasKeys || /^\s*\[\s*\[(\s*\[|([^,[\]]+,){40})/m.test(head.slice(0, 4000));
+}
+
+export async function recordingOfTable(table: Table, context: Context): Promise<Recording> {
+  const named = [...namedColumns(columnNames(table)).keys()];
+  for (const labels of named.some(isJointLabel) ? [named] : [named, ...table.headings])
+    refuseMarkers(table.name, labels);
+  try {
+    return await openFrames(tableFrames(table, context), context);
+  } catch (error) {
+    if (!(error instanceof NotHuman)) throw error;
+    const sorted = await sortedByFrame(table);
+    if (sorted) return openFrames(tableFrames(sorted, context), context);
+    throw (await findMistake(table, context)) ?? error;
+  }
 }
 
 /** Opens a table of joint positions, or an NTU skeleton. */
@@ -36,13 +53,7 @@ export async function openTableRecording(file: ByteSource, options: RecordingOpt
     });
   }
   const table = await openTable(source);
-  if (table) {
-    try {
-      return await openFrames(tableFrames(table, context), context);
-    } catch (error) {
-      throw (error instanceof NotHuman ? await findMistake(table, context) : undefined) ?? error;
-    }
-  }
+  if (table) return recordingOfTable(table, context);
   if (/(?:\b0[.,]?0*[\s,;|]+){3}|\bnan\b|\d[,;\t]{20}|z\r?\n(\d[\d.]*\s+){3}/i.test(head))
     throw nobodyTracked(source.name);
   throw new NotARecording({

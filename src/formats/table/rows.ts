@@ -1,6 +1,6 @@
 // Finds the rows of numbers in a text file, and what stands above them.
 import { InputError } from '../../errors.js';
-import type { ByteSource } from '../bytes.js';
+import { memorySource, type ByteSource } from '../bytes.js';
 import { isCutNumber } from '../cut-number.js';
 import type { Warn } from '../../recognise/points/context.js';
 import { streamLines } from '../text.js';
@@ -26,6 +26,8 @@ export interface Table extends Shape {
 /** How many cells settle a table's layout. */
 const OPENING_CELLS = 25_000;
 const MOST_HEADINGS = 100;
+/** What spreadsheets and pandas call the rows that they add under a table. */
+const SUMMARY = /^((grand |sub)?totals?|sum|mean|median|average|avg|min(imum)?|max(imum)?|st?d(ev)?|count):?$/i;
 
 /** One pass over a table's lines. */
 class RowReader {
@@ -97,6 +99,12 @@ class RowReader {
     const { dialect, width, numeric } = this.shape;
     const cells = splitCells(text, dialect);
     const isNarrow = width <= WIDEST_JOINT_ROW;
+    // A column that has a word in every row is a label, even if that is "Max".
+    const isWord = (column: number): boolean => /^\p{L}/u.test(this.examples.at(0)?.cells[column] ?? 'none yet');
+    if (cells.slice(0, 3).some((cell, column) => SUMMARY.test(cell) && !isWord(column))) {
+      this.warn(`line ${this.line} sums up the others, and was passed over`);
+      return undefined;
+    }
     if (cells.length !== width || !this.isNumber(cells[numeric - 1])) {
       const filled = cells.filter(Boolean);
       // Between the rows of joints, "Frame 12" or "12" is a caption.
@@ -186,4 +194,10 @@ export async function openTable(source: ByteSource): Promise<Table | undefined> 
       reader.finish();
     },
   };
+}
+
+/** A table of rows that were put together in memory. */
+export function tableOf(name: string, rows: readonly (readonly string[])[]): Promise<Table | undefined> {
+  const quoted = (cell: string): string => (/[\s,;|"]/.test(cell) ? `"${cell.replace(/["\r\n]/g, '')}"` : cell);
+  return openTable(memorySource(name, rows.map((cells) => `${cells.map(quoted).join('\t')}\n`).join('')));
 }

@@ -1,13 +1,15 @@
 // The columns beside the positions: confidence, time and the person's id.
 import { spread } from '../../math/lists.js';
-import { clockNamed, guessTimeUnit, parseClockText, risesOf } from '../../recognise/points/clock.js';
 import { confidenceScale } from '../../recognise/points/confidence.js';
 import type { LayoutChoice } from '../../recognise/points/context.js';
-import type { TimeUnit } from '../../recognise/points/units.js';
+import { clockNamed, findStamps, stampsIn, type Column, type Stamps } from '../../recognise/points/stamps.js';
 import { numberIn, stateIn } from './cells.js';
 import { columnNames, isPersonColumn } from './header.js';
 import type { TableReading } from './readings.js';
-import type { Table } from './rows.js';
+import type { Row, Table } from './rows.js';
+
+/** That a depth camera follows. */
+const MOST_PEOPLE = 6;
 
 export interface Confidences {
   /** For each joint. */
@@ -23,7 +25,7 @@ export function findConfidences(
   const valuesIn = (columns: Confidences['columns']): number[][] =>
     rows.map(({ cells }) => columns.map((column) => stateIn(cells[column ?? -1] ?? '', table.dialect.decimalComma)));
   const named = joints.map((joint) => joint[3]);
-  const stated = confidenceScale(layout, valuesIn(named).flat());
+  const stated = confidenceScale(layout, valuesIn(named).flat(), { isNamed: true });
   if (stated) return { columns: named, scale: stated };
 
   const following = gathering ? table.width - (joints[0][0] % table.width) : stride;
@@ -41,13 +43,9 @@ export function findConfidences(
   return undefined;
 }
 
-export function stampIn(cell: string, decimalComma: boolean): number {
-  return cell.includes(':') ? parseClockText(cell) : numberIn(cell, decimalComma);
-}
-
 export interface FrameColumns {
+  readonly stamps?: Stamps<Row>;
   readonly time?: number;
-  readonly timeUnit?: TimeUnit | 'time';
   readonly person?: number;
 }
 
@@ -74,31 +72,26 @@ export function findFrameColumns(
   const countsRows = (column: number): boolean =>
     gathering !== undefined &&
     rows.every(({ cells }) => Number(cells[2 * table.width + column]) - Number(cells[table.width + column]) === 1);
-  const clocks = ends.flatMap((column) => {
-    const stamps = rows.map(({ cells }) => stampIn(cells[column], table.dialect.decimalComma));
-    const named = rows[0].cells[column].includes(':') ? 's' : clockNamed(names[column] ?? '');
-    const rises = risesOf(stamps).length;
-    const falls = risesOf(stamps.toReversed()).length;
-    const unnamed = !/\p{L}/u.test(names[column] ?? '') || column < 2;
-    const rising = rises > 0.15 * (rows.length - 1) && falls <= 0.05 * rises + Number(named !== undefined || rises > 8);
-    if (!rising || !(named ?? (unnamed && !isOfJoint(column) && !countsRows(column)))) return [];
-    const isFrames = (named ?? guessTimeUnit(stamps, true)) === 'frames';
-    return [{ column, stamps, named, rank: Number(isFrames) * 2 + Number(!named) + (1 - rises / rows.length) / 2 }];
+  const columnAt = (column: number): Column<Row> => ({
+    name: names[column] ?? '',
+    mayBeUnnamed: (!/\p{L}/u.test(names[column] ?? '') || column < 2) && !isOfJoint(column) && !countsRows(column),
+    valueIn({ cells }) {
+      const number = numberIn(cells[column], table.dialect.decimalComma);
+      return Number.isNaN(number) ? cells[column] : number;
+    },
   });
-  const clock = clocks.toSorted((a, b) => a.rank - b.rank).at(0);
+  const given = (choice.columns?.time ?? Infinity) - 1;
+  const candidates = given < table.width ? [given] : ends;
+  const columns = candidates.map(columnAt);
+  const stamps = given < table.width ? stampsIn(rows, columns[0]) : findStamps(rows, columns);
+  const times = rows.map((row) => stamps?.of(row) ?? NaN);
 
   /** Without a name, a person's id is a column of few values that tells apart the rows of one frame. */
   const tellsApart = (column: number): boolean => {
-    const repeats = rows.flatMap((_, index) =>
-      index > 0 && clock?.stamps[index] === clock?.stamps[index - 1] ? [index] : [],
-    );
+    const repeats = [...rows.keys()].filter((index) => times[index] === times[index - 1]);
     const differs = repeats.every((index) => rows[index].cells[column] !== rows[index - 1].cells[column]);
-    return (
-      clock !== undefined && repeats.length > 2 && differs && new Set(rows.map(({ cells }) => cells[column])).size <= 6
-    );
+    return repeats.length > 2 && differs && new Set(rows.map(({ cells }) => cells[column])).size <= MOST_PEOPLE;
   };
   const person = spare.find((column) => isPersonColumn(names[column] ?? '')) ?? ends.find(tellsApart);
-  const given = choice.columns?.time;
-  if (given && given <= table.width) return { time: given - 1, timeUnit: choice.units?.time, person };
-  return { time: clock?.column, timeUnit: choice.units?.time ?? clock?.named, person };
+  return { stamps, time: stamps && candidates[columns.indexOf(stamps.column)], person };
 }

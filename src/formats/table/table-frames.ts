@@ -1,17 +1,20 @@
 import { isAnySeen, pointsOf, type Points } from '../../body/points.js';
 import { InputError } from '../../errors.js';
 import { bestReading } from '../../recognise/points/best-reading.js';
-import { clockNamed } from '../../recognise/points/clock.js';
+import { warnOfStillClock } from '../../recognise/points/stamps.js';
 import type { Context, Warn } from '../../recognise/points/context.js';
-import { isHuman } from '../../recognise/points/human-fit.js';
+import { fitHuman, isHuman } from '../../recognise/points/human-fit.js';
 import { peopleIn, type Person } from '../../recognise/points/people.js';
-import type { FrameSource, StampedFrame } from '../../recognise/points/recording.js';
+import { framesOfRows, type FrameSource, type StampedFrame } from '../../recognise/points/recording.js';
 import { isMissing, numberIn, stateIn } from './cells.js';
 import { columnNames } from './header.js';
 import { Gatherer, type Gathering } from './joint-rows.js';
 import { positionOf, readingsOf, type TableReading } from './readings.js';
 import type { Row, Table } from './rows.js';
-import { findConfidences, findFrameColumns, stampIn, type Confidences } from './side-columns.js';
+import { findConfidences, findFrameColumns, type Confidences } from './side-columns.js';
+
+/** A last frame whose performer is this many times as large as before is a spreadsheet's total. */
+const LEAST_SUM = 4;
 
 /** Reads one person from a wide row. `shift` is the columns that come before them because of other people. */
 function pointReader(
@@ -88,7 +91,7 @@ async function* gatheredRows(
 
 export function tableFrames(table: Table, context: Context): FrameSource<Person> {
   const { readings, known } = readingsOf(table, context.choice);
-  const reading = bestReading(table.name, readings, known, context.warn);
+  const reading = bestReading(readings, known, `its rows have ${table.numeric} numbers`, context);
   const confidences = findConfidences(table, reading);
   const shifts = shiftsOfPeople(table, reading);
   const own = [
@@ -96,13 +99,9 @@ export function tableFrames(table: Table, context: Context): FrameSource<Person>
     ...(confidences?.columns ?? []).filter((column) => column !== undefined),
   ];
   const used = new Set(shifts.flatMap((shift) => own.map((column) => column + shift)));
-  const { time, timeUnit, person } = findFrameColumns(table, reading, used, context.choice);
-  const timeName = columnNames(table).find((name) => (clockNamed(name) ?? 'frames') !== 'frames');
-  if (timeName && reading.opening.length > 1 && (time === undefined || timeUnit === 'frames')) {
-    context.warn(
-      `its column "${timeName}" holds no times that rise from frame to frame, so the rate is ${context.fps} frames a second; --fps changes it`,
-    );
-  }
+  const { stamps, time, person } = findFrameColumns(table, reading, used, context.choice);
+  const unit = context.choice.units?.time ?? stamps?.unit;
+  if (reading.opening.length > 1) warnOfStillClock(columnNames(table), stamps, context);
   // Among enough columns of other numbers, some make a human by chance.
   if (
     !known &&
@@ -120,34 +119,39 @@ export function tableFrames(table: Table, context: Context): FrameSource<Person>
     ...(time === undefined ? [] : [`time in ${columnOf(time)}`]),
     ...(person === undefined ? [] : [`person in ${columnOf(person)}`]),
   ];
+  const frameIn = (row: Row): StampedFrame<Person> & { id: string } => {
+    const id = person === undefined ? '1' : row.cells[person];
+    const people = shifts.map((shift, place) => ({
+      id: place === 0 ? id : String(place + 1),
+      points: pointsIn(row, shift),
+    }));
+    return {
+      stamp: stamps?.of(row) ?? NaN,
+      mark: row.line,
+      id,
+      people: people.filter(({ points }) => isAnySeen(points)),
+    };
+  };
+  async function* peopleByRow(warn: Warn, mark?: number): AsyncGenerator<ReturnType<typeof frameIn>[]> {
+    const { gathering } = reading;
+    const batches = gathering ? gatheredRows(table, reading, gathering, warn, mark) : table.rows(warn, mark);
+    // The last row is held back, in case it is a sum with no label.
+    let last: Row[] = [];
+    for await (const rows of batches) {
+      const all = [...last.slice(-1), ...rows];
+      last = [...last, ...rows].slice(-2);
+      yield all.slice(0, -1).map(frameIn);
+    }
+    const [before, size] = last.map((row) => fitHuman(reading.layout, [pointsIn(row, 0)]).size);
+    const held = last.slice(-1);
+    const isSum = size > LEAST_SUM * before;
+    if (isSum) warn(`line ${held[0].line} seems to be the sum of the others, and was passed over`);
+    else yield held.map(frameIn);
+  }
   return {
     format: `table, a ${reading.gathering ? 'joint' : 'frame'} a row`,
-    timeUnit,
+    times: { unit, name: stamps?.column.name },
     ...peopleIn(reading.layout, context, { columns: found.join(', ') }),
-    async *read(warn, mark) {
-      let frame: { stamp: number; mark: number; people: Person[] } | undefined;
-      const ids = new Set<string>();
-      const { gathering } = reading;
-      const batches = gathering ? gatheredRows(table, reading, gathering, warn, mark) : table.rows(warn, mark);
-      for await (const rows of batches) {
-        const batch: StampedFrame<Person>[] = [];
-        for (const row of rows) {
-          const stamp = time === undefined ? NaN : stampIn(row.cells[time], table.dialect.decimalComma);
-          const id = person === undefined ? '1' : row.cells[person];
-          if (!frame || ids.has(id) || (time !== undefined && stamp !== frame.stamp)) {
-            if (frame) batch.push(frame);
-            frame = { stamp, mark: row.line, people: [] };
-            ids.clear();
-          }
-          ids.add(id);
-          for (const [place, shift] of shifts.entries()) {
-            const points = pointsIn(row, shift);
-            if (isAnySeen(points)) frame.people.push({ id: place === 0 ? id : String(place + 1), points });
-          }
-        }
-        yield batch;
-      }
-      if (frame) yield [frame];
-    },
+    read: (warn, mark) => framesOfRows(peopleByRow(warn, mark), stamps !== undefined),
   };
 }

@@ -5,8 +5,9 @@ import { nearestAxis } from './file-axes.js';
 import type { TrackerLayout } from '../../body/layouts.js';
 import { coordinatesOf, flatAxes, isAnySeen, locatorOf, pointsAt, type Points } from '../../body/points.js';
 import { InputError } from '../../errors.js';
-import { LAYOUT_NAMES } from './context.js';
+import type { Context } from './context.js';
 import { pictureStretch, stretched } from './picture.js';
+import { explainPoints, NotHuman } from './refusals.js';
 import { changeOfUnit } from './size-watch.js';
 import { lengthUnitFor } from './units.js';
 
@@ -16,6 +17,8 @@ export interface Reading {
   readonly description: string;
   /** Added to the cost of a reading that is unusual in itself. */
   readonly oddness?: number;
+  /** Whether the file itself shows which numbers make a joint. */
+  readonly isCounted?: boolean;
   /** Where in the file a joint of the layout comes from. */
   sourceOf(joint: number): string;
   /** At most this many people, from frames spread over the start of the file. */
@@ -24,7 +27,10 @@ export interface Reading {
 
 /** Added to the misfit of a figure whose size is no human's in any usual unit. */
 const NO_UNIT = 0.09;
+const SEMIFINALISTS = 60;
 const FINALISTS = 6;
+/** A reading explains a refusal only if it is no odder than this, as when it leaves a few columns over. */
+const PLAIN = 0.008;
 const LIMB_JOINTS = [
   'left_shoulder',
   'right_elbow',
@@ -34,16 +40,6 @@ const LIMB_JOINTS = [
   'right_knee',
   'head',
 ] as const;
-
-const DESCRIBE = 'describe its joints in a layout file (see docs/recordings.md)';
-
-export function nobodyTracked(file: string): InputError {
-  const cause = 'nobody is tracked in it: every frame is empty or all zeros';
-  return new InputError({ file, cause, remedy: 'Record it again with the performer in view.' });
-}
-
-/** The refusal of numbers that no reading makes a human of. */
-export class NotHuman extends InputError {}
 
 /** Read one column off, a confidence or a time stands in for an axis, and the flat figure can pass for a human. */
 function hasFalseAxis(points: Points): boolean {
@@ -67,12 +63,12 @@ function liesAlongX(layout: TrackerLayout, points: Points): boolean {
 /** Readings are accepted by their misfit, and ranked by their cost. */
 function judge(reading: Reading, count: number): HumanFit & { cost: number } {
   const sample = reading.sample(count).filter(isAnySeen);
-  const stretch = pictureStretch(reading.layout, sample);
+  const stretch = pictureStretch(reading.layout, sample, { flattened: true });
   const fit = fitHuman(reading.layout, stretch ? sample.map((points) => stretched(points, stretch)) : sample);
   if (fit.misfit > NAMED_LIMIT) return { ...fit, cost: fit.misfit };
   if (flatAxes(sample[0]) > 1) return { ...fit, misfit: 1, cost: 1, fault: 'its joints lie on one line' };
   // Read at the wrong stride, depths land on every axis and make a giant whose bones are all alike.
-  const misfit = fit.misfit + (stretch || lengthUnitFor(fit.size) ? 0 : NO_UNIT);
+  const misfit = fit.misfit + (stretch || reading.isCounted || lengthUnitFor(fit.size) ? 0 : NO_UNIT);
   const suspicion = hasFalseAxis(sample[0]) ? GUESS_LIMIT : liesAlongX(reading.layout, sample[0]) ? GUESS_LIMIT / 2 : 0;
   return { ...fit, misfit, cost: misfit + (reading.oddness ?? 0) + suspicion };
 }
@@ -83,12 +79,30 @@ function limbSources(reading: Reading): string {
     .join();
 }
 
-/** The reading that makes a human. `known` is the layout that the file or the user names. */
+/** Programs that follow only the limbs may leave the head and face at a default, or weigh them down. */
+function withoutHead<Kind extends Reading>(reading: Kind): Kind {
+  const joints = reading.layout.joints.map((row): typeof row =>
+    /head|nose|eye|ear/i.test(row[0]) && !/arm/i.test(row[0]) ? [`misplaced ${row[0]}`] : row,
+  );
+  return { ...reading, layout: { ...reading.layout, joints } };
+}
+
+function opensAs(layout: TrackerLayout, readings: readonly Reading[]): boolean {
+  try {
+    const own = readings.filter((reading) => reading.layout.name === layout.name);
+    return Boolean(bestReading(own, layout, '', { file: '', warn: () => {} }));
+  } catch (error) {
+    if (error instanceof InputError) return false;
+    throw error;
+  }
+}
+
+/** The reading that makes a human. `known` is the layout that the file or the user names; `found` says what it holds. */
 export function bestReading<Kind extends Reading>(
-  file: string,
   readings: readonly Kind[],
   known: TrackerLayout | undefined,
-  warn: (message: string) => void,
+  found: string,
+  { file, warn }: Pick<Context, 'file' | 'warn'>,
 ): Kind {
   const rank = (some: readonly Kind[], count: number): (ReturnType<typeof judge> & { reading: Kind })[] =>
     some.map((reading) => ({ ...judge(reading, count), reading })).sort((a, b) => a.cost - b.cost || 0);
@@ -98,7 +112,7 @@ export function bestReading<Kind extends Reading>(
       : rank(some, count)
           .slice(0, kept)
           .map(({ reading }) => reading);
-  const ranked = rank(shortlist(readings, 3, FINALISTS), 32);
+  const ranked = rank(shortlist(shortlist(readings, 1, SEMIFINALISTS), 3, FINALISTS), 32);
   const human = ranked.filter(({ misfit }) => misfit <= (known ? NAMED_LIMIT : GUESS_LIMIT));
   const best = human.at(0) ?? ranked.at(0);
   if (!best || human.length === 0) {
@@ -106,14 +120,21 @@ export function bestReading<Kind extends Reading>(
     const sample = best?.reading.sample(32) ?? [];
     const mixed = best && changeOfUnit(best.reading.layout, [sample.slice(0, 8), sample.slice(-8)], { file });
     if (mixed) throw mixed;
-    const why =
-      best && (known || best.misfit < Infinity)
-        ? ` (${known ? '' : `nearest is ${best.reading.description}, where `}${best.fault})`
-        : '';
+    const headless = best?.reading.isCounted ? withoutHead(best.reading) : undefined;
+    if (headless && judge(headless, 32).misfit <= GUESS_LIMIT) {
+      warn(`read as ${headless.description}, its head is out of place, and was left out`);
+      return headless;
+    }
+    for (const reading of readings.filter(({ oddness = 0, isCounted }) => isCounted || oddness <= PLAIN)) {
+      const explained = explainPoints(file, reading.layout, reading.sample(4).filter(isAnySeen));
+      if (explained) throw explained;
+    }
+    const opens = !known && best && best.misfit <= NAMED_LIMIT && opensAs(best.reading.layout, readings);
+    const nearest = opens ? `--layout ${best.reading.layout.name} opens it, though ${best.fault}. Otherwise, if` : 'If';
     throw new NotHuman({
       file,
-      cause: `its numbers are not a human skeleton${known ? ` as ${known.name}` : ' in any known layout'}${why}`,
-      remedy: `If it holds a person's joint positions in 3D, give --layout (${LAYOUT_NAMES.join(', ')}) or ${DESCRIBE}.`,
+      cause: `${found}, which are not a human skeleton ${known ? `as ${known.name}${best ? ` (${best.fault})` : ''}` : 'in any known layout'}`,
+      remedy: `${nearest} it holds a person's joint positions in 3D, list the joints in a layout file for --layout (see docs/recordings.md).`,
     });
   }
   const close = human.filter(({ cost }) => cost <= best.cost + 0.2 * best.misfit + 0.004);

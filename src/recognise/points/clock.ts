@@ -1,40 +1,13 @@
 import { DEFAULT_FPS } from '../../body/recording.js';
 import { median } from '../../math/scalars.js';
-import { wordsOf } from '../../body/vocabulary.js';
 import { TIME_UNITS, type TimeUnit } from './units.js';
 
 /** Seconds between frames that carry the same time. Writers of key frames need times that rise. */
 const LEAST_STEP = 1e-4;
+/** With this share of stamps repeated, they were rounded. */
+const LEAST_REPEATS = 0.2;
 /** As milliseconds, whole steps up to this would be over 125 frames a second, which no tracker gives. */
 const MOST_FRAME_STEP = 7;
-
-const UNIT_NAMES: readonly (readonly [RegExp, TimeUnit])[] = [
-  [/^(time(stamp)?)?(ms|msecs?|millis|milliseconds?)$/, 'ms'],
-  [/^(time(stamp)?)?([uµ]s|[uµ]secs?|micros|microseconds?)$/, 'us'],
-  [/^(time(stamp)?)?(ns|nsecs?|nanos|nanoseconds?)$/, 'ns'],
-  [/^(s|secs?|seconds?)$/, 's'],
-];
-
-/** What a column's or key's name says of a clock: its unit, 'time' for one in an unstated unit, or nothing. */
-export function clockNamed(name: string): TimeUnit | 'time' | undefined {
-  const words = wordsOf(name);
-  const text = words.join('');
-  if (/delta|duration|interval|start|^dt/.test(text)) return undefined;
-  const unit = UNIT_NAMES.find(([pattern]) => words.some((word) => pattern.test(word)))?.[1];
-  if (/time|stamp|elapsed|ticks|clock/.test(text) || words[0] === 't')
-    return text.includes('100ns') ? 'ticks' : (unit ?? 'time');
-  if (/^frames?(id|no|nr|num|number|idx|index|count)?$/.test(text)) return 'frames';
-  return words.length === 1 && text !== 's' ? unit : undefined;
-}
-
-/** A date and time, or a time of day, in seconds; NaN for other text. */
-export function parseClockText(text: string): number {
-  const parts = /^(?:.{5,30}?\d[T _,]+)?(?:(\d+):)?(\d\d?):(\d\d?)(?:[.,:](\d+))?\s*(?:Z|[+-]\d\d:?\d\d|[AP]M)?$/i.exec(
-    text,
-  );
-  // The date is left out: its order is ambiguous, and the clock bridges midnight as it does any step back.
-  return parts ? Number(parts[1] ?? 0) * 3600 + Number(parts[2]) * 60 + Number(`${parts[3]}.${parts[4] ?? 0}`) : NaN;
-}
 
 export function risesOf(stamps: readonly number[]): number[] {
   return stamps
@@ -47,12 +20,23 @@ export function couldCountFrames(stamps: readonly number[]): boolean {
   return stamps.every((stamp) => Number.isInteger(stamp) || Number.isNaN(stamp));
 }
 
+/** Where the stamps are too coarse to tell the frames apart: the rise from frame to frame that they hide. */
+export function hiddenStep(stamps: readonly number[]): number | undefined {
+  const rises = [...stamps.keys()].filter((index) => stamps[index] > stamps[index - 1]);
+  const [first, last] = [rises[0], rises[rises.length - 1]];
+  if (rises.length < 2 || rises.length - 1 > (1 - LEAST_REPEATS) * (last - first)) return undefined;
+  // By the usual rise, so that a pause does not count.
+  return (median(risesOf(stamps)) * (rises.length - 1)) / (last - first);
+}
+
 /** The unit in which these stamps come nearest to a tracker's usual rate. */
 export function guessTimeUnit(stamps: readonly number[], mayBeFrames: boolean): TimeUnit {
   const step = median(risesOf(stamps));
   if (mayBeFrames && couldCountFrames(stamps) && !(step > MOST_FRAME_STEP)) return 'frames';
-  const units = ['s', 'ms', 'us', 'ticks', 'ns'] as const;
-  const oddness = (unit: (typeof units)[number]): number => Math.abs(Math.log((step * DEFAULT_FPS) / TIME_UNITS[unit]));
+  const units = ['s', 'ms', 'us', 'ticks', 'ns', 'days'] as const;
+  const frame = hiddenStep(stamps) ?? step;
+  const oddness = (unit: (typeof units)[number]): number =>
+    Math.abs(Math.log((frame * DEFAULT_FPS) / TIME_UNITS[unit]));
   return units.reduce((best, unit) => (oddness(unit) < oddness(best) ? unit : best));
 }
 
@@ -63,8 +47,10 @@ export class Clock {
   /** How often the stamps ran backwards. */
   reversals = 0;
   private readonly perSecond: number;
-  private readonly usualStep: number;
+  readonly usualStep: number;
   private readonly repeatStep: number;
+  /** Seconds to which the stamps were rounded; 0 if they tell the frames apart. */
+  readonly rounding: number;
   private origin = { stamp: NaN, time: 0 };
   private stamp = NaN;
   private count = 0;
@@ -77,7 +63,9 @@ export class Clock {
   ) {
     const rises = risesOf(opening);
     this.perSecond = unit === undefined || unit === 'frames' ? fps : TIME_UNITS[unit];
-    this.usualStep = median(rises) / this.perSecond || 1 / fps;
+    const hidden = unit === 'frames' ? undefined : hiddenStep(opening);
+    this.rounding = hidden ? median(rises) / this.perSecond : 0;
+    this.usualStep = (hidden ?? median(rises)) / this.perSecond || 1 / fps;
     this.repeatStep = unit === 'frames' ? (0.5 * this.usualStep * (rises.length + 1)) / opening.length : LEAST_STEP;
   }
 
@@ -93,6 +81,9 @@ export class Clock {
     if (!(stamp >= this.stamp)) this.origin = { stamp, time: following };
     const time = this.origin.time + (stamp - this.origin.stamp) / this.perSecond;
     this.stamp = stamp;
+    // Frames between rounded stamps keep an even pace, as long as that stays near them.
+    if (this.rounding > 0 && following > time - this.rounding)
+      return (this.time = following - (following > time + this.rounding ? this.usualStep / 2 : 0));
     return (this.time = time <= this.time ? this.time + this.repeatStep : time);
   }
 }

@@ -13,13 +13,16 @@ export function confidenceOfState(state: number): number {
 export function confidenceScale(
   layout: TrackerLayout,
   values: readonly number[],
+  { isNamed = false } = {},
 ): ((value: number) => number) | undefined {
   const known = values.filter((value) => !Number.isNaN(value));
   const highest = known.reduce((a, b) => Math.max(a, b), 0);
   if (highest === 0 || known.some((value) => value < 0)) return undefined;
   const least = layout.doubtsGoodJoints ? INFERRED : PLACED;
   if (highest <= 1) return (value) => (value < 1 ? Math.max(value, least) : 1);
-  return highest <= 3 && known.every(Number.isInteger) ? confidenceOfState : undefined;
+  if (highest <= 3) return known.every(Number.isInteger) ? confidenceOfState : undefined;
+  // Per cent, as the ZED gives them. Without a name, any number could be.
+  return isNamed && highest <= 100 ? (value) => (value < 100 ? Math.max(value / 100, least) : 1) : undefined;
 }
 
 const STATES: Readonly<Record<string, number>> = {

@@ -1,4 +1,4 @@
-import { LAYOUTS, type TrackerLayout } from '../../body/layouts.js';
+import type { TrackerLayout } from '../../body/layouts.js';
 import { DEFAULT_FPS, type RecordingOptions } from '../../body/recording.js';
 import type { FileAxes } from './file-axes.js';
 import type { LengthUnit, TimeUnit } from './units.js';
@@ -8,11 +8,11 @@ export interface LayoutChoice {
   readonly layout?: TrackerLayout;
   readonly axes?: FileAxes;
   readonly units?: { readonly length?: LengthUnit; readonly time?: TimeUnit };
+  /** In JSON or arrays: keys parted by dots, to the frames, and from a frame to a person's joints and to its time. */
+  readonly paths?: { readonly frames?: string; readonly joints?: string; readonly time?: string };
   /** Counted from 1. */
   readonly columns?: { readonly first?: number; readonly perJoint?: number; readonly time?: number };
 }
-
-export const LAYOUT_NAMES = LAYOUTS.map(({ name }) => name);
 
 export type Warn = (message: string) => void;
 

@@ -2,9 +2,10 @@
 import { vec3, type ReadonlyVec3 } from 'gl-matrix';
 import { clamp, median } from '../../math/scalars.js';
 import { directionBetween, newVec3 } from '../../math/vectors.js';
+import { indexOfLabel } from '../../body/joint-labels.js';
 import { SIDES } from '../../body/joints.js';
 import type { TrackerLayout } from '../../body/layouts.js';
-import { locatorOf, type Points } from '../../body/points.js';
+import { locatorOf, middleOf, type Points } from '../../body/points.js';
 
 export const AXIS_NAMES = ['x', 'y', 'z', '-x', '-y', '-z'] as const;
 export type AxisName = (typeof AXIS_NAMES)[number];
@@ -35,6 +36,8 @@ export interface Posture {
    * then either the axes are left-handed or the sides are misnamed.
    */
   readonly agreement: number;
+  /** The same for the nose, which leaves no doubt; 0 without a face. */
+  readonly faceAgreement: number;
 }
 
 /** `size` is the performer's, as `fitHuman` gives it. */
@@ -42,7 +45,8 @@ export function observePosture(layout: TrackerLayout, sample: readonly Points[],
   const locate = locatorOf(layout);
   const [up, facing, left, spine, front, step] = Array.from({ length: 6 }, () => newVec3());
   const places: vec3[] = [];
-  let agreement = 0;
+  const [nose, ...ears] = ['nose', 'left_ear', 'right_ear'].map((label) => indexOfLabel(layout, label));
+  let [agreement, faceAgreement] = [0, 0];
   const ahead = (from?: vec3, to?: vec3): number =>
     from && to ? clamp(vec3.dot(vec3.subtract(step, to, from), front) / size / 0.1, -1, 1) : 0;
   for (const points of sample) {
@@ -54,6 +58,9 @@ export function observePosture(layout: TrackerLayout, sample: readonly Points[],
     vec3.cross(front, directionBetween(left, rightShoulder, leftShoulder), spine);
     vec3.add(facing, facing, front);
     vec3.add(up, up, spine);
+    const [tip, between] = [newVec3(), newVec3()];
+    if (middleOf(tip, points, [nose, nose]) && middleOf(between, points, [ears[0], ears[1]]))
+      faceAgreement += ahead(between, tip);
     for (const side of SIDES) {
       const [hip, knee, ankle, toe, shoulder, elbow, wrist] = (
         ['hip', 'knee', 'ankle', 'toe', 'shoulder', 'elbow', 'wrist'] as const
@@ -71,8 +78,12 @@ export function observePosture(layout: TrackerLayout, sample: readonly Points[],
     facing: vec3.normalize(facing, facing),
     place: newVec3(x, y, z),
     agreement: agreement / (2 * places.length || 1),
+    faceAgreement: faceAgreement / (places.length || 1),
   };
 }
+
+/** The nose is then on average 3 cm ahead of the ears, or behind them. */
+const CLEAR_FACE = 0.3;
 
 function upAxisOf(layout: TrackerLayout, { up, place }: Posture): AxisName {
   const nearest = nearestAxis(up);
@@ -96,11 +107,17 @@ export function findAxes(
   const hasSensor = vec3.length(toSensor) > 0.7 && (up.endsWith('y') || layout.swapsSides === true);
   const facesSensor = hasSensor ? vec3.dot(posture.facing, vec3.normalize(toSensor, toSensor)) : 0;
   // A depth camera can put badly seen legs on backwards, so they do not outweigh facing it.
-  const evidence = posture.agreement + (facesSensor > 0 ? 2 : 0.7) * facesSensor;
+  const showsFace = Math.abs(posture.faceAgreement) > CLEAR_FACE;
+  const evidence = showsFace ? posture.faceAgreement : posture.agreement + (facesSensor > 0 ? 2 : 0.7) * facesSensor;
   const mirrored = evidence < -0.1;
   const isCamera = hasSensor && up.endsWith('y') && nearestAxis(toSensor) === '-z';
   const forward = isCamera ? '-z' : nearestAxis(vec3.scale(newVec3(), posture.facing, mirrored ? -1 : 1), up);
-  return { up, forward, mirrored, doubtful: !mirrored && (evidence < 0.1 || (isCamera && facesSensor < -0.3)) };
+  return {
+    up,
+    forward,
+    mirrored,
+    doubtful: !mirrored && !showsFace && (evidence < 0.1 || (isCamera && facesSensor < -0.3)),
+  };
 }
 
 export function completeAxes(forward: AxisName, up: AxisName, leftHanded: boolean): FileAxes {

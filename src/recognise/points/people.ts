@@ -4,10 +4,11 @@ import { fitHuman } from './human-fit.js';
 import { createBody } from '../../body/body.js';
 import { axisVector, completeAxes, findAxes, observePosture } from './file-axes.js';
 import { keepFootDown } from '../../body/ground.js';
+import { indexOfLabel } from '../../body/joint-labels.js';
 import { JOINT, OPPOSITE_JOINTS } from '../../body/joints.js';
 import { MEDIAPIPE, type TrackerLayout } from '../../body/layouts.js';
 import { landmarkFinisher } from '../../body/mediapipe.js';
-import { createPoints, flatAxes, locatorOf, type Points } from '../../body/points.js';
+import { createPoints, flatAxes, locatorOf, pointsAt, type Points } from '../../body/points.js';
 import type { Recording } from '../../body/recording.js';
 import { LIMITS } from '../../limits.js';
 import { spread } from '../../math/lists.js';
@@ -23,6 +24,8 @@ export interface Person {
   readonly points: Points;
 }
 
+/** Image landmarks count from a corner and from the hips, and the camera looks along their z. In metres. */
+const BEFORE_CAMERA = newVec3(0, 0, 3);
 const point = newVec3();
 
 /** Whether positions are given from the hips, as MediaPipe's world landmarks are. */
@@ -52,12 +55,16 @@ function settlePeople(
     warn('its joints all lie in one plane, so it may hold 2D positions');
   const scale = unit ? LENGTH_UNITS[unit] : 1 / size;
 
-  const { up, forward, mirrored, doubtful } = findAxes(layout, observePosture(layout, sample, size));
+  const posture = observePosture(layout, sample, size);
+  const { up, forward, mirrored, doubtful } = findAxes(
+    layout,
+    stretch ? { ...posture, place: BEFORE_CAMERA } : posture,
+  );
   const isOpen = sides === 'auto' && !choice.axes;
   const swapped = sides === 'swapped' || (isOpen && mirrored && layout.swapsSides === true);
   if (isOpen && doubtful) {
     warn('its performer faces away or shows no clear front; if the motion is mirrored, give its axes in a layout file');
-  } else if (isOpen && mirrored && !swapped) {
+  } else if (isOpen && mirrored && !swapped && !stretch) {
     warn('its axes were taken to be left-handed; if instead its left and right are misnamed, give --sides swapped');
   }
   const axes = choice.axes ?? completeAxes(forward, up, mirrored !== swapped);
@@ -67,7 +74,9 @@ function settlePeople(
   const targets = layout.joints.map(([, joint]) =>
     !joint ? -1 : swapped ? OPPOSITE_JOINTS[JOINT[joint]] : JOINT[joint],
   );
-  const finish = layout.name === MEDIAPIPE.name ? landmarkFinisher(layout, swapped) : undefined;
+  // Trackers of pictures give a face's landmarks, and no joint for the head.
+  const hasFace = indexOfLabel(layout, 'left_ear') >= 0 && !pointsAt(layout, 'head');
+  const finish = hasFace || layout.name === MEDIAPIPE.name ? landmarkFinisher(layout, swapped) : undefined;
   const centred = isCentred(layout, sample, size);
   const world = createPoints(layout);
   const otherUnit = stretch ? 'image coordinates' : 'unknown';

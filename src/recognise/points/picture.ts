@@ -18,8 +18,15 @@ export function stretched(points: Points, stretch: Stretch): Points {
   return points.map((value, at) => (at % 4 === 3 ? value : value * stretch[at % 4]));
 }
 
-/** Undefined for points that are not image landmarks. The picture's shape is not stored, so it comes from the limbs' lengths. */
-export function pictureStretch(layout: TrackerLayout, sample: readonly Points[]): Stretch | undefined {
+/**
+ * Undefined for points that are not image landmarks. The picture's shape is not stored, so it comes from the limbs'
+ * lengths. A depth in pixels is the file's own and is kept, but to be recognised it may be `flattened`.
+ */
+export function pictureStretch(
+  layout: TrackerLayout,
+  sample: readonly Points[],
+  { flattened = false } = {},
+): Stretch | undefined {
   if (layout.name !== MEDIAPIPE.name) return undefined;
   const locate = locatorOf(layout);
   const hips = sample.map((points) => locate(points, 'hips')).filter((place) => place !== undefined);
@@ -27,13 +34,14 @@ export function pictureStretch(layout: TrackerLayout, sample: readonly Points[])
   // Depth is measured from the hips, and x and y from a corner.
   const inPixels = x > 10 && y > 10;
   if (!(Math.abs(z) < 0.05 * y && (inPixels || (x > 0.03 && x < 1 && y > 0.1 && y < 3)))) return undefined;
-  if (inPixels && sample.some((points) => points.some((value, at) => at % 4 === 2 && Math.abs(value) > 10)))
-    return [1, 1, 1];
+  const isDeepInPixels =
+    inPixels && sample.some((points) => coordinatesOf(points, 2).some((value) => Math.abs(value) > 10));
+  if (isDeepInPixels && !flattened) return [1, 1, 1];
 
   // Beside pixels, a depth this small is still a share of the width. The performer is taken to stand in the middle.
   const stretches = (inPixels ? [1] : ASPECTS).flatMap((aspect) =>
     DEPTHS.map((depth) => {
-      const stretch: Stretch = [aspect, 1, depth * (inPixels ? 2 * x : aspect)];
+      const stretch: Stretch = [aspect, 1, depth * (isDeepInPixels ? 1 : inPixels ? 2 * x : aspect)];
       const { misfit } = fitHuman(
         layout,
         spread(sample, 12).map((points) => stretched(points, stretch)),
@@ -52,6 +60,8 @@ export function notIn3d(file: string, what = '2D positions, with no depth'): Inp
   return new InputError({ file, cause: `it holds ${what}`, remedy });
 }
 
+export const isScore = (points: Points): boolean => coordinatesOf(points, 2).every((value) => value >= 0 && value <= 1);
+
 /** Whether x and y count from a corner, with y running down the body. */
 function isFromCorner(layout: TrackerLayout, sample: readonly Points[]): boolean {
   const locate = locatorOf(layout);
@@ -66,7 +76,6 @@ function isFromCorner(layout: TrackerLayout, sample: readonly Points[]): boolean
 /** Refuses x and y in a picture beside a third number on another scale. `size` is an adult's share; NaN with no unit. */
 export function refusePixels(file: string, layout: TrackerLayout, sample: readonly Points[], size: number): void {
   if (!isFromCorner(layout, sample)) return;
-  const isScore = (points: Points): boolean => coordinatesOf(points, 2).every((value) => value >= 0 && value <= 1);
   if (sample.every(isScore)) throw notIn3d(file, '2D positions in a picture, with no depth');
   if (!(size > ADULT_SIZES[0] && size < ADULT_SIZES[1]) || sample.every((points) => flatAxes(points) > 0))
     throw notIn3d(file, 'pixels with a depth, which are not on one scale');

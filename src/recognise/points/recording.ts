@@ -3,11 +3,10 @@ import type { Body, Frame } from '../../body/body.js';
 import type { Recording, SourceKind } from '../../body/recording.js';
 import { InputError } from '../../errors.js';
 import { LIMITS } from '../../limits.js';
-import { nobodyTracked } from './best-reading.js';
 import type { Clock } from './clock.js';
 import type { Context, Warn } from './context.js';
-import { paceWatcher, settleTiming, type Timing } from './timing.js';
-import type { TimeUnit } from './units.js';
+import { nobodyTracked } from './refusals.js';
+import { paceWatcher, settleTiming, type TimeHint, type Timing } from './timing.js';
 
 export interface StampedFrame<Person> {
   /** In the file's own unit; NaN where it has none. */
@@ -22,8 +21,7 @@ export interface FrameSource<Person> {
   readonly format: string;
   readonly kind?: SourceKind;
   readonly tracker?: string;
-  /** As `settleTiming` takes it. */
-  readonly timeUnit?: TimeUnit | 'time';
+  readonly times?: TimeHint;
   /** Reads the file in batches. What comes before the frame at `mark` is passed over without being parsed. */
   read(warn: Warn, mark?: number): AsyncIterable<readonly StampedFrame<Person>[]>;
   /** Is shown each frame's first person in the first pass, and throws at damage. Frames count from 1. */
@@ -60,7 +58,7 @@ async function survey<Person>(source: FrameSource<Person>, { file, fps, warn }: 
   const startClock = (): { timing: Timing; clock: Clock } => {
     const timing = settleTiming(
       opening.map(({ stamp }) => stamp),
-      source.timeUnit,
+      source.times ?? {},
       fps,
     );
     if (timing.doubt) warn(timing.doubt);
@@ -121,4 +119,27 @@ export async function openFrames<Person>(source: FrameSource<Person>, context: C
       }
     },
   };
+}
+
+/** Makes frames of rows that hold a person each. A frame ends where the stamp changes or an id comes again. */
+export async function* framesOfRows<Person>(
+  batches: AsyncIterable<readonly (StampedFrame<Person> & { readonly id?: string })[]>,
+  hasStamps: boolean,
+): AsyncGenerator<StampedFrame<Person>[]> {
+  let frame: { stamp: number; mark: number; people: Person[] } | undefined;
+  const ids = new Set<string | undefined>();
+  for await (const rows of batches) {
+    const batch: StampedFrame<Person>[] = [];
+    for (const { stamp, mark, id, people } of rows) {
+      if (!frame || id === undefined || ids.has(id) || ids.has(undefined) || (hasStamps && stamp !== frame.stamp)) {
+        if (frame) batch.push(frame);
+        frame = { stamp, mark, people: [] };
+        ids.clear();
+      }
+      ids.add(id);
+      frame.people.push(...people);
+    }
+    yield batch;
+  }
+  if (frame) yield [frame];
 }

@@ -7,7 +7,16 @@ export const LENGTH_UNITS = { m: 1, cm: 0.01, mm: 0.001, in: 0.0254 } as const;
 export type LengthUnit = keyof typeof LENGTH_UNITS;
 
 /** How many make a second. Ticks are Windows' and the Kinect v2's, of 100 ns. */
-export const TIME_UNITS = { s: 1, ms: 1e3, us: 1e6, ticks: 1e7, ns: 1e9 } as const;
+export const TIME_UNITS = {
+  s: 1,
+  ms: 1e3,
+  us: 1e6,
+  ticks: 1e7,
+  ns: 1e9,
+  min: 1 / 60,
+  h: 1 / 3600,
+  days: 1 / 86_400,
+} as const;
 export type TimeUnit = keyof typeof TIME_UNITS | 'frames';
 
 export const UNIT_WORDS: Readonly<Record<LengthUnit | TimeUnit, string>> = {
@@ -20,6 +29,9 @@ export const UNIT_WORDS: Readonly<Record<LengthUnit | TimeUnit, string>> = {
   us: 'microseconds',
   ticks: 'ticks of 100 ns',
   ns: 'nanoseconds',
+  min: 'minutes',
+  h: 'hours',
+  days: 'days',
   frames: 'frame numbers',
 };
 

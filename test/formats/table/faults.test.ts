@@ -192,7 +192,7 @@ describe('what is no human', () => {
     const screen = frames.map((points) =>
       points.flatMap(([x, y, z]) => [160 + (285 * x) / z, 120 - (285 * y) / z, 1000 * z]),
     );
-    await expect(readTable(lines(screen))).rejects.toThrow('not a human skeleton');
+    await expect(readTable(lines(screen))).rejects.toThrow('it holds pixels with a depth');
   });
 
   it('is refused: prose', async () => {
