@@ -8,7 +8,6 @@ export const OUTPUT_EXTENSIONS = FORMATS.flatMap(({ writer }) => writer?.extensi
 const THROUGH_BLENDER = 'Write a .glb, and convert that in Blender.';
 /** What to do instead, for the formats that people ask for and Standin does not write. */
 const INSTEAD: Readonly<Record<string, string>> = {
-  '.fbx': THROUGH_BLENDER,
   '.dae': THROUGH_BLENDER,
   '.gltf': 'End its name with .glb, which is glTF in one file.',
   '.vrm': 'End its name with .vrma for the motion alone, or with .glb for the avatar with it.',

@@ -70,11 +70,11 @@ export const FORMATS: readonly Format[] = [
     signature: /^Kaydara FBX/,
     recognises: (head) => head.startsWith('; FBX'),
     motionExtensions: ['.fbx'],
-    refusal: {
-      cause: 'it is an FBX file, which Standin does not read',
-      remedy:
-        'Convert it to GLB: in Blender, File > Import > FBX, then File > Export > glTF 2.0; or run FBX2glTF --binary.',
-    },
+    recording: async (source, options, path) => (await import('./fbx/open.js')).openFbxRecording(source, options, path),
+    character: async (source, path, isDropped) =>
+      (await import('./fbx/open.js')).readFbxCharacter(source, path, isDropped),
+    isMeantAsCharacter: async (source) => (await import('./fbx/check.js')).holdsCharacter(source),
+    writer: { extensions: ['.fbx'], load: async () => (await import('./fbx/writer.js')).openFbxWriter },
   },
   {
     name: 'video',
