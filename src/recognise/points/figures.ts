@@ -113,7 +113,7 @@ const FORMS: Readonly<Record<string, (value: Readonly<Record<string, unknown>>) 
     if (!isList(value) || value.length > MOST_JOINTS) return undefined;
     // Each joint may start with its index or its name.
     const isLed = value.every(
-      (item, index) => isList(item) && (item[0] === index || /^[a-z]/i.test(String(item[0] ?? 0))),
+      (item, index) => isList(item) && (item[0] === index || (typeof item[0] === 'string' && /^[a-z]/i.test(item[0]))),
     );
     const joints = value.map((item) =>
       isLed && isList(item) ? jointOf(item.slice(1), typeof item[0] === 'string' ? item[0] : undefined) : jointOf(item),
