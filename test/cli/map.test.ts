@@ -131,7 +131,7 @@ test('bad input gets one message and no stack trace, and leaves an existing outp
       ],
       /Did you mean "desk_tilt"/,
     ],
-    [['demo', '--character', writeScratch('r.fbx', 'Kaydara FBX Binary  \0')], /FBX.*Blender/],
+    [['demo', '--character', writeScratch('r.fbx', 'Kaydara FBX Binary  \0')], /cut short/],
     [[output], /both an input and the output/],
   ];
   for (const [args, message] of cases) {
@@ -203,7 +203,7 @@ test('an output that cannot be what was meant is refused, and nothing is made', 
     [[takes, '-o', takes], /both an input and the output/],
     [[empty, '-o', join(folder, 'clips')], /holds no recordings/],
     [['demo', '-o', join(folder, 'a.glb'), '--format', 'bvh'], /disagrees with --format bvh/],
-    [['demo', '-o', join(folder, 'a.fbx')], /does not write .fbx.*Blender/],
+    [['demo', '-o', join(folder, 'a.dae')], /does not write .dae.*Blender/],
   ];
   for (const [args, message] of cases)
     expect(await standin('map', ...args)).toMatchObject({ code: 1, stderr: expect.stringMatching(message) });

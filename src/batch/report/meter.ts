@@ -1,11 +1,10 @@
 // Measures a character frame by frame. Metres, radians and seconds.
 import { vec3, type ReadonlyVec3 } from 'gl-matrix';
 import type { PerformedFrame } from '../../clean/perform-recording.js';
-import { findFeet, placePoint, SoleWatch } from '../../formats/training/feet.js';
+import { placePoint, SoleWatch, stanceOf } from '../../formats/training/feet.js';
 import { least, mean, most, sum } from '../../math/lists.js';
 import { centroid } from '../../math/new-vectors.js';
 import { newVec3 } from '../../math/vectors.js';
-import { restingPose } from '../../pipeline/animator.js';
 import type { Cast } from '../../pipeline/cast.js';
 import { ADULT_LEG } from '../../recognise/humanoid/units.js';
 import { forwardKinematics } from '../../rig/kinematics.js';
@@ -24,10 +23,10 @@ const SHORT = 1;
 const TOUCHING = 0.01;
 const SUPPORT = 0.03;
 /** Faster than this, a centre of mass is surely not at rest, and its support is not looked for. */
-const MOVING = 0.4;
+const MOVING = 0.25;
 /** A joint within this share of its range from a limit is at it. */
 const AT_LIMIT = 0.005;
-const COMPASS = Array.from({ length: 64 }, (_, at) => [Math.cos((at * Math.PI) / 32), Math.sin((at * Math.PI) / 32)]);
+const COMPASS = Array.from({ length: 32 }, (_, at) => newVec3(Math.cos((at * Math.PI) / 16), Math.sin((at * Math.PI) / 16)));
 const DOWN = newVec3(0, 0, -1);
 
 export class Meter {
@@ -47,8 +46,8 @@ export class Meter {
     const { frameCount, duration } = part;
     this.body = findShapes(cast.character);
     this.limbs = findLimbs(cast);
-    this.soles = findFeet(cast).map((foot) => new SoleWatch(foot));
-    this.resting = restingPose(cast);
+    this.soles = stanceOf(cast).feet.map((foot) => new SoleWatch(foot));
+    this.resting = stanceOf(cast).pose;
     this.stride = Math.max(1, Math.round((frameCount - 1) / (duration || 1) / RATE));
     this.from = duration > SHORT ? SETTLING : 0;
   }
@@ -129,11 +128,15 @@ export class Meter {
 
   /** From the convex hull of what bears weight, seen from above. Below zero inside. */
   private outsideSupport(centre: ReadonlyVec3, lowest: number): number {
-    const support = this.body.shapes
-      .filter((shape) => shape.centre[2] - shape.radius < lowest + SUPPORT)
-      .flatMap((shape) => shape.corners())
-      .filter((corner) => corner[2] < lowest + SUPPORT);
-    if (support.length === 0) return NaN;
-    return most(COMPASS.map(([x, y]) => least(support.map((at) => (centre[0] - at[0]) * x + (centre[1] - at[1]) * y))));
+    const reaches = new Float64Array(COMPASS.length).fill(-Infinity);
+    for (const shape of this.body.shapes) {
+      shape.forCornersBelow(lowest + SUPPORT, (corner) => {
+        for (let at = 0; at < COMPASS.length; at++) {
+          const reach = (corner[0] - centre[0]) * COMPASS[at][0] + (corner[1] - centre[1]) * COMPASS[at][1];
+          if (reach > reaches[at]) reaches[at] = reach;
+        }
+      });
+    }
+    return reaches[0] === -Infinity ? NaN : -Math.min(...reaches);
   }
 }

@@ -1,7 +1,7 @@
 // A character's own convex shapes in the world, as a simulator has them. The mappers' simpler ones are not their own judge.
 import { vec3, type ReadonlyVec3 } from 'gl-matrix';
 import { placePoint, shapesOf } from '../../formats/training/feet.js';
-import { pointsIn } from '../../math/flat.js';
+import { pointsIn, readVec3 } from '../../math/flat.js';
 import { HULL_DIRECTIONS } from '../../math/hull.js';
 import { most } from '../../math/lists.js';
 import { centroid } from '../../math/new-vectors.js';
@@ -49,8 +49,13 @@ export class Shape {
     return reach + vec3.dot(world.positions[node], direction);
   }
 
-  corners(): vec3[] {
-    return pointsIn(this.patch.hull).map((at) => placePoint(at, this.world, { node: this.node, at }));
+  forCornersBelow(height: number, use: (corner: ReadonlyVec3) => void): void {
+    if (this.centre[2] - this.radius >= height) return;
+    const [{ hull }, corner] = [this.patch, { node: this.node, at: local }];
+    for (let index = 0; index < hull.length / 3; index++) {
+      readVec3(local, hull, index);
+      if (placePoint(local, this.world, corner)[2] < height) use(local);
+    }
   }
 }
 

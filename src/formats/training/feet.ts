@@ -1,6 +1,7 @@
 // What a character stands on, measured from its own shapes.
 import { vec3, type ReadonlyVec3 } from 'gl-matrix';
 import { pointsIn } from '../../math/flat.js';
+import { hullOf } from '../../math/hull.js';
 import { least, most } from '../../math/lists.js';
 import { unrotate } from '../../math/rotations.js';
 import { newVec3 } from '../../math/vectors.js';
@@ -8,6 +9,7 @@ import { restingPose } from '../../pipeline/animator.js';
 import type { Cast } from '../../pipeline/cast.js';
 import type { Character, Patch } from '../../rig/character.js';
 import { createWorldPose, forwardKinematics, type WorldPose } from '../../rig/kinematics.js';
+import type { Pose } from '../../rig/pose.js';
 import { NodeKind } from '../../rig/rig.js';
 
 export interface BodyPoint {
@@ -34,12 +36,35 @@ export function placePoint(out: vec3, world: WorldPose, { node, at }: BodyPoint)
 export const shapesOf = ({ collision, surface }: Character): readonly Patch[] =>
   collision.length > 0 ? collision : surface;
 
-/** The parts that are on the floor while the performer stands at ease. None for a character that is bolted down. */
-export function findFeet(cast: Cast): Foot[] {
+export interface Stance {
+/** For a performer who stands at ease. */
+readonly pose: Pose;
+/** The parts that are then on the floor. None for a character that is bolted down. */
+readonly feet: readonly Foot[];
+}
+
+/** Finding one costs as much as a short clip. */
+const stances = new WeakMap<Cast, Stance>();
+
+export function stanceOf(cast: Cast): Stance {
+let stance = stances.get(cast);
+if (!stance) {
+const pose = restingPose(cast);
+stances.set(cast, (stance = { pose, feet: findFeet(cast, pose) }));
+}
+return stance;
+}
+
+function outermost(points: readonly BodyPoint[]): BodyPoint[] {
+return [...new Set(points.map(({ node }) => node))].flatMap((node) =>
+pointsIn(hullOf(points.flatMap((point) => (point.node === node ? [...point.at] : [])))).map((at) => ({ node, at })));
+}
+
+function findFeet(cast: Cast, pose: Pose): Foot[] {
   const { rig, bones } = cast.character;
   const { root, translations } = cast.plan.channels;
   if (!root && translations.length === 0) return [];
-  const world = forwardKinematics(createWorldPose(rig), rig, restingPose(cast));
+  const world = forwardKinematics(createWorldPose(rig), rig, pose);
   const heightOf = (point: BodyPoint): number => placePoint(newVec3(), world, point)[2];
   const size = most(world.positions.map((position) => position[2]));
   const outline = shapesOf(cast.character).flatMap(({ node, hull }) => pointsIn(hull).map((at) => ({ node, at })));
@@ -70,7 +95,7 @@ export function findFeet(cast: Cast): Foot[] {
       const sole = points.filter((point) => footOf(carrierOf(point.node)) === top);
       // A shin may carry some of the heel's skin.
       const ankles = sole.map(({ node }) => carrierOf(node)).filter(isLow);
-      return { node: ankles.length > 0 ? least(ankles) : top, sole };
+      return { node: ankles.length > 0 ? least(ankles) : top, sole: outermost(sole) };
     });
 }
 

@@ -8,7 +8,7 @@ import type { Pose } from '../../rig/pose.js';
 import type { OpenMotionWriter } from '../motion-writer.js';
 import { encodeNpz } from '../numpy/write.js';
 import { evenWriter, rateOfMotion, refuseTooLarge } from './even-poses.js';
-import { findFeet, SoleWatch } from './feet.js';
+import { stanceOf, SoleWatch } from './feet.js';
 import { namesIn, ownOrder } from './order.js';
 
 /** A foot is in contact while its sole is lower than this, in metres, and slower than this, in metres a second. */
@@ -58,7 +58,7 @@ export const openNpzWriter: OpenMotionWriter = (sink, motion) => {
   const { rig } = character;
   const { joints, bodies } = order;
   const fps = rateOfMotion(motion);
-  const feet = motion.cast ? findFeet(motion.cast) : [];
+  const feet = motion.cast ? stanceOf(motion.cast).feet : [];
   const soles = feet.map((foot) => new SoleWatch(foot));
   refuseTooLarge(motion, 4 * (2 * joints.length + 13 * bodies.length));
   const values = new Float64Array(rows * joints.length);
