@@ -26,7 +26,9 @@ const SUPPORT = 0.03;
 const MOVING = 0.25;
 /** A joint within this share of its range from a limit is at it. */
 const AT_LIMIT = 0.005;
-const COMPASS = Array.from({ length: 32 }, (_, at) => newVec3(Math.cos((at * Math.PI) / 16), Math.sin((at * Math.PI) / 16)));
+const COMPASS = Array.from({ length: 32 }, (_, at) =>
+  newVec3(Math.cos((at * Math.PI) / 16), Math.sin((at * Math.PI) / 16)),
+);
 const DOWN = newVec3(0, 0, -1);
 
 export class Meter {

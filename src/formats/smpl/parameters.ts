@@ -70,7 +70,9 @@ export function readParameters(arrays: NumpyArrays, file: string): SmplParameter
   const [root, body, moves] = [ROOT, BODY, TRANSLATION].map((names) => firstOf(arrays, names));
   const main = (root && body) ?? firstOf(arrays, WHOLE);
   if (!main) throw new InputError({ file, cause: `it has no "${ROOT[1]}" beside its body's pose`, remedy: 'Add it.' });
-  const translations = moves?.numbers();
+  // AIST++ gives its translations for a scaled body.
+  const scale = arrays.get('smpl_scaling')?.numbers()[0] ?? 1;
+  const translations = moves?.numbers().map((value) => value / scale);
   const frameCount =
     translations && main.shape.includes(translations.length / 3) ? translations.length / 3 : rowsOf(main);
   if (moves && translations?.length !== frameCount * 3) refuse(moves, `(${frameCount}, 3)`);

@@ -33,8 +33,8 @@ export async function openBareCsvRecording(source: ByteSource, options: Recordin
   for await (const lines of streamLines(source)) {
     for (const text of lines) {
       line++;
-      if (text.trim() === '') continue;
       const row = Float64Array.from(cellsOf(text));
+      if (row.length === 0) continue;
       const { length } = rows[0] ?? row;
       if (row.length !== length || !row.every(Number.isFinite))
         throw new InputError({

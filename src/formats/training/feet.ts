@@ -37,27 +37,28 @@ export const shapesOf = ({ collision, surface }: Character): readonly Patch[] =>
   collision.length > 0 ? collision : surface;
 
 export interface Stance {
-/** For a performer who stands at ease. */
-readonly pose: Pose;
-/** The parts that are then on the floor. None for a character that is bolted down. */
-readonly feet: readonly Foot[];
+  /** For a performer who stands at ease. */
+  readonly pose: Pose;
+  /** The parts that are then on the floor. None for a character that is bolted down. */
+  readonly feet: readonly Foot[];
 }
 
 /** Finding one costs as much as a short clip. */
 const stances = new WeakMap<Cast, Stance>();
 
 export function stanceOf(cast: Cast): Stance {
-let stance = stances.get(cast);
-if (!stance) {
-const pose = restingPose(cast);
-stances.set(cast, (stance = { pose, feet: findFeet(cast, pose) }));
-}
-return stance;
+  let stance = stances.get(cast);
+  if (!stance) {
+    const pose = restingPose(cast);
+    stances.set(cast, (stance = { pose, feet: findFeet(cast, pose) }));
+  }
+  return stance;
 }
 
 function outermost(points: readonly BodyPoint[]): BodyPoint[] {
-return [...new Set(points.map(({ node }) => node))].flatMap((node) =>
-pointsIn(hullOf(points.flatMap((point) => (point.node === node ? [...point.at] : [])))).map((at) => ({ node, at })));
+  return [...new Set(points.map(({ node }) => node))].flatMap((node) =>
+    pointsIn(hullOf(points.flatMap((point) => (point.node === node ? [...point.at] : [])))).map((at) => ({ node, at })),
+  );
 }
 
 function findFeet(cast: Cast, pose: Pose): Foot[] {

@@ -21,7 +21,9 @@ interface Names {
 
 /** From the base on: a link that stands for the world is no body. */
 export function ownOrder({ rig, bones }: Character): Order {
-  const links = [...rig.names.keys()].slice(baseOf(rig)).filter((node) => !rig.addedNodes?.includes(node) && rig.names[node] !== 'world');
+  const links = [...rig.names.keys()]
+    .slice(baseOf(rig))
+    .filter((node) => !rig.addedNodes?.includes(node) && rig.names[node] !== 'world');
   return { joints: [...rig.joints.keys()], bodies: bones.length > 0 ? bones : links };
 }
 

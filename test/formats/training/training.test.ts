@@ -76,6 +76,35 @@ test.for(['a.npz', 'a.pkl', 'a.csv'])('%s plays again on its robot, and on no ot
   await expect(map(folder, 'b.csv', { input }, other)).rejects.toThrow(/robot's own joints.*--character/);
 });
 
+test('a bare CSV opens as a spreadsheet saves it, and a bad cell is named by its line', async () => {
+  const folder = scratchFolder();
+  const text = readFileSync(await map(folder, 'a.csv', { ...demo, bare: true }), 'utf8');
+  const saved = `\uFEFF${text.replaceAll(',', ';').replaceAll('.', ',').replaceAll('\n', '\r\n;;\r\n')}`;
+  expectSameColumns(
+    await map(folder, 'b.csv', { input: writeScratch('a.csv', saved) }),
+    await map(folder, 'c.csv', demo),
+  );
+  await expect(openRecording(writeScratch('a.csv', text.replace(/,[^,]*\n/, ',nan\n')))).rejects.toThrow(
+    /line 1: it is not 17 numbers/,
+  );
+});
+
+test('an MJCF body with several joints is one body of the .npz, where MuJoCo has it', async (context) => {
+  const [folder, robot] = [scratchFolder(), needShared(context, 'samples/mjcf/amp_humanoid.xml')];
+  await map(folder, 'a.npz', demo, await loadCast({ character: robot }));
+  const code = `import mujoco
+spec = mujoco.MjSpec.from_file(${JSON.stringify(robot)})
+if not spec.bodies[1].joints: spec.bodies[1].add_freejoint()
+model, z, errors = spec.compile(), np.load('a.npz'), []
+data = mujoco.MjData(model)
+for at, turn, values in zip(z['body_pos_w'], z['body_quat_w'], z['joint_pos']):
+    data.qpos = [*at[0], *turn[0], *values]
+    mujoco.mj_kinematics(model, data)
+    errors.append(np.abs(data.xpos[1:] - at).max())
+print(max(errors))`;
+  expect(await withNumpy(context, folder, code)).toBeLessThan(1e-4);
+});
+
 test("Holosoma's .npz plays on G1 with its own joints and root", async (context) => {
   const [folder, input] = [scratchFolder(), needShared(context, 'samples/training/holosoma_g1.npz')];
   const cast = await loadCast({ character: needShared(context, 'samples/g1/g1.urdf') });
