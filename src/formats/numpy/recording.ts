@@ -19,5 +19,5 @@ export async function openNumpyRecording(source: ByteSource, options: RecordingO
   // AMASS keeps such a file beside each person's clips.
   if (arrays.has('betas') || arrays.has('shapedirs'))
     throw new NotARecording({ file, cause: "it holds a SMPL body's shape, and no motion", remedy: 'Name a clip.' });
-  throw new NotARecording({ file, cause: 'its arrays are no motion', remedy: 'Name a clip.' });
+  return (await import('../array/recording.js')).openArrayRecording(source, arrays, options);
 }
