@@ -37,11 +37,7 @@ export function shapesOf(face: FaceMeasures, neutral: NeutralFace, turn: number)
     (eye) => (face[eye] / neutral[eye] - neutral.shut) / (1 - neutral.shut),
   );
   const lids = apart(leftLid, rightLid, frontal * smoothstep(...WINK, Math.abs(leftLid - rightLid)));
-  const blinks = lids.map((lid) => ramp(...LIDS_CLOSING, lid));
-  // Under a closing lid the iris is a guess.
-  const gaze = (range: readonly [number, number], shift: number): number =>
-    ramp(...range, shift) * (1 - Math.max(...blinks));
-  const aside = [1, -1].map((sign) => gaze(GAZE_ASIDE, sign * moved('gazeLeft')));
+  const aside = [1, -1].map((sign) => ramp(...GAZE_ASIDE, sign * moved('gazeLeft')));
   const [innerBrows, outerBrows, corners] = [pair('innerBrow'), pair('outerBrow'), pair('corner')];
   const wider = ramp(...MOUTH_WIDER, moved('mouthWidth'));
   const rounded = ramp(...MOUTH_NARROWER, moved('mouthWidth'));
@@ -56,12 +52,12 @@ export function shapesOf(face: FaceMeasures, neutral: NeutralFace, turn: number)
   ['Left', 'Right'].forEach((side, at) => {
     // A smile both lifts a corner and widens the mouth. Either alone is as likely to be a nod or a vowel.
     const smile = Math.sqrt(ramp(...CORNER_UP, corners[at]) * wider);
-    shapes[`eyeBlink${side}`] = blinks[at];
+    shapes[`eyeBlink${side}`] = ramp(...LIDS_CLOSING, lids[at]);
     shapes[`eyeWide${side}`] = ramp(...LIDS_WIDENING, lids[at]);
     shapes[`eyeLookOut${side}`] = aside[at];
     shapes[`eyeLookIn${side}`] = aside[1 - at];
-    shapes[`eyeLookUp${side}`] = gaze(GAZE_UPRIGHT, moved('gazeUp'));
-    shapes[`eyeLookDown${side}`] = gaze(GAZE_UPRIGHT, -moved('gazeUp'));
+    shapes[`eyeLookUp${side}`] = ramp(...GAZE_UPRIGHT, moved('gazeUp'));
+    shapes[`eyeLookDown${side}`] = ramp(...GAZE_UPRIGHT, -moved('gazeUp'));
     shapes[`browOuterUp${side}`] = ramp(...BROW_UP, outerBrows[at]);
     shapes[`browDown${side}`] = ramp(...BROW_DOWN, innerBrows[at]);
     shapes[`mouthSmile${side}`] = smile;

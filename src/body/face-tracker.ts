@@ -10,8 +10,9 @@ import { shapesOf } from './face-shapes.js';
 import { presenceAfter, type Shape } from './holistic-points.js';
 import { JOINT } from './joints.js';
 
-/** A weight's small changes are averaged over this many seconds. From the first size to the second they pass ever more at once, as a blink must. */
+/** A weight's small changes are averaged over this many seconds. */
 const STEADYING = 0.12;
+/** From the first of these sizes to the second, ever more of a change passes at once, as a blink must. */
 const DELIBERATE = [0.08, 0.35] as const;
 /** Weights are given to this many parts, which keeps messages and takes short. */
 const PARTS = 1000;
@@ -23,7 +24,19 @@ const EYES = [
   [JOINT.right_eye, newVec3(0.075, -0.032, 0.02)],
 ] as const;
 
-/** Follows one performer's face, and puts it on their Body: the turn of the head and eyes, ARKit's shapes and VRM's presets. */
+/** `left` and `down` are shares of a full look. */
+function turnEyes(joints: Body['joints'], left: number, down: number): void {
+  const head = joints[JOINT.head];
+  for (const [index, offset] of EYES) {
+    const eye = joints[index];
+    vec3.add(eye.position, head.position, vec3.transformQuat(eye.position, offset, head.rotation));
+    quat.rotateY(eye.rotation, quat.rotateZ(eye.rotation, head.rotation, EYE_TURN * left), EYE_TURN * down);
+    eye.confidence = head.confidence;
+    eye.hasRotation = true;
+  }
+}
+
+/** Follows one performer's face, and gives their Body the turn of its head and eyes, and its expressions. */
 export class FaceTracker {
   private learner = new NeutralLearner();
   private readonly weights = new Map<string, number>();
@@ -42,24 +55,9 @@ export class FaceTracker {
     head.hasRotation = true;
     const show = (name: string, weight: number): void => void expressions.set(name, Math.round(weight * PARTS) / PARTS);
     for (const [name, weight] of this.weights) show(name, weight * presence);
-    for (const [preset, , weightFrom] of PRESETS_FROM_SHAPES)
-      show(
-        preset,
-        weightFrom((shape) => expressions.get(shape) ?? 0),
-      );
-    const look = (way: string, back: string): number =>
-      EYE_TURN * ((expressions.get(way) ?? 0) - (expressions.get(back) ?? 0));
-    for (const [index, offset] of EYES) {
-      const eye = joints[index];
-      vec3.add(eye.position, head.position, vec3.transformQuat(eye.position, offset, head.rotation));
-      quat.rotateY(
-        eye.rotation,
-        quat.rotateZ(eye.rotation, head.rotation, look('lookLeft', 'lookRight')),
-        look('lookDown', 'lookUp'),
-      );
-      eye.confidence = head.confidence;
-      eye.hasRotation = true;
-    }
+    const weightOf = (name: string): number => expressions.get(name) ?? 0;
+    for (const [preset, , weightFrom] of PRESETS_FROM_SHAPES) show(preset, weightFrom(weightOf));
+    turnEyes(joints, weightOf('lookLeft') - weightOf('lookRight'), weightOf('lookDown') - weightOf('lookUp'));
   }
 
   /** For another performer. */
@@ -72,9 +70,12 @@ export class FaceTracker {
     const turn = Math.asin(Math.abs(vec3.dot(vec3.transformQuat(newVec3(), LEFT, rotation), toCamera)));
     const shapes = shapesOf(measures, this.learner.learn(measures, this.unseen), turn);
     const steady = approachShare(this.unseen, STEADYING);
+    // Under a closing lid the iris is a guess, so the gaze stays where it was.
+    const irisSeen = 1 - Math.max(shapes.eyeBlinkLeft, shapes.eyeBlinkRight);
     for (const [name, weight] of Object.entries(shapes)) {
       const last = this.weights.get(name) ?? weight;
-      this.weights.set(name, lerp(last, weight, lerp(steady, 1, smoothstep(...DELIBERATE, Math.abs(weight - last)))));
+      const share = lerp(steady, 1, smoothstep(...DELIBERATE, Math.abs(weight - last)));
+      this.weights.set(name, lerp(last, weight, name.startsWith('eyeLook') ? share * irisSeen : share));
     }
     this.unseen = 0;
     return rotation;

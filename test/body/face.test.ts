@@ -56,8 +56,10 @@ test.for([
   expect(shown(camera()(face))).toEqual(names.split(' '));
 });
 
-test('the eyes turn with the gaze', () => {
-  const { joints } = camera()({ iris: [0.004, 0] });
+test('the eyes turn with the gaze, and keep it through a blink', () => {
+  const show = camera();
+  show({ iris: [0.004, 0] });
+  const { joints } = show({ lids: [0.001, 0.001], iris: [-0.002, -0.003] });
   for (const eye of [JOINT.left_eye, JOINT.right_eye])
     expect(angleBetweenRotations(joints[eye].rotation, quat.fromEuler([], 0, 0, 10))).toBeLessThan(0.5 * DEGREE);
 });

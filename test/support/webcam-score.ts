@@ -52,7 +52,7 @@ export function scoreTracking(bodies: Body[], shots: Shot[]) {
   const follows = (name: string, truth = name) =>
     correlation(
       bodies.map(({ expressions }) => expressions.get(name) ?? 0),
-      shots.map(({ shapes }) => shapes[truth]),
+      shots.map(({ shapes }) => shapes[truth] ?? 0),
     );
   return { head: mean(heads), worstHeads: quantile(heads, 0.95), wrist: mean(wrists), fingers: mean(fingers), follows };
 }
