@@ -10,8 +10,8 @@ import { report, sharedOrSkip } from './report.js';
 
 // The built code, since tsx's own transform slows calls between modules.
 const { openRecording } = await import('../dist/formats/open-recording.js');
-const { createMapper } = await import('../dist/mapping/create-mapper.js');
-const { createPose } = await import('../dist/rig/pose.js');
+const { Animator } = await import('../dist/pipeline/animator.js');
+const { Measures } = await import('../dist/tracking/measures.js');
 const { loadCast } = await import('../dist/stage/cast.js');
 const { mapRecording } = await import('../dist/batch/map-recording.js');
 
@@ -20,11 +20,17 @@ const characters = sharedOrSkip('data/characters');
 
 /** Both sides start from a posed source and end with the character's local rotations. */
 async function compareSpeed(motion: string, avatar: string) {
-  const { character, plan } = await loadCast({ character: join(characters, avatar) });
+  const cast = await loadCast({ character: join(characters, avatar) });
+  const { character } = cast;
+  const recording = await openRecording(join(motions, motion));
   const bodies = [];
-  for await (const frame of (await openRecording(join(motions, motion))).frames()) bodies.push(frame.bodies[0]);
-  const mapper = createMapper(character.rig, plan, { raw: false });
-  const pose = createPose(character.rig);
+  for await (const frame of recording.frames()) bodies.push(frame.bodies[0]);
+  const measures = new Measures();
+  const animator = new Animator(cast, measures, { raw: false });
+  const animate = (index: number) => {
+    measures.update(bodies[index % bodies.length], recording.duration / (bodies.length - 1));
+    animator.move(0);
+  };
 
   const { skeleton, clip } = new BVHLoader().parse(readFileSync(join(motions, motion), 'utf8'));
   const mixer = new THREE.AnimationMixer(skeleton.bones[0]);
@@ -44,17 +50,14 @@ async function compareSpeed(motion: string, avatar: string) {
   };
   let [ours, theirs] = [Infinity, Infinity];
   for (let run = 0; run < 60; run++) {
-    ours = Math.min(
-      ours,
-      microseconds(500, (index) => mapper.map(pose, bodies[index % bodies.length], 1 / 30)),
-    );
+    ours = Math.min(ours, microseconds(bodies.length, animate));
     theirs = Math.min(
       theirs,
       microseconds(40, () => retarget(target, skeleton, options)),
     );
   }
   report(`${motion} on ${basename(avatar)}, a frame`, ours, 'µs');
-  report("  over SkeletonUtils.retarget's", ours / theirs, '', { atMost: 0.1 });
+  report("  over SkeletonUtils.retarget's", ours / theirs, '', { atMost: 0.25 });
 }
 
 await compareSpeed('cmu_mb_12_01_walk.bvh', 'gltf/mixamo-sample-rig.glb');

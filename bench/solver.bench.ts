@@ -6,10 +6,10 @@ import { cloneBody, type Body } from '../src/body/body.js';
 import { BodyCompleter } from '../src/tracking/complete.js';
 import { openCharacter } from '../src/formats/open-character.js';
 import { openRecording } from '../src/formats/open-recording.js';
-import { createMapper } from '../src/mapping/create-mapper.js';
+import { Animator } from '../src/pipeline/animator.js';
+import { Measures } from '../src/tracking/measures.js';
 import { planMapping } from '../src/mapping/plan.js';
 import { createWorldPose, forwardKinematics } from '../src/rig/kinematics.js';
-import { createPose } from '../src/rig/pose.js';
 import { report, sharedOrSkip } from './report.js';
 import { closedChainIk } from './solver/closed-chain-ik.js';
 import { goalsFor, limbError, type Places } from './solver/targets.js';
@@ -52,15 +52,18 @@ function timeFrames(solve: (frame: number) => void, places: () => Places) {
   return result;
 }
 
-const mapper = createMapper(rig, plan, { raw: false });
+const measures = new Measures();
+const animator = new Animator({ character, plan, files: [] }, measures, { raw: false });
 function runStandin() {
-  const [pose, world] = [createPose(rig), createWorldPose(rig)];
-  mapper.reset();
-  mapper.map(pose, bodies[0], 0);
-  return timeFrames(
-    (frame) => mapper.map(pose, bodies[frame], 1 / RATE),
-    () =>
-      Object.fromEntries(forwardKinematics(world, rig, pose).positions.map((at, node) => [rig.names[node], [...at]])),
+  const [{ pose }, world] = [animator, createWorldPose(rig)];
+  const animate = (frame: number) => {
+    measures.update(bodies[frame], 1 / RATE);
+    animator.move(0);
+  };
+  measures.restart();
+  animate(0);
+  return timeFrames(animate, () =>
+    Object.fromEntries(forwardKinematics(world, rig, pose).positions.map((at, node) => [rig.names[node], [...at]])),
   );
 }
 

@@ -1,8 +1,9 @@
 # yaml-language-server: $schema=../docs/mapping.schema.json
 # Each measure counts from the performer's neutral pose, so the stand stands level when they stand at ease.
 version: 1
-root: { travel: 1, turn: true }
+root: { walk: true }
 rules:
+  # The legs walk by themselves, and pass to these rules as the performer raises the arm or kicks.
   # The right arm is the front leg. Its knee opens as the elbow bends, which lifts the foot like a hand.
   - joints: [front_hip_lift, front_hip_swing, front_hip_twist]
     rotation: [chest, right_shoulder]

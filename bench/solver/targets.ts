@@ -2,7 +2,7 @@
 import { vec3 } from 'gl-matrix';
 import type { Body } from '../../src/body/body.js';
 import { JOINT, SIDES } from '../../src/body/joints.js';
-import { Performer } from '../../src/mapping/solver/drive/performer.js';
+import { BodyGeometry } from '../../src/tracking/geometry.js';
 import { DEGREE } from '../../src/math/scalars.js';
 import { angleBetween } from '../../src/math/vectors.js';
 import { createWorldPose, forwardKinematics } from '../../src/rig/kinematics.js';
@@ -32,13 +32,13 @@ export function goalsFor(rig: Rig, bodies: readonly Body[]): Goal[][] {
   const { positions } = forwardKinematics(createWorldPose(rig), rig, createPose(rig));
   const home = (link: string) => positions[rig.names.indexOf(link)];
   return bodies.map((body) => {
-    const performer = new Performer().update(body);
+    const performer = new BodyGeometry().update(body);
     const carried = (from: Goal, link: string) => [
       ...vec3.add([], from.position, vec3.transformQuat([], between(home(from.link), home(link)), from.rotation!)),
     ];
     const pelvis = {
       link: 'pelvis',
-      position: [...vec3.scale([], performer.position, 0.8)],
+      position: [...vec3.scale([], performer.hips, 0.8)],
       rotation: [...performer.pelvis],
     };
     const torso = { link: 'torso_link', position: carried(pelvis, 'torso_link'), rotation: [...performer.chest] };

@@ -19,7 +19,7 @@ async function automap(name: string, flags: Flags): Promise<void> {
   const { writeWholeFile } = await import('../formats/output-file.js');
   const { samplesOf } = await import('../mapping/solver/assign/samples.js');
   const { explainSolver } = await import('../mapping/solver/explain.js');
-  const { planSolver } = await import('../mapping/solver/index.js');
+  const { planSolver } = await import('../mapping/solver/plan.js');
   const { planMapping } = await import('../mapping/plan.js');
   const { complainAbout } = await import('../mapping/complain.js');
   const complain = complainAbout(name);

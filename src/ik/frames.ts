@@ -115,6 +115,12 @@ export class Frames {
     }
   }
 
+  /** Moves every frame. */
+  shift(by: ReadonlyVec3): void {
+    for (let at = 3 * STRIDE + ORIGIN; at < this.state.length; at += STRIDE)
+      for (let k = 0; k < 3; k++) this.state[at + k] += by[k];
+  }
+
   copy(other: Frames): void {
     this.values.set(other.values);
     this.state.set(other.state);

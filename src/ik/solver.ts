@@ -24,7 +24,10 @@ export class Solver {
   readonly anchors: Float64Array;
   readonly stiffness: Float64Array;
   private readonly blocks: readonly Block[];
-  private readonly barriers: readonly Block[];
+  /** Called before each step's terms are measured. */
+  prepare: ((frames: Frames) => void) | undefined;
+  /** The barriers that are near enough to matter in this step. */
+  private readonly barriers: Block[] = [];
   private readonly moved: Int32Array;
   /** By unknown: 1 for a hinge, the character's size for a slider. */
   private readonly units: Float64Array;
@@ -39,7 +42,6 @@ export class Solver {
     this.anchors = Float64Array.from(rest);
     this.stiffness = new Float64Array(axes.length);
     this.blocks = terms.map((term) => new Block(term, linkage, this.variables)).filter((b) => b.unknowns.length > 0);
-    this.barriers = this.blocks.filter(({ term }) => term.isBarrier);
     const used = new Set([...variables, ...terms.flatMap((term) => [...term.axes])]);
     const follows = (axis: number): boolean =>
       axesBetween(linkage, axis).some((above) => variables.includes(axes[above].leader));
@@ -96,12 +98,15 @@ export class Solver {
   private linearise(frames: Frames): void {
     const { equations, variables } = this;
     equations.clear();
+    this.prepare?.(frames);
+    this.barriers.length = 0;
 
     for (const block of this.blocks) {
       const { term } = block;
       if (term.weight === 0) continue;
       term.measure(frames);
       block.stage = 'measured';
+      if (term.isBarrier && term.error[0] > -Infinity) this.barriers.push(block);
       if (!term.isBarrier || term.error[0] > 0) block.addTo(equations, frames);
     }
     for (let i = 0; i < variables.length; i++) {

@@ -1,11 +1,13 @@
 import type { Character } from '../rig/character.js';
 import type { Channels } from '../rig/pose.js';
-import { planSolver, type SolverPlan } from './solver/index.js';
+import { planSolver, type SolverPlan } from './solver/plan.js';
 import { within, type Complain } from './complain.js';
-import { planHumanoid, type HumanoidPlan } from './humanoid/index.js';
+import { planHumanoid, type HumanoidPlan } from './humanoid/plan.js';
 import type { Drive } from './mapper.js';
 import { planRules, type RulePlan } from './rules/plan.js';
 import { planRoot, type RootPlan } from './rules/root-rule.js';
+import { hiddenNodes } from './solids/plan.js';
+import type { Solid } from './solids/solid.js';
 import type { Mapping } from './schema.js';
 
 /** All that a Mapper needs, as plain data. Rules act last, so they override the other parts. */
@@ -16,31 +18,41 @@ export interface Plan {
   readonly solver?: SolverPlan;
   readonly rules: readonly RulePlan[];
   readonly root?: RootPlan;
+  /** The shapes that were fitted to the character, and the nodes whose meshes are not shown. */
+  readonly solids: readonly Solid[];
+  readonly hidden: readonly number[];
   readonly channels: Channels;
   readonly drives: readonly Drive[];
 }
 
 /** Checks a mapping against a character, and works out what it leaves open. This is the slow part of mapping. */
-export function planMapping(character: Character, mapping: Mapping, complain: Complain): Plan {
+export function planMapping(whole: Character, mapping: Mapping, complain: Complain): Plan {
+  const body = { section: mapping.body ?? {}, complain: within(complain, 'body') };
+  const hidden = hiddenNodes(whole, body.section, body.complain);
+  const character = {
+    ...whole,
+    surface: whole.surface.filter(({ mesh }) => !hidden.includes(whole.rig.names.indexOf(mesh))),
+  };
   if (mapping.humanoid && mapping.solver) complain(['solver'], 'both "humanoid" and "solver" are given', 'Keep one.');
   const open = !mapping.humanoid && !mapping.solver && !mapping.rules;
-  const humanoid =
-    open || mapping.humanoid ? planHumanoid(character, mapping.humanoid, within(complain, 'humanoid')) : undefined;
+  const humanoid = open || mapping.humanoid ? planHumanoid(character, mapping, complain) : undefined;
   const solver =
     (open && !humanoid) || mapping.solver
-      ? planSolver(character, mapping.solver, within(complain, 'solver'))
+      ? planSolver(character, mapping.solver, within(complain, 'solver'), undefined, body)
       : undefined;
-  const whole = humanoid ?? solver;
-  if (whole && mapping.root) complain(['root'], '"root" is for a character that rules alone drive', 'Remove it.');
+  const automatic = humanoid ?? solver;
+  if (automatic && mapping.root) complain(['root'], '"root" is for a character that rules alone drive', 'Remove it.');
   const { rules, drives } = planRules(character.rig, mapping.rules ?? [], within(complain, 'rules'));
-  const root = mapping.root && planRoot(character, mapping.root);
+  const root = mapping.root && planRoot(character, mapping, drives, complain);
   return {
     mapping: solver ? { ...mapping, solver: solver.section } : mapping,
     humanoid,
     solver,
     rules,
     root,
-    channels: whole?.channels ?? { root: root !== undefined, rotations: [], translations: [] },
-    drives: [...(whole?.drives ?? []), ...drives],
+    solids: (humanoid?.body ?? solver?.bulk ?? root?.legs?.bulk)?.solids ?? [],
+    hidden,
+    channels: automatic?.channels ?? { root: root !== undefined, rotations: [], translations: [] },
+    drives: [...(automatic?.drives ?? []), ...drives],
   };
 }

@@ -1,6 +1,7 @@
 import { z } from 'zod';
-import { solverSection } from './solver/index.js';
-import { humanoidSection } from './humanoid/index.js';
+import { solverSection } from './solver/section.js';
+import { humanoidSection } from './humanoid/schema.js';
+import { bodySection } from './solids/schema.js';
 import { rootSection, rulesSection } from './rules/schema.js';
 
 export const mappingSchema = z
@@ -10,6 +11,7 @@ export const mappingSchema = z
     solver: solverSection.optional(),
     rules: rulesSection.optional(),
     root: rootSection.optional(),
+    body: bodySection.optional(),
   })
   .meta({ title: 'Standin mapping' });
 

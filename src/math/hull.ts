@@ -12,7 +12,7 @@ export const HULL_DIRECTIONS: readonly ReadonlyVec3[] = STEPS.flatMap((x) =>
   .map((direction) => vec3.normalize(newVec3(), direction));
 
 /** The outermost of some points, 3 numbers each. The directions are stretched with the points' box, to suit long shapes. */
-export function hullOf(points: ArrayLike<number>): Float64Array {
+export function hullOf(points: ArrayLike<number>, directions = HULL_DIRECTIONS): Float64Array {
   const extents = [0, 1, 2].map((axis) => {
     let [low, high] = [Infinity, -Infinity];
     for (let at = axis; at < points.length; at += 3)
@@ -20,7 +20,7 @@ export function hullOf(points: ArrayLike<number>): Float64Array {
     return high - low || 1;
   });
   const outermost = new Set<number>();
-  for (const direction of HULL_DIRECTIONS.slice(0, points.length > 0 ? HULL_DIRECTIONS.length / 2 : 0)) {
+  for (const direction of directions.slice(0, points.length > 0 ? directions.length / 2 : 0)) {
     const [x, y, z] = extents.map((extent, axis) => direction[axis] / extent);
     let [low, high, lowest, highest] = [Infinity, -Infinity, 0, 0];
     for (let at = 0; at < points.length; at += 3) {

@@ -3,6 +3,7 @@ import { vec3, type ReadonlyVec3 } from 'gl-matrix';
 export const FORWARD: ReadonlyVec3 = newVec3(1, 0, 0);
 export const LEFT: ReadonlyVec3 = newVec3(0, 1, 0);
 export const UP: ReadonlyVec3 = newVec3(0, 0, 1);
+export const DOWN: ReadonlyVec3 = newVec3(0, 0, -1);
 
 /** A vector of doubles. gl-matrix's own `create` and `clone` give Float32. */
 export function newVec3(x = 0, y = 0, z = 0): vec3 {

@@ -1,5 +1,5 @@
 import type { Body } from '../body/body.js';
-import type { PathFile } from '../mapping/path/index.js';
+import type { PathFile } from '../mapping/finish/path-schema.js';
 import type { Plan } from '../mapping/plan.js';
 import type { Character } from '../rig/character.js';
 import type { Pose } from '../rig/pose.js';

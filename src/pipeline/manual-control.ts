@@ -1,5 +1,5 @@
 import { InputError, suggestName } from '../errors.js';
-import { RootRuleMapper } from '../mapping/rules/root-rule.js';
+import { FloorRest } from '../mapping/finish/floor-rest.js';
 import { controlsOf, type Control } from '../rig/controls.js';
 import { copyPose, createPose, interpolatePoses, type Pose } from '../rig/pose.js';
 import type { Cast, Performance } from './cast.js';
@@ -14,7 +14,7 @@ const HANDOVER = 0.4;
 export class ManualControl implements Performance {
   readonly pose: Pose;
   private readonly controls: Map<string, Control>;
-  private readonly floor: RootRuleMapper | undefined;
+  private readonly floor: FloorRest | undefined;
   private manual: Pose | undefined;
   /** The pose that was shown when the freeze began. */
   private held: Pose | undefined;
@@ -30,7 +30,7 @@ export class ManualControl implements Performance {
     const { character, plan } = cast;
     this.pose = copyPose(createPose(character.rig), this.performed);
     this.controls = new Map(controlsOf(character.rig, plan.channels).map((control) => [control.name, control]));
-    this.floor = plan.root && new RootRuleMapper(character.rig, plan.root);
+    this.floor = plan.root && new FloorRest(character);
   }
 
   get slot(): number {

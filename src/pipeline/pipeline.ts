@@ -1,9 +1,10 @@
-import type { Body, Frame } from '../body/body.js';
+import type { Frame } from '../body/body.js';
 import { Placement } from '../tracking/placement.js';
 import type { SourceKind } from '../body/recording.js';
 import type { Cast } from './cast.js';
 import { Follower } from '../tracking/follower.js';
-import { Performer, type Setting } from './performer.js';
+import type { TrackOptions } from '../tracking/track.js';
+import { Performer } from './performer.js';
 
 export interface PipelineOptions {
   readonly kind: SourceKind;
@@ -30,39 +31,25 @@ export class Pipeline {
   readonly performers: readonly Performer[];
   /** The tracker's tilt in radians, once calibration has found it. */
   tilt: number | undefined;
-  private readonly setting: { -readonly [Key in keyof Setting]: Setting[Key] };
+  mirror: boolean;
+
+  private readonly raw: boolean;
+  /** From a tracker's frame to the stage's. A clip needs none. */
+  private placement: Placement | undefined;
   private readonly follower: Follower;
   /** The source's time of the last frame, and the sum of all steps. */
   private time: number | undefined;
   private elapsed = 0;
   private firstTime = Infinity;
+  private sinceFirst = 0;
   private idled = false;
 
   constructor(cast: Cast, { kind, raw = false, performer, performers = 1, mirror = false }: PipelineOptions) {
-    const leastConfidence = raw ? 0 : UNSURE;
-    const onStanding = (standing: Body): void => {
-      // The first to stand sets the floor for all, which keeps the performers' places relative to each other.
-      this.tilt ??= this.setting.placement.calibrate(standing);
-    };
-    this.setting = {
-      raw,
-      tracked: kind === 'tracker',
-      mirror,
-      leastConfidence,
-      time: 0,
-      placement: new Placement(),
-      onStanding,
-    };
-    this.follower = new Follower({ slots: performers, only: performer, raw, leastConfidence });
-    this.performers = Array.from({ length: performers }, (_, slot) => new Performer(slot, cast, this.setting));
-  }
-
-  get mirror(): boolean {
-    return this.setting.mirror;
-  }
-
-  set mirror(mirror: boolean) {
-    this.setting.mirror = mirror;
+    this.raw = raw;
+    this.mirror = mirror;
+    const options = this.useSource(kind);
+    this.follower = new Follower({ ...options, slots: performers, only: performer });
+    this.performers = Array.from({ length: performers }, (_, slot) => new Performer(slot, cast, options));
   }
 
   /** Whether a frame at this time would restart the filters. */
@@ -77,7 +64,7 @@ export class Pipeline {
     if (Number.isFinite(frame.time)) {
       this.time = frame.time;
       this.firstTime = Math.min(this.firstTime, frame.time);
-      this.setting.time = frame.time - this.firstTime;
+      this.sinceFirst = frame.time - this.firstTime;
     }
     this.idled = false;
     return this.advance(frame, step);
@@ -92,31 +79,44 @@ export class Pipeline {
   restart(): void {
     this.time = undefined;
     this.follower.reset();
-    for (const performer of this.performers) performer.restart();
+    for (const { track } of this.performers) track.restart();
   }
 
   /** For a new source: its frames share nothing with the last one's. */
   changeSource(kind: SourceKind, cast: Cast): void {
-    this.setting.tracked = kind === 'tracker';
-    this.setting.placement = new Placement();
+    const options = this.useSource(kind);
     this.firstTime = Infinity;
     this.idled = false;
     this.follower.forget();
-    for (const performer of this.performers) performer.startOver(cast);
+    for (const performer of this.performers) performer.startOver(cast, options);
     this.restart();
     this.recalibrate();
   }
 
   recalibrate(): void {
     this.tilt = undefined;
-    for (const performer of this.performers) performer.recalibrate();
+    for (const { track } of this.performers) track.recalibrate();
   }
 
+  private useSource(kind: SourceKind): TrackOptions {
+    const { raw } = this;
+    this.placement = kind === 'tracker' ? new Placement() : undefined;
+    return { raw, isNoisy: kind === 'tracker' && !raw, leastConfidence: raw ? 0 : UNSURE };
+  }
+
+  /** One frame's way: follow, fit, place, measure, map and finish. */
   private advance(frame: Frame, step: number): readonly Performer[] {
+    const { performers, placement } = this;
     this.elapsed += step;
-    this.setting.placement.advance(step);
     const bodies = this.follower.assign(frame, this.elapsed);
-    for (const performer of this.performers) performer.update(bodies[performer.slot], step, frame.robot);
-    return this.performers;
+    for (const { slot, track } of performers) track.fit(bodies[slot], step);
+    placement?.advance(step);
+    // The first to stand sets the floor for all, which keeps the performers' places relative to each other.
+    for (const { track } of performers) if (track.standing) this.tilt ??= placement?.calibrate(track.standing);
+    for (const { track, animator } of performers) {
+      track.measure(placement, this.mirror, step);
+      animator.move(this.sinceFirst, frame.robot);
+    }
+    return performers;
   }
 }

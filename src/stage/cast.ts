@@ -3,7 +3,7 @@ import { fileSource } from '../formats/bytes.js';
 import { characterPath, DEFAULT_CHARACTER, openCharacter } from '../formats/open-character.js';
 import { readSettings } from '../formats/settings-file.js';
 import { complainAbout } from '../mapping/complain.js';
-import { pathSchema, type PathFile } from '../mapping/path/index.js';
+import { pathSchema, type PathFile } from '../mapping/finish/path-schema.js';
 import { planMapping, type Plan } from '../mapping/plan.js';
 import { mappingSchema, type Mapping } from '../mapping/schema.js';
 import type { Character } from '../rig/character.js';
@@ -28,9 +28,7 @@ function ownMappingPath(character: string): string | undefined {
 
 function castOf(character: Character, plan: Plan, path: PathFile | undefined, files: readonly string[]): Cast {
   if (!path) return { character, plan, files };
-  const humanoid = plan.humanoid && { ...plan.humanoid, travel: false };
-  const root = plan.root && { ...plan.root, travel: 0 };
-  return { character, plan: { ...plan, humanoid, root, channels: { ...plan.channels, root: true } }, path, files };
+  return { character, plan: { ...plan, channels: { ...plan.channels, root: true } }, path, files };
 }
 
 /** Opens a character, and finds or works out its mapping. */

@@ -2,10 +2,10 @@ import fc from 'fast-check';
 import { quat, vec3 } from 'gl-matrix';
 import { describe, expect, test } from 'vitest';
 import { understand } from '../../src/recognise/creature/anatomy.js';
-import { CapsuleBarrier, FloorBarrier } from '../../src/ik/barriers.js';
+import { ContactBarrier } from '../../src/ik/barriers.js';
 import { BoundedStep } from '../../src/ik/bounded-step.js';
 import { Frames } from '../../src/ik/frames.js';
-import { BASE, pivotOf } from '../../src/ik/linkage.js';
+import { BASE, pivotOf, WORLD } from '../../src/ik/linkage.js';
 import { NormalEquations } from '../../src/ik/normal-equations.js';
 import { Solver } from '../../src/ik/solver.js';
 import { DirectionTask, PointTask, RotationTask } from '../../src/ik/tasks.js';
@@ -68,6 +68,20 @@ describe('Jacobians', () => {
   const wrist = near('left_wrist');
   const capsule = (link: string) => ({ from: near(link, [0, 0, 0]), to: near(link), radius: 0.05 });
   // Angular errors are logarithms, whose Jacobians are exact on the target. The gradient test covers the rest.
+  /** Between two points, or a point and the floor. */
+  const barrier = (first, second) => {
+    const probe = { gap: 0, point: newVec3(), normal: newVec3(0, 0, 1), measure: () => true };
+    const term = new ContactBarrier(linkage, probe, [first.frame, second.frame ?? WORLD], Infinity, 1);
+    const measure = term.measure.bind(term);
+    term.measure = (frames) => {
+      probe.gap = frames.locate(probe.point, first)[2];
+      if (second !== WORLD)
+        probe.gap = vec3.length(vec3.subtract(probe.normal, probe.point, frames.locate(newVec3(), second)));
+      vec3.normalize(probe.normal, probe.normal);
+      measure(frames);
+    };
+    return term;
+  };
   const terms: Record<string, (frames: Frames) => Term> = {
     'a point': () => new PointTask(linkage, wrist, 0.5, 1),
     'a point against a parent frame': (frames) => {
@@ -93,8 +107,8 @@ describe('Jacobians', () => {
       frames.rotationOf(task.target, wrist.frame);
       return task;
     },
-    'the floor': () => new FloorBarrier(linkage, wrist, 0),
-    'two capsules': () => new CapsuleBarrier(linkage, capsule('left_wrist'), capsule('right_elbow')),
+    'the floor': () => barrier(wrist, WORLD),
+    'two balls': () => barrier(wrist, capsule('right_elbow').to),
   };
   const STEP = 1e-6;
 

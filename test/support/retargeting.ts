@@ -3,8 +3,8 @@ import type { Body } from '../../src/body/body.js';
 import { poseFigure, type Posture } from '../../src/body/figure.js';
 import { JOINT } from '../../src/body/joints.js';
 import { InputError } from '../../src/errors.js';
-import { createMapper } from '../../src/mapping/create-mapper.js';
-import type { HumanoidSection } from '../../src/mapping/humanoid/index.js';
+import { animatorOf } from './animating.js';
+import type { HumanoidSection } from '../../src/mapping/humanoid/schema.js';
 import { planMapping } from '../../src/mapping/plan.js';
 import { angleBetweenRotations } from '../../src/math/rotations.js';
 import { DEGREE } from '../../src/math/scalars.js';
@@ -23,12 +23,10 @@ export const planFor = (character: Character, humanoid: HumanoidSection = {}) =>
 export function perform(character: Character, bodies: Body[], { section = {}, tracked = false } = {}) {
   const { rig } = character;
   const plan = planFor(character, section);
-  const options = { raw: false, tracked };
-  const mapper = createMapper(rig, plan, options);
-  const pose = createPose(rig);
+  const animate = animatorOf(character, plan, { isNoisy: tracked });
   const nodeOf = (name: string) => (rig.names.includes(name) ? rig.names.indexOf(name) : plan.humanoid.bones[name]);
-  return bodies.map((body, frame) => {
-    mapper.map(pose, body, frame === 0 ? 0 : 1 / 30);
+  return bodies.map((body) => {
+    const pose = animate(body);
     const [kept, world] = [copyPose(createPose(rig), pose), worldOf(rig, pose)];
     return {
       pose: kept,

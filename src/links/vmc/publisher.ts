@@ -1,8 +1,8 @@
 import { createSocket } from 'node:dgram';
 import { once } from 'node:events';
 import { codeOf } from '../../errors.js';
-import { createMapper } from '../../mapping/create-mapper.js';
-import { createPose, type Pose } from '../../rig/pose.js';
+import { Pipeline } from '../../pipeline/pipeline.js';
+import { type Pose } from '../../rig/pose.js';
 import { loadCast } from '../../stage/cast.js';
 import type { Cast, Performance } from '../../pipeline/cast.js';
 import type { StagedFrame } from '../../live/events.js';
@@ -13,16 +13,16 @@ import { VmcEncoder } from './encoder.js';
 import type { Peer } from './protocol.js';
 
 /** Poses the mannequin from the performer's Body, for a character that has no human bones to send. */
-function understudy({ character, plan }: Cast): (performance: Performance, time: number) => Pose {
-  const mapper = createMapper(character.rig, plan, { raw: false });
-  const pose = createPose(character.rig);
-  let last: number | undefined;
+function understudy(mannequin: Cast, stage: Stage): (performance: Performance, time: number) => Pose {
+  let pipeline: Pipeline | undefined;
+  let path: Cast['path'];
   return ({ body, tracking }, time) => {
-    if (tracking === 'waiting') return pose;
-    if (last !== undefined && time < last) mapper.reset();
-    mapper.map(pose, body, Math.max(0, time - (last ?? time)));
-    last = time;
-    return pose;
+    if (path !== stage.cast.path) pipeline = undefined;
+    path = stage.cast.path;
+    // The Body has been through tracking already, and is taken as it is.
+    pipeline ??= new Pipeline({ ...mannequin, path }, { kind: 'clip', raw: true });
+    if (tracking !== 'waiting' && !stage.frozen) pipeline.process({ time, bodies: [body] });
+    return pipeline.performers[0].pose;
   };
 }
 
@@ -46,7 +46,7 @@ export async function publishVmc(stage: Stage, targets: readonly Peer[]): Promis
     // Sending binds a port, which would otherwise be open on every interface.
     if (/^(127\.|::1$)/.test(address)) socket.bind(0, type === 'udp4' ? '127.0.0.1' : '::1');
     const send = (datagram: Uint8Array): void => socket.send(datagram, port, address, report);
-    return { socket, send, encoder: new VmcEncoder(normalised), poseOf: understudy(mannequin) };
+    return { socket, send, encoder: new VmcEncoder(normalised), poseOf: understudy(mannequin, stage) };
   });
   const onCast = (cast: Cast): void => void (own = avatarOf(cast));
   const onFrame = ({ time, stamp, performances }: StagedFrame): void => {

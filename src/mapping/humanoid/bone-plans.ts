@@ -112,3 +112,33 @@ export function planBones(tree: Tree, humanoid: Humanoid, resting: ReadonlySet<H
     };
   });
 }
+
+/** Writes a bone's local rotation, from its turn and that of the driven bone above it. */
+export function writeLocal(
+  rotations: Float64Array,
+  { node, before, after }: BonePlan,
+  above: ReadonlyQuat,
+  turn: ReadonlyQuat,
+): void {
+  // before · above⁻¹ · turn · after, written out: this is the hottest line of retargeting.
+  const px = above[3] * turn[0] - above[0] * turn[3] - above[1] * turn[2] + above[2] * turn[1];
+  const py = above[3] * turn[1] - above[1] * turn[3] - above[2] * turn[0] + above[0] * turn[2];
+  const pz = above[3] * turn[2] - above[2] * turn[3] - above[0] * turn[1] + above[1] * turn[0];
+  const pw = above[3] * turn[3] + above[0] * turn[0] + above[1] * turn[1] + above[2] * turn[2];
+  const qx = before[0] * pw + before[3] * px + before[1] * pz - before[2] * py;
+  const qy = before[1] * pw + before[3] * py + before[2] * px - before[0] * pz;
+  const qz = before[2] * pw + before[3] * pz + before[0] * py - before[1] * px;
+  const qw = before[3] * pw - before[0] * px - before[1] * py - before[2] * pz;
+  const x = qx * after[3] + qw * after[0] + qy * after[2] - qz * after[1];
+  const y = qy * after[3] + qw * after[1] + qz * after[0] - qx * after[2];
+  const z = qz * after[3] + qw * after[2] + qx * after[1] - qy * after[0];
+  const w = qw * after[3] - qx * after[0] - qy * after[1] - qz * after[2];
+  // Of the two quaternions for a rotation, the one nearer the last frame's, so that keys interpolate.
+  const at = node * 4;
+  const nearness = x * rotations[at] + y * rotations[at + 1] + z * rotations[at + 2] + w * rotations[at + 3];
+  const scale = (nearness < 0 ? -1 : 1) / Math.sqrt(x * x + y * y + z * z + w * w);
+  rotations[at] = x * scale;
+  rotations[at + 1] = y * scale;
+  rotations[at + 2] = z * scale;
+  rotations[at + 3] = w * scale;
+}

@@ -1,13 +1,13 @@
 import { quat, vec3, type ReadonlyQuat, type ReadonlyVec3 } from 'gl-matrix';
 import type { Body } from '../../body/body.js';
 import { JOINT, JOINT_NAMES, JOINT_PARENTS } from '../../body/joints.js';
-import { DOWN, OUTWARD } from '../../recognise/humanoid/t-pose.js';
+import { OUTWARD } from '../../recognise/humanoid/t-pose.js';
 import { newQuat, relativeRotation, rotationBetween, twistAngle } from '../../math/rotations.js';
 import { clamp, unwrapAngle } from '../../math/scalars.js';
-import { directionBetween, newVec3 } from '../../math/vectors.js';
+import { directionBetween, DOWN, newVec3 } from '../../math/vectors.js';
 
 /** The joints at which the four limbs start. */
-const LIMBS = [JOINT.left_shoulder, JOINT.right_shoulder, JOINT.left_hip, JOINT.right_hip];
+export const LIMB_ROOTS = [JOINT.left_shoulder, JOINT.right_shoulder, JOINT.left_hip, JOINT.right_hip];
 /** For the first two joints of each limb, the direction of its segment in T-pose. */
 const AXES: readonly ReadonlyVec3[] = JOINT_NAMES.map((name) =>
   /shoulder|elbow/.test(name) ? OUTWARD[Number(name.startsWith('right'))] : DOWN,
@@ -21,8 +21,8 @@ const turn = newQuat();
 
 /** Swings the turns of the limbs onto the Body's positions, which are the more reliable of the two. */
 export function aimLimbs(turns: readonly quat[], { joints }: Body): void {
-  for (let limb = 0; limb < LIMBS.length; limb++) {
-    for (let joint = LIMBS[limb]; joint < LIMBS[limb] + 2; joint++) {
+  for (let limb = 0; limb < LIMB_ROOTS.length; limb++) {
+    for (let joint = LIMB_ROOTS[limb]; joint < LIMB_ROOTS[limb] + 2; joint++) {
       directionBetween(wanted, joints[joint].position, joints[joint + 1].position);
       vec3.transformQuat(present, AXES[joint], turns[joint]);
       if (vec3.dot(wanted, present) > 1 - 1e-12 || vec3.sqrLen(wanted) === 0) continue;
@@ -44,7 +44,7 @@ export class LimbTwists {
     for (let index = 0; index < this.joints.length; index++) {
       const joint = this.joints[index];
       const own = twistAngle(relativeRotation(turn, turns[JOINT_PARENTS[joint]], turns[joint]), AXES[joint]);
-      const isUpper = LIMBS.includes(joint);
+      const isUpper = LIMB_ROOTS.includes(joint);
       const onward = isUpper ? 0 : twistAngle(relativeRotation(turn, turns[joint], turns[joint + 1]), AXES[joint]);
       const span = unwrapAngle(own + onward, this.spans[joint]);
       this.spans[joint] = Math.abs(span) < FURTHEST_TWIST ? span : unwrapAngle(span);

@@ -1,120 +1,176 @@
 import { quat, vec3, type ReadonlyQuat } from 'gl-matrix';
-import type { Body } from '../../body/body.js';
-import { JOINT, MAIN_JOINT_COUNT } from '../../body/joints.js';
+import { JOINT, JOINT_NAMES, MAIN_JOINT_COUNT } from '../../body/joints.js';
 import { writeVec3 } from '../../math/flat.js';
-import { IDENTITY, newQuat } from '../../math/rotations.js';
+import { IDENTITY, newQuat, relativeRotation } from '../../math/rotations.js';
 import { newVec3 } from '../../math/vectors.js';
+import { ADULT_LEG } from '../../recognise/humanoid/units.js';
 import type { Pose } from '../../rig/pose.js';
 import type { Rig } from '../../rig/rig.js';
-import type { Mapper, MapperOptions } from '../mapper.js';
-import { Clearance } from './clearance.js';
-import { aimLimbs, LimbTwists } from './limb-turns.js';
+import type { Measures } from '../../tracking/measures.js';
+import type { Mapper } from '../mapper.js';
+import { ContactGroup } from '../solids/contact.js';
+import { PlacedSolid } from '../solids/placed.js';
+import { Arms } from './arms.js';
+import { writeLocal } from './bone-plans.js';
+import { Legs } from './legs.js';
+import { Limb } from './limb.js';
+import { aimLimbs, LIMB_ROOTS, LimbTwists } from './limb-turns.js';
 import type { HumanoidPlan } from './plan.js';
-import { Stride } from './stride.js';
-import { Tips } from './tips.js';
-import { FOR_CLIPS, FOR_TRACKERS } from './tuning.js';
+
+/** For each of the Body's joints, the side of the hand that it is a finger of, or −1. */
+const FINGER_SIDES = JOINT_NAMES.map((name) => (/_\d$/.test(name) ? Number(name.startsWith('right')) : -1));
 
 const place = newVec3();
+const relaxed = newQuat();
 
-/** Gives each bone of the character the turn, the change in world rotation from T-pose, of its part of the Body. */
-class HumanoidMapper implements Mapper {
+/**
+ * Gives each bone of the character the turn, the change in world rotation from T-pose, of its part of the Body. The
+ * legs are then planted, and the arms kept out of the body. It works with the middle of the hips over the origin.
+ */
+export class HumanoidMapper implements Mapper {
   /** By the Body's main joints, and by driven bone. */
   private readonly jointTurns = Array.from({ length: MAIN_JOINT_COUNT }, () => newQuat());
   private readonly boneTurns: readonly quat[];
+  /** The driven bones of the trunk, head and collars, with where their joints are; and the other driven bones. */
+  private readonly trunk: readonly number[];
+  private readonly places: readonly vec3[];
+  private readonly rest: readonly number[];
+  private readonly trunkSolids: readonly { placed: PlacedSolid; bone: number }[];
+  private readonly limbs: readonly Limb[];
   private readonly twists: LimbTwists;
-  private readonly stride: Stride;
-  private readonly clearance: Clearance;
-  private readonly tips: Tips;
-  private readonly bent: Int32Array;
+  private readonly legs: Legs;
+  private readonly arms: Arms | undefined;
+  private started = false;
 
   constructor(
     private readonly rig: Rig,
     private readonly plan: HumanoidPlan,
-    private readonly options: MapperOptions,
+    private readonly measures: Measures,
   ) {
-    this.boneTurns = plan.driven.map(() => newQuat());
-    this.twists = new LimbTwists([
-      ...new Set(plan.driven.flatMap(({ from, twist }) => (twist === undefined ? [] : from))),
-    ]);
-    this.stride = new Stride(plan);
-    this.clearance = new Clearance(plan, this.stride.footing);
-    this.tips = new Tips(plan, this.boneTurns, this.clearance);
-    this.bent = new Int32Array(plan.driven.length);
+    const { driven, build, body } = plan;
+    const isTrunk = (bone: number): boolean =>
+      driven[bone].from <= JOINT.head || LIMB_ROOTS.slice(0, 2).includes(driven[bone].from + 1);
+    this.boneTurns = driven.map(() => newQuat());
+    this.places = driven.map(() => newVec3());
+    this.trunk = [...driven.keys()].filter(isTrunk);
+    this.rest = [...driven.keys()].filter((bone) => !isTrunk(bone));
+    this.twists = new LimbTwists([...new Set(driven.flatMap(({ from, twist }) => (twist === undefined ? [] : from)))]);
+
+    const placed = body.solids.map((solid) => new PlacedSolid(solid));
+    this.trunkSolids = placed
+      .filter(({ solid }) => solid.limb < 0)
+      .map((each) => ({ placed: each, bone: driven.findIndex(({ node }) => node === each.solid.node) }));
+    this.limbs = build.limbs.map((bones, limb) => {
+      const turns = this.jointTurns.slice(LIMB_ROOTS[limb], LIMB_ROOTS[limb] + 4);
+      const own = placed.filter(({ solid }) => solid.limb === limb).sort((a, b) => a.solid.segment - b.solid.segment);
+      return new Limb(bones, limb >= 2, turns, own);
+    });
+    const groups = body.pairs.map((pair) => new ContactGroup(pair, placed));
+    const groupsOf = (part: string): ContactGroup[] => groups.filter(({ mover }) => mover.solid.part === part);
+    this.legs = new Legs(plan, this.limbs.slice(2), groupsOf('leg'), measures);
+    if (body.isSolid && build.limbs[0].isDriven && build.limbs[1].isDriven)
+      this.arms = new Arms(this.limbs.slice(0, 2), placed, groupsOf('arm'), measures, build.legLength / ADULT_LEG);
   }
 
-  map(out: Pose, body: Body, step: number): void {
-    const { jointTurns, options } = this;
+  map(out: Pose): void {
+    const { jointTurns, legs, arms, limbs } = this;
+    const { body, isFirst } = this.measures;
+    const isFresh = this.measures.isFresh || !this.started;
+    this.started = true;
     for (let joint = 0; joint < MAIN_JOINT_COUNT; joint++) quat.copy(jointTurns[joint], body.joints[joint].rotation);
     aimLimbs(jointTurns, body);
-    this.stride.place(jointTurns, body, step, options.tracked && !options.raw ? FOR_TRACKERS : FOR_CLIPS);
+    this.measures.findTouches();
+    for (const bone of this.trunk) this.turnBone(out, bone);
+
+    this.placeTrunk();
+    let [bodyDepth, handDepth] = [0, 0];
+    for (const { placed } of this.trunkSolids) bodyDepth = -placed.lowest(-bodyDepth);
+    for (let side = 0; side < 2; side++) {
+      if (this.measures.touches.hands[side].floor.weight === 0) continue;
+      limbs[side].place();
+      handDepth = Math.max(handDepth, legs.palmDepth - limbs[side].joints[2][2]);
+    }
+    legs.solve(jointTurns[JOINT.pelvis], bodyDepth, handDepth, isFresh);
+    const { hips } = legs.stride;
+    this.raise(hips[2]);
+    if (arms) {
+      this.placeRegions();
+      arms.solve(jointTurns[JOINT.chest], isFresh);
+    }
+
+    if (isFirst) this.twists.reset();
     this.twists.measure(jointTurns);
-    this.turnBones(out, body);
-
-    const { node, offset, origin, fromWorld, scale } = this.plan.build.hips;
-    vec3.add(place, vec3.transformQuat(place, offset, jointTurns[JOINT.pelvis]), this.stride.position);
-    this.clearance.raise(place, this.boneTurns, body, step);
-    vec3.transformQuat(place, vec3.subtract(place, place, origin), fromWorld);
-    writeVec3(out.translations, node, vec3.divide(place, place, scale));
-
-    const count = this.tips.bend(this.bent, body, step, this.stride.footing.isFresh);
-    for (let index = 0; index < count; index++) this.writeLocal(out.rotations, this.bent[index]);
+    for (const bone of this.rest) this.turnBone(out, bone);
+    const { origin, fromWorld, scale } = this.plan.build.top;
+    vec3.transformQuat(place, vec3.subtract(place, this.places[0], origin), fromWorld);
+    writeVec3(out.translations, this.plan.driven[0].node, vec3.divide(place, place, scale));
+    vec3.set(out.rootPosition, hips[0], hips[1], 0);
   }
 
-  reset(): void {
-    this.twists.reset();
-    this.stride.reset();
-  }
-
-  private turnBones({ rotations }: Pose, { joints }: Body): void {
-    const { jointTurns, boneTurns } = this;
-    const { driven } = this.plan;
-    const { restRotations } = this.rig;
-    for (let index = 0; index < driven.length; index++) {
-      const { node, parent, from, to, share, twist } = driven[index];
-      const above: ReadonlyQuat = parent < 0 ? IDENTITY : boneTurns[parent];
-      const turn = boneTurns[index];
-      if (from >= MAIN_JOINT_COUNT) {
-        const isSeen = joints[from].confidence > 0;
-        quat.copy(turn, isSeen ? joints[from].rotation : above);
-        if (!isSeen) {
-          for (let at = node * 4; at < node * 4 + 4; at++) rotations[at] = restRotations[at];
-          continue;
-        }
-      } else if (twist !== undefined) this.twists.share(turn, jointTurns[from], from, twist);
-      else if (share > 0) quat.slerp(turn, jointTurns[from], jointTurns[to], share);
-      else quat.copy(turn, jointTurns[from]);
-      this.writeLocal(rotations, index);
+  private placeTrunk(): void {
+    const { places, boneTurns, limbs } = this;
+    const { driven, build } = this.plan;
+    vec3.transformQuat(places[0], build.offsets[0], boneTurns[0]);
+    for (const bone of this.trunk) {
+      const { parent } = driven[bone];
+      if (parent >= 0)
+        vec3.add(places[bone], places[parent], vec3.transformQuat(place, build.offsets[bone], boneTurns[parent]));
+    }
+    for (const { placed, bone } of this.trunkSolids) placed.place(places[bone], boneTurns[bone]);
+    for (let limb = 0; limb < 4; limb++) {
+      const { parent, offset } = build.limbs[limb];
+      vec3.add(limbs[limb].joints[0], places[parent], vec3.transformQuat(place, offset, boneTurns[parent]));
     }
   }
 
-  private writeLocal(rotations: Float64Array, index: number): void {
-    const { node, parent, before, after } = this.plan.driven[index];
-    const above: ReadonlyQuat = parent < 0 ? IDENTITY : this.boneTurns[parent];
-    const turn = this.boneTurns[index];
-    // before · above⁻¹ · turn · after, written out: this is the hottest line of retargeting.
-    const px = above[3] * turn[0] - above[0] * turn[3] - above[1] * turn[2] + above[2] * turn[1];
-    const py = above[3] * turn[1] - above[1] * turn[3] - above[2] * turn[0] + above[0] * turn[2];
-    const pz = above[3] * turn[2] - above[2] * turn[3] - above[0] * turn[1] + above[1] * turn[0];
-    const pw = above[3] * turn[3] + above[0] * turn[0] + above[1] * turn[1] + above[2] * turn[2];
-    const qx = before[0] * pw + before[3] * px + before[1] * pz - before[2] * py;
-    const qy = before[1] * pw + before[3] * py + before[2] * px - before[0] * pz;
-    const qz = before[2] * pw + before[3] * pz + before[0] * py - before[1] * px;
-    const qw = before[3] * pw - before[0] * px - before[1] * py - before[2] * pz;
-    const x = qx * after[3] + qw * after[0] + qy * after[2] - qz * after[1];
-    const y = qy * after[3] + qw * after[1] + qz * after[0] - qx * after[2];
-    const z = qz * after[3] + qw * after[2] + qx * after[1] - qy * after[0];
-    const w = qw * after[3] - qx * after[0] - qy * after[1] - qz * after[2];
-    // Of the two quaternions for a rotation, the one nearer the last frame's, so that keys interpolate.
-    const at = node * 4;
-    const nearness = x * rotations[at] + y * rotations[at + 1] + z * rotations[at + 2] + w * rotations[at + 3];
-    const scale = (nearness < 0 ? -1 : 1) / Math.sqrt(x * x + y * y + z * z + w * w);
-    rotations[at] = x * scale;
-    rotations[at + 1] = y * scale;
-    rotations[at + 2] = z * scale;
-    rotations[at + 3] = w * scale;
+  private raise(height: number): void {
+    this.places[0][2] += height;
+    for (const { placed } of this.trunkSolids) placed.centre[2] += height;
+    for (const { joints } of this.limbs) joints[0][2] += height;
   }
-}
 
-export function createHumanoidMapper(rig: Rig, plan: HumanoidPlan, options: MapperOptions): Mapper {
-  return new HumanoidMapper(rig, plan, options);
+  private placeRegions(): void {
+    const { limbs } = this;
+    for (let side = 2; side < 4; side++) limbs[side].place();
+    const regions = this.arms?.goals?.regions;
+    if (!regions) return;
+    vec3.lerp(regions[0].from, limbs[2].joints[0], limbs[3].joints[0], 0.5);
+    vec3.lerp(regions[0].to, limbs[0].joints[0], limbs[1].joints[0], 0.5);
+    for (let side = 2; side < 4; side++) {
+      vec3.copy(regions[side].from, limbs[side].joints[0]);
+      vec3.copy(regions[side].to, limbs[side].joints[1]);
+    }
+  }
+
+  private turnBone({ rotations }: Pose, bone: number): void {
+    const { jointTurns, boneTurns } = this;
+    const plan = this.plan.driven[bone];
+    const { node, parent, from, to, share, twist } = plan;
+    const above: ReadonlyQuat = parent < 0 ? IDENTITY : boneTurns[parent];
+    const turn = boneTurns[bone];
+    if (from >= MAIN_JOINT_COUNT) {
+      const { confidence, rotation } = this.measures.body.joints[from];
+      if (confidence > 0) this.turnFinger(turn, from, rotation);
+      else {
+        quat.copy(turn, above);
+        for (let at = node * 4; at < node * 4 + 4; at++) rotations[at] = this.rig.restRotations[at];
+        return;
+      }
+    } else if (twist !== undefined) this.twists.share(turn, jointTurns[from], from, twist);
+    else if (share > 0) quat.slerp(turn, jointTurns[from], jointTurns[to], share);
+    else quat.copy(turn, jointTurns[from]);
+    writeLocal(rotations, plan, above, turn);
+  }
+
+  /** A finger goes with its hand, however that was turned, and lies straight under a hand that rests on the floor. */
+  private turnFinger(out: quat, joint: number, rotation: ReadonlyQuat): void {
+    const { body, touches } = this.measures;
+    const side = FINGER_SIDES[joint];
+    if (side < 0) return void quat.copy(out, rotation);
+    const wrist = LIMB_ROOTS[side] + 2;
+    relativeRotation(relaxed, body.joints[wrist].rotation, rotation);
+    const { weight } = touches.hands[side].floor;
+    if (weight > 0 && this.arms) quat.slerp(relaxed, relaxed, IDENTITY, weight);
+    quat.multiply(out, this.jointTurns[wrist], relaxed);
+  }
 }

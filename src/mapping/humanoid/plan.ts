@@ -1,3 +1,6 @@
+import { quat } from 'gl-matrix';
+import { newQuat } from '../../math/rotations.js';
+import { createWorldPose, forwardKinematics } from '../../rig/kinematics.js';
 import { JOINT_NAMES } from '../../body/joints.js';
 import { suggestName } from '../../errors.js';
 import { recognise, type Humanoid } from '../../recognise/humanoid/humanoid.js';
@@ -6,26 +9,31 @@ import type { Character } from '../../rig/character.js';
 import { HUMAN_BONES, type HumanBones } from '../../rig/human-bones.js';
 import type { Channels } from '../../rig/pose.js';
 import { NodeKind, type Rig } from '../../rig/rig.js';
-import type { Complain } from '../complain.js';
+import { within, type Complain } from '../complain.js';
 import type { Drive } from '../mapper.js';
+import { planSolids, type SolidsPlan } from '../solids/plan.js';
+import type { BodySection } from '../solids/schema.js';
+import type { Solid } from '../solids/solid.js';
 import { planBones, type BonePlan } from './bone-plans.js';
 import { measureBuild, type Build } from './build.js';
 import type { HumanoidSection } from './schema.js';
-import { measureSolids, type Solid, type Tip } from './solids.js';
+import { Surfaces } from './surfaces.js';
 
 export interface HumanoidPlan {
   readonly bones: HumanBones;
   /** Parents first. */
   readonly driven: readonly BonePlan[];
   readonly build: Build;
-  readonly solids: readonly Solid[];
-  readonly tips: readonly Tip[];
+  readonly body: SolidsPlan;
   /** False keeps the hips over the origin, as for a character that a path carries. */
   readonly travel: boolean;
   readonly plant: boolean;
   readonly channels: Channels;
   readonly drives: readonly Drive[];
 }
+
+/** How deep each segment of a limb may press into the body, as a share of its radius. Armpits and thighs are soft. */
+const FLESH_GIVES = [0.55, 0.05, 0];
 
 /** The file's own bones with the section's laid over them. */
 function declareBones({ rig, declaredBones }: Character, section: HumanoidSection, complain: Complain): HumanBones {
@@ -92,9 +100,10 @@ function describe(rig: Rig, driven: readonly BonePlan[]): Drive[] {
 /** Undefined if there is no section and the character is not a humanoid made of free bones. */
 export function planHumanoid(
   character: Character,
-  section: HumanoidSection | undefined,
-  complain: Complain,
+  { humanoid: section, body = {} }: { humanoid?: HumanoidSection; body?: BodySection },
+  complainAboutMapping: Complain,
 ): HumanoidPlan | undefined {
+  const complain = within(complainAboutMapping, 'humanoid');
   const { rig } = character;
   if (!section && !rig.kinds.includes(NodeKind.free)) return undefined;
   const tree = new Tree(rig);
@@ -109,12 +118,19 @@ export function planHumanoid(
   if (section) checkPlaces(tree, humanoid, section, complain);
   const resting = new Set(HUMAN_BONES.filter((bone) => section?.bones?.[bone] === null));
   const driven = planBones(tree, humanoid, resting);
-  const build = measureBuild(tree, humanoid);
+  const upright = { ...humanoid.tPose, rootRotation: quat.conjugate(newQuat(), humanoid.stance) };
+  const pose = forwardKinematics(createWorldPose(rig), rig, upright);
+  const surfaces = new Surfaces(tree, humanoid, pose, driven, character.surface);
+  const build = measureBuild(tree, humanoid, pose, driven, surfaces);
+  const give = (mover: Solid, obstacle: Solid): number =>
+    character.surface.length > 0 && [mover, obstacle].every(({ limb }) => limb < 0 || build.limbs[limb].isDriven)
+      ? FLESH_GIVES[mover.segment]
+      : Infinity;
   return {
     bones: humanoid.bones,
     driven,
     build,
-    ...measureSolids(character, tree, driven, build.legLength),
+    body: planSolids(character, surfaces.clouds(), pose, give, body, within(complainAboutMapping, 'body')),
     travel: section?.travel ?? true,
     plant: section?.plant ?? true,
     channels: { root: false, rotations: driven.map(({ node }) => node), translations: [humanoid.hips] },

@@ -4,6 +4,7 @@ import { IDENTITY } from '../../math/rotations.js';
 import { approachShare, clamp, lerp, unwrapAngle } from '../../math/scalars.js';
 import { angleBetween, newVec3, rejectAxis } from '../../math/vectors.js';
 import type { Pose } from '../../rig/pose.js';
+import type { Measures } from '../../tracking/measures.js';
 import type { Mapper } from '../mapper.js';
 import { NEUTRAL_SETTLING, WORLD, type AnglePlan } from './plan.js';
 
@@ -15,12 +16,20 @@ const axis = newVec3();
 export class AngleRuleMapper implements Mapper {
   private neutral = 0;
   private wantedNeutral = 0;
+  private neutralBody: Body | undefined;
   private previous = 0;
   private started = false;
 
-  constructor(private readonly rule: AnglePlan) {}
+  constructor(
+    private readonly rule: AnglePlan,
+    private readonly measures: Measures,
+  ) {}
 
-  map(out: Pose, body: Body, step: number): void {
+  map(out: Pose): void {
+    const { body, neutralBody, step, isFirst } = this.measures;
+    if (isFirst) [this.previous, this.started] = [0, false];
+    if (this.rule.relative && neutralBody !== this.neutralBody)
+      this.wantedNeutral = this.measure((this.neutralBody = neutralBody));
     this.neutral = lerp(this.neutral, this.wantedNeutral, this.started ? approachShare(step, NEUTRAL_SETTLING) : 1);
     this.started = true;
     const { joint, scale, offset, lower, upper } = this.rule.output;
@@ -29,15 +38,6 @@ export class AngleRuleMapper implements Mapper {
     if (this.rule.about) angle = unwrapAngle(angle, this.previous);
     out.values[joint] = clamp(angle * scale + offset, lower, upper);
     this.previous = scale === 0 ? 0 : (out.values[joint] - offset) / scale;
-  }
-
-  reset(): void {
-    this.previous = 0;
-    this.started = false;
-  }
-
-  setNeutral(neutral: Body): void {
-    if (this.rule.relative) this.wantedNeutral = this.measure(neutral);
   }
 
   private measure({ joints }: Body): number {

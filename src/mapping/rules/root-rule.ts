@@ -1,70 +1,57 @@
 import { quat, vec3 } from 'gl-matrix';
-import type { Body } from '../../body/body.js';
 import { JOINT } from '../../body/joints.js';
-import { unrotate } from '../../math/rotations.js';
-import { smoothstep, unwrapAngle } from '../../math/scalars.js';
-import { newVec3, UP } from '../../math/vectors.js';
-import type { Character, Patch } from '../../rig/character.js';
-import { createWorldPose, forwardKinematics, type WorldPose } from '../../rig/kinematics.js';
+import { UP } from '../../math/vectors.js';
+import { legsOf } from '../../recognise/creature/anatomy.js';
+import type { Character } from '../../rig/character.js';
 import type { Pose } from '../../rig/pose.js';
-import type { Rig } from '../../rig/rig.js';
-import type { Mapper } from '../mapper.js';
-import type { RootSection } from './schema.js';
+import type { Measures } from '../../tracking/measures.js';
+import { within, type Complain } from '../complain.js';
+import type { Drive, Mapper } from '../mapper.js';
+import type { Mapping } from '../schema.js';
+import { planBulk } from '../solver/bulk-plan.js';
+import type { Assignment } from '../solver/drive/aims.js';
+import type { Driving } from '../solver/drive/solver-mapper.js';
+import type { Walk } from '../solver/drive/walking-base.js';
+import { readAnatomy } from '../solver/read-anatomy.js';
 
-export interface RootPlan {
-  readonly travel: number;
-  readonly turn: boolean;
-  /** What can touch the floor, besides the nodes themselves. */
-  readonly shapes: readonly Pick<Patch, 'node' | 'hull'>[];
+export interface RootPlan extends Walk {
+  /** For a character that walks: its legs, each with the limb of the performer that its rules read. */
+  readonly legs?: Driving;
 }
 
-export function planRoot({ surface, collision }: Character, section: RootSection): RootPlan {
-  const shapes = [...surface, ...collision].map(({ node, hull }) => ({ node, hull }));
-  return { travel: section.travel ?? 1, turn: section.turn ?? true, shapes };
+export function planRoot(
+  character: Character,
+  { root = {}, body = {} }: Mapping,
+  drives: readonly Drive[],
+  complain: Complain,
+): RootPlan {
+  const plan = { scale: root.travel, turn: root.turn ?? true };
+  if (!root.walk) return plan;
+  const anatomy = readAnatomy(character, {}, within(complain, 'root'));
+  if (anatomy.base !== 'free') complain(['root', 'walk'], 'no legs were found on the character', 'Remove "walk".');
+  const assignments = legsOf(anatomy).map((leg): Assignment => {
+    const names = leg.axes.map((axis) => character.rig.joints[anatomy.linkage.axes[axis].joint]?.name);
+    const read = drives.flatMap(({ targets, bodyJoints }) => (names.includes(targets[0]) ? bodyJoints : []));
+    const [, side, arm] = /(left|right)_(?:(shoulder|elbow|wrist)|hip|knee|ankle)/.exec(read.join()) ?? [];
+    const part =
+      side === undefined ? 'trunk' : (`${side === 'left' ? 'left' : 'right'}_${arm ? 'arm' : 'leg'}` as const);
+    return { limb: anatomy.limbs.indexOf(leg), part, style: 'relative', gain: 1 };
+  });
+  const bulk = planBulk(character, anatomy, [], { ...body, solid: false }, within(complain, 'body'));
+  return { ...plan, legs: { anatomy, assignments, bulk, channels: { root: true, rotations: [], translations: [] } } };
 }
 
-const up = newVec3();
-
-/** Moves and turns the character with the performer's pelvis, and rests its lowest point on the floor. */
+/** Moves and turns the character with the performer's pelvis. The finish rests it on the floor. */
 export class RootRuleMapper implements Mapper {
-  private readonly world: WorldPose;
-  private heading = 0;
-
   constructor(
-    private readonly rig: Rig,
     private readonly plan: RootPlan,
-  ) {
-    this.world = createWorldPose(rig);
-  }
+    private readonly measures: Measures,
+  ) {}
 
-  map(out: Pose, body: Body): void {
-    const { position, rotation } = body.joints[JOINT.pelvis];
-    // The twist about the vertical is undefined upside down, so a cartwheel keeps the heading that it began with.
-    const upright = smoothstep(0.1, 0.3, rotation[2] ** 2 + rotation[3] ** 2);
-    if (this.plan.turn) this.heading += upright * unwrapAngle(2 * Math.atan2(rotation[2], rotation[3]) - this.heading);
-    quat.setAxisAngle(out.rootRotation, UP, this.heading);
-    vec3.set(out.rootPosition, position[0] * this.plan.travel, position[1] * this.plan.travel, 0);
-    this.rest(out);
-  }
-
-  /** Lowers or raises a Pose until it touches the floor. */
-  rest(pose: Pose): void {
-    pose.rootPosition[2] -= this.lowestPoint(pose);
-  }
-
-  reset(): void {
-    this.heading = 0;
-  }
-
-  private lowestPoint(pose: Pose): number {
-    const { positions, rotations } = forwardKinematics(this.world, this.rig, pose);
-    let lowest = Infinity;
-    for (const position of positions) lowest = Math.min(lowest, position[2]);
-    for (const { node, hull } of this.plan.shapes) {
-      unrotate(up, UP, rotations[node]);
-      for (let at = 0; at < hull.length; at += 3)
-        lowest = Math.min(lowest, positions[node][2] + up[0] * hull[at] + up[1] * hull[at + 1] + up[2] * hull[at + 2]);
-    }
-    return lowest;
+  map(out: Pose): void {
+    const { body, geometry } = this.measures;
+    const { scale = 1, turn } = this.plan;
+    quat.setAxisAngle(out.rootRotation, UP, turn ? geometry.yaw : 0);
+    vec3.scale(out.rootPosition, body.joints[JOINT.pelvis].position, scale);
   }
 }

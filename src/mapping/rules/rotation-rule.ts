@@ -5,6 +5,7 @@ import { IDENTITY, newQuat, relativeRotation } from '../../math/rotations.js';
 import { approachShare, clamp, unwrapAngle } from '../../math/scalars.js';
 import { newVec3 } from '../../math/vectors.js';
 import type { Pose } from '../../rig/pose.js';
+import type { Measures } from '../../tracking/measures.js';
 import type { Mapper } from '../mapper.js';
 import { NEUTRAL_SETTLING, WORLD, type RotationPlan } from './plan.js';
 
@@ -24,9 +25,13 @@ export class RotationRuleMapper implements Mapper {
   private readonly centre = newVec3();
   /** The two sets of angles for one rotation have middle angles that add up to this. */
   private readonly middleSum: number;
+  private neutralBody: Body | undefined;
   private started = false;
 
-  constructor(private readonly rule: RotationPlan) {
+  constructor(
+    private readonly rule: RotationPlan,
+    private readonly measures: Measures,
+  ) {
     rule.outputs.forEach((output, index) => {
       const middle = output ? ((output.lower + output.upper) / 2 - output.offset) / output.scale : 0;
       this.centre[index] = Number.isFinite(middle) ? middle : 0;
@@ -34,8 +39,13 @@ export class RotationRuleMapper implements Mapper {
     this.middleSum = vec3.dot(rule.axes[0], rule.axes[2]) === 0 ? Math.PI : 0;
   }
 
-  map(out: Pose, body: Body, step: number): void {
+  map(out: Pose): void {
     const { angles, rule } = this;
+    const { body, neutralBody, step, isFirst } = this.measures;
+    if (isFirst) vec3.zero(angles);
+    this.started &&= !isFirst;
+    if (rule.relative && neutralBody !== this.neutralBody)
+      quat.conjugate(this.wantedFromNeutral, this.measure((this.neutralBody = neutralBody)));
     const settled = this.started ? approachShare(step, NEUTRAL_SETTLING) : 1;
     quat.normalize(this.fromNeutral, quat.slerp(this.fromNeutral, this.fromNeutral, this.wantedFromNeutral, settled));
     quat.multiply(rotation, this.measure(body), this.fromNeutral);
@@ -49,15 +59,6 @@ export class RotationRuleMapper implements Mapper {
       if (output)
         out.values[output.joint] = clamp(angles[index] * output.scale + output.offset, output.lower, output.upper);
     }
-  }
-
-  reset(): void {
-    vec3.zero(this.angles);
-    this.started = false;
-  }
-
-  setNeutral(neutral: Body): void {
-    if (this.rule.relative) quat.conjugate(this.wantedFromNeutral, this.measure(neutral));
   }
 
   private measure({ joints }: Body): quat {

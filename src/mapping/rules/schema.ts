@@ -61,8 +61,16 @@ export const rulesSection = z.array(z.union([angleRule, rotationRule])).describe
 
 export const rootSection = z
   .strictObject({
-    travel: z.number().min(0).optional().describe('Metres that it moves for each metre of the performer. Default 1.'),
+    travel: z
+      .number()
+      .min(0)
+      .optional()
+      .describe('Metres that it moves for each metre of the performer. Default 1, or in proportion if it walks.'),
     turn: z.boolean().optional().describe('Whether it turns with the performer. Default true.'),
+    walk: z
+      .boolean()
+      .optional()
+      .describe('Whether its legs step, and follow their rules only when raised. Default false.'),
   })
   .describe('Makes a character that rules drive rest on the floor and travel with the performer.');
 

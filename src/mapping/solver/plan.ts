@@ -1,7 +1,6 @@
 import type { Body } from '../../body/body.js';
 import { suggestName } from '../../errors.js';
 import type { Character } from '../../rig/character.js';
-import type { Channels } from '../../rig/pose.js';
 import type { Rig } from '../../rig/rig.js';
 import { within, type Complain } from '../complain.js';
 import type { Drive } from '../mapper.js';
@@ -10,6 +9,9 @@ import { canCopy, costTable, fitOf, type Fit } from './assign/cost.js';
 import { cheapestAssignment, totalCost, type CostTable } from './assign/search.js';
 import { demoSamples } from './assign/samples.js';
 import type { Assignment } from './drive/aims.js';
+import type { Driving } from './drive/solver-mapper.js';
+import { planBulk } from './bulk-plan.js';
+import type { BodySection } from '../solids/schema.js';
 import { labelsOf } from './labels.js';
 import { readAnatomy } from './read-anatomy.js';
 import {
@@ -21,15 +23,12 @@ import {
   type SolverSection,
 } from './section.js';
 
-export interface SolverPlan {
+export interface SolverPlan extends Driving {
   /** The section that gives this plan, with every choice filled in. */
   readonly section: SolverSection;
-  readonly channels: Channels;
   readonly drives: readonly Drive[];
   /** In the order of `anatomy.limbs`, as are `fits` and the rows of `costs`. */
   readonly chains: readonly ChainChoice[];
-  readonly anatomy: Anatomy;
-  readonly assignments: readonly Assignment[];
   /** Why each chain's driver suits it. None for an idle chain. */
   readonly fits: readonly (Fit | undefined)[];
   /** What every choice would cost, and what these cost in all. */
@@ -86,11 +85,17 @@ export function planSolver(
   section: SolverSection | undefined = {},
   complain: Complain,
   samples: readonly Body[] = demoSamples(),
+  body: { readonly section: BodySection; readonly complain: Complain } = { section: {}, complain },
 ): SolverPlan {
   const anatomy = readAnatomy(character, section, complain);
   const { limbs, base, linkage } = anatomy;
   if (limbs.length === 0 && base === 'fixed') {
-    complain([], 'the character has nothing that can move', 'Give it a joint that is not fixed, or a bone.');
+    const { length } = character.rig.joints;
+    const [cause, remedy] =
+      length > 0
+        ? [`, as each of its ${length} joints has a range of zero`, 'Give them lower and upper limits that differ.']
+        : ['', 'Give it a joint that is not fixed, or a bone.'];
+    complain([], `the character has nothing that can move${cause}`, remedy);
   }
   const joints = limbs.map((limb) => namesOf(character.rig, anatomy, limb));
   const ids = joints.map(([first]) => first);
@@ -122,6 +127,7 @@ export function planSolver(
     const gain = given[chain]?.gain;
     return { chain: id, follows, ...(follows !== 'none' && { style }), ...(gain !== undefined && { gain }) };
   });
+  const copying = assignments.flatMap(({ limb, style }) => (style === 'copy' ? limb : []));
   const driven = assignments.flatMap(({ limb }) => limbs[limb].axes.map((axis) => linkage.axes[axis]));
   const rotations = [...new Set(driven.filter((axis) => axis.joint < 0).map((axis) => axis.node))].sort(
     (a, b) => a - b,
@@ -137,6 +143,7 @@ export function planSolver(
     chains,
     anatomy,
     assignments,
+    bulk: planBulk(character, anatomy, copying, body.section, body.complain),
     fits,
     costs,
     cost: totalCost(costs, drivers),

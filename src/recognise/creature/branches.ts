@@ -106,7 +106,7 @@ export function cutIntoBranches(axes: readonly Axis[], allBalls: readonly Ball[]
     const last = run[run.length - 1];
     const { origin, joint } = axes[last];
     const carried = subtree(last);
-    const joints = carried.map((frame): Ball => ({ frame, at: axes[frame].origin, radius: 0, source: 'link' }));
+    const joints = carried.map((frame): Ball => ({ frame, at: axes[frame].origin, source: 'link' }));
     const rolling = joints.filter((ball) => wheels.includes(ball.frame));
     const end = farEnd(rolling.length > 0 ? rolling : [...joints, ...carried.flatMap((frame) => own[frame])], origin);
     const extent = vec3.distance(end, origin);

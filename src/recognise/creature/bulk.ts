@@ -9,7 +9,6 @@ import type { Skeleton } from './skeleton.js';
 
 /** A sign of where a character's body is. */
 export interface Ball extends Point {
-  readonly radius: number;
   /** A corner or end of a shape in the file, a link's origin, or a guess from where a link's mass lies. */
   readonly source: 'shape' | 'link' | 'guess';
 }
@@ -23,7 +22,7 @@ const [TRUSTED_REACH, END_BEGINS] = [0.5, 0.9];
 export function ballsOf({ rig, bones, surface, collision, masses }: Character, { home, frameOf }: Skeleton): Ball[] {
   const ball = (node: number, local: ReadonlyVec3, source: Ball['source']): Ball => {
     const at = plus(home.positions[node], vec3.transformQuat(newVec3(), local, home.rotations[node]));
-    return { frame: frameOf[node], at, radius: 0, source };
+    return { frame: frameOf[node], at, source };
   };
   const links = frameOf.map((_frame, node) => ball(node, newVec3(), 'link'));
   if (bones.length > 0 || rig.joints.length === 0) return rig.joints.length > 0 ? links : [];

@@ -4,12 +4,11 @@ import { memorySource } from '../../../src/formats/bytes.js';
 import { mappingToYaml } from '../../../src/formats/mapping/write.js';
 import { openCharacter } from '../../../src/formats/open-character.js';
 import { readSettings } from '../../../src/formats/settings-file.js';
-import { createMapper } from '../../../src/mapping/create-mapper.js';
 import { planMapping, type Plan } from '../../../src/mapping/plan.js';
 import { mappingSchema } from '../../../src/mapping/schema.js';
 import type { Character } from '../../../src/rig/character.js';
-import { createPose } from '../../../src/rig/pose.js';
 import { loadCast } from '../../../src/stage/cast.js';
+import { animatorOf } from '../../support/animating.js';
 import { refuse } from '../../mapping/solver/perform.js';
 import { hexapod, humanoid, load, quadruped } from '../../mapping/solver/robots.js';
 
@@ -19,10 +18,9 @@ async function reread(character: Character, plan: Plan) {
   return planMapping(character, value, complain);
 }
 
-function lastPose({ rig }: Character, plan: Plan) {
-  const [mapper, pose] = [createMapper(rig, plan, { raw: false }), createPose(rig)];
-  for (let frame = 0; frame < 40; frame++) mapper.map(pose, demoBody(7.5 + frame / 30), frame && 1 / 30);
-  return pose;
+function lastPose(character: Character, plan: Plan) {
+  const animate = animatorOf(character, plan);
+  return Array.from({ length: 40 }, (_, frame) => animate(demoBody(7.5 + frame / 30))).at(-1);
 }
 
 test('a written mapping gives exactly the motion that no mapping gives', async () => {

@@ -1,9 +1,11 @@
 import { quat, vec3 } from 'gl-matrix';
 import { cloneBody, type Body } from '../../../src/body/body.js';
 import { demoBody } from '../../../src/body/demo.js';
-import { AT_EASE, poseFigure } from '../../../src/body/figure.js';
+import { SolverMapper } from '../../../src/mapping/solver/drive/solver-mapper.js';
+import { Measures } from '../../../src/tracking/measures.js';
 import { InputError } from '../../../src/errors.js';
-import { createSolverMapper, planSolver, type SolverSection } from '../../../src/mapping/solver/index.js';
+import { planSolver } from '../../../src/mapping/solver/plan.js';
+import { type SolverSection } from '../../../src/mapping/solver/section.js';
 import { newQuat } from '../../../src/math/rotations.js';
 import type { Character } from '../../../src/rig/character.js';
 import { createWorldPose, forwardKinematics } from '../../../src/rig/kinematics.js';
@@ -40,11 +42,12 @@ export function turnedBy(body: Body, angle: number) {
 /** The solver's own output, with no guard after it. */
 export function perform(character: Character, bodies: readonly Body[], section?: SolverSection, raw = false) {
   const { rig } = character;
-  const mapper = createSolverMapper(rig, plan(character, section), { raw });
-  mapper.setNeutral?.(poseFigure(AT_EASE));
+  const measures = new Measures();
+  const mapper = new SolverMapper(rig, plan(character, section), measures, { raw });
   const pose = createPose(rig);
-  const poses = bodies.map((body, frame) => {
-    mapper.map(pose, body, frame === 0 ? 0 : 1 / RATE);
+  const poses = bodies.map((body) => {
+    measures.update(body, 1 / RATE);
+    mapper.map(pose);
     return copyPose(createPose(rig), pose);
   });
   const worlds = poses.map((each) => forwardKinematics(createWorldPose(rig), rig, each));

@@ -3,7 +3,7 @@ import { describe, expect, test } from 'vitest';
 import { AT_EASE, poseFigure } from '../../../src/body/figure.js';
 import { openCharacter } from '../../../src/formats/open-character.js';
 import { cheapestAssignment, totalCost, type CostTable } from '../../../src/mapping/solver/assign/search.js';
-import { planSolver } from '../../../src/mapping/solver/index.js';
+import { planSolver } from '../../../src/mapping/solver/plan.js';
 import { DRIVERS, reassign } from '../../../src/mapping/solver/section.js';
 import { driversOf, plan, refuse, sample, turn } from './perform.js';
 import * as robots from './robots.js';

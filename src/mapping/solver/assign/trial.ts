@@ -8,7 +8,7 @@ import { newQuat, relativeRotation, toRotationVector, unrotate } from '../../../
 import { newVec3 } from '../../../math/vectors.js';
 import type { Anatomy } from '../../../recognise/creature/anatomy.js';
 import { aimOnParent, restStiffness, type Assignment } from '../drive/aims.js';
-import { Performer } from '../drive/performer.js';
+import { BodyGeometry } from '../../../tracking/geometry.js';
 import { Frames } from '../../../ik/frames.js';
 import { Solver } from '../../../ik/solver.js';
 import type { BodyPart } from '../section.js';
@@ -21,7 +21,7 @@ const LONG_CHAIN = 24;
 /** How far a part strays from its mean over the samples: in limb lengths, or in radians. */
 export function livelinessOf(part: BodyPart, samples: readonly Body[]): number {
   const measures = samples.map((body) => {
-    const { limbs, heading, chest, head } = new Performer().update(body);
+    const { limbs, heading, chest, head } = new BodyGeometry().update(body);
     if (part === 'trunk') return toRotationVector(newVec3(), relativeRotation(newQuat(), heading, chest));
     if (part === 'head') return toRotationVector(newVec3(), relativeRotation(newQuat(), chest, head));
     return unrotate(newVec3(), limbs[part].reach, limbs[part].anchor);
@@ -33,7 +33,12 @@ export function livelinessOf(part: BodyPart, samples: readonly Body[]): number {
 /** The error that a chain is left with, as a share of the error that it would have if it stayed at rest. */
 export function shareMissed(anatomy: Anatomy, assignment: Assignment, samples: readonly Body[]): number {
   const { linkage, limbs, rest } = anatomy;
-  const scene = { anatomy, performer: new Performer(), neutral: new Performer().update(poseFigure(AT_EASE)) };
+  const scene = {
+    anatomy,
+    performer: new BodyGeometry(),
+    neutral: new BodyGeometry().update(poseFigure(AT_EASE)),
+    sway: 0,
+  };
   const aim = aimOnParent(scene, assignment);
   const solver = new Solver(linkage, limbs[assignment.limb].variables, aim.terms, rest);
   solver.stiffness.set(restStiffness(anatomy));
@@ -42,7 +47,7 @@ export function shareMissed(anatomy: Anatomy, assignment: Assignment, samples: r
   const stride = Math.ceil(solver.variables.length / LONG_CHAIN);
   for (const body of samples.filter((_body, index) => index % stride === 0)) {
     scene.performer.update(body);
-    aim.aim(still, 0, true);
+    aim.aim(still, true);
     asked += Math.sqrt(solver.cost(still));
     frames.copy(still);
     solver.forget();

@@ -1,19 +1,20 @@
-import { legsOf, type Anatomy, type Limb } from '../../../recognise/creature/anatomy.js';
-import { findCapsulePairs } from '../../../recognise/creature/capsules.js';
-import { findFloor } from '../../../recognise/creature/ground.js';
-import { CapsuleBarrier } from '../../../ik/barriers.js';
 import { axesBetween } from '../../../ik/linkage.js';
-import type { Term } from '../../../ik/term.js';
+import { legsOf, type Anatomy, type Limb } from '../../../recognise/creature/anatomy.js';
+import type { LimbPart } from '../../../tracking/geometry.js';
 import type { BodyPart, Style } from '../section.js';
 import type { Aim, Scene } from './aim.js';
-import { CopyLimb } from './copy-limb.js';
-import type { Footfalls } from './footfalls.js';
-import { FreeBase } from './free-base.js';
-import { PlantedFoot } from './planted-foot.js';
+import { BipedBase } from './biped-base.js';
+import type { Bulk } from './bulk.js';
+import { CopyLimb, type CopyingLimb } from './copy-limb.js';
+import { Hands } from './hands.js';
 import { RelativeLimb } from './relative-limb.js';
 import { Rescue } from './rescue.js';
-import { SteppingLeg } from './stepping-leg.js';
 import { TurningChain } from './turning-chain.js';
+import { WalkingBase, type Walk } from './walking-base.js';
+import type { WalkingLeg } from './walking-leg.js';
+
+/** The pull towards rest, against 1 for a task. Bones, and the joints of a spine or neck, keep their shape by it. */
+const [JOINT_STIFFNESS, BONE_STIFFNESS] = [0.001, 0.02];
 
 /** One chain, by its index in `Anatomy.limbs`, and how it is driven. */
 export interface Assignment {
@@ -23,11 +24,12 @@ export interface Assignment {
   readonly gain: number;
 }
 
-/** By axis, the pull towards rest, against 1 for a task. Bones have many ways to reach, and keep their shape by it. */
+/** By axis. */
 export function restStiffness({ linkage, limbs }: Anatomy): Float64Array {
-  const stiffness = Float64Array.from(linkage.axes, ({ node, joint }) => (node < 0 ? 0 : joint < 0 ? 0.02 : 0.001));
-  // A spine or neck of many joints shares its bend evenly.
-  for (const limb of limbs) if (!limb.elbow) for (const axis of limb.axes) stiffness[axis] = 0.02;
+  const stiffness = Float64Array.from(linkage.axes, ({ node, joint }) =>
+    node < 0 ? 0 : joint < 0 ? BONE_STIFFNESS : JOINT_STIFFNESS,
+  );
+  for (const limb of limbs) if (!limb.elbow) for (const axis of limb.axes) stiffness[axis] = BONE_STIFFNESS;
   return stiffness;
 }
 
@@ -47,45 +49,60 @@ export function aimOnParent(scene: Scene, { limb: index, part, style, gain }: As
   return new RelativeLimb(scene, limb, part, gain);
 }
 
-/** Everything that the solver aims at or keeps out of, for some assignments. The base comes first. */
+/** The left and the right limb that copy the performer's own, if both do. */
+function copyingPair(
+  { anatomy, performer }: Scene,
+  assignments: readonly Assignment[],
+  kind: 'arm' | 'leg',
+): CopyingLimb[] | undefined {
+  const pair = (['left', 'right'] as const).flatMap((side) => {
+    const part: LimbPart = `${side}_${kind}`;
+    const own = assignments.find(
+      (each) => each.part === part && each.style === 'copy' && anatomy.limbs[each.limb].isLeg === (kind === 'leg'),
+    );
+    const elbow = own && anatomy.limbs[own.limb].elbow;
+    return own && elbow ? [{ limb: own.limb, elbow, source: performer.limbs[part] }] : [];
+  });
+  return pair.length === 2 ? pair : undefined;
+}
+
+/** Everything that the solver aims at, for some assignments. The base comes first. */
 export function createAims(
   scene: Scene,
+  bulk: Bulk,
   assignments: readonly Assignment[],
-  footfalls: Footfalls,
-): { aims: Aim[]; barriers: Term[]; rescues: Rescue[] } {
+  walk?: Walk,
+): { aims: Aim[]; rescues: Rescue[]; walking: readonly WalkingLeg[] } {
   const { anatomy, performer } = scene;
-  const { linkage, limbs } = anatomy;
-  const legsLead = assignments.some(
-    ({ limb, part, style }) => limbs[limb].isLeg && part.endsWith('leg') && style === 'copy',
-  );
-  const base = anatomy.base === 'free' ? new FreeBase(scene, footfalls, findFloor(anatomy), legsLead) : undefined;
-  const isUpright = base !== undefined && legsOf(anatomy).length === 2;
-  const stiffness = restStiffness(anatomy);
-  const aims: Aim[] = base ? [base] : [];
-  const rescues: Rescue[] = [];
+  const isFree = anatomy.base === 'free';
+  const isUpright = isFree && legsOf(anatomy).length === 2;
+  const legs = isUpright ? copyingPair(scene, assignments, 'leg') : undefined;
+  const arms = copyingPair(scene, assignments, 'arm');
+  const hands =
+    legs && arms && bulk.plan.isSolid && arms.every(({ limb }) => bulk.plan.solids.some((solid) => solid.limb === limb))
+      ? new Hands(bulk, arms, legs)
+      : undefined;
+  const stepping = assignments.filter(({ limb }) => isFree && !legs && anatomy.limbs[limb].isLeg);
+  const walker = isFree && !legs ? new WalkingBase(scene, bulk, stepping, walk) : undefined;
+  const aims: Aim[] = [legs && new BipedBase(bulk, legs, hands), walker, hands].filter((aim) => aim !== undefined);
 
-  for (const assignment of assignments) {
-    const { part, style, gain } = assignment;
-    const limb = limbs[assignment.limb];
-    const { elbow } = limb;
+  const stiffness = restStiffness(anatomy);
+  const rescues: Rescue[] = [];
+  for (const assignment of assignments.filter((each) => !stepping.includes(each))) {
+    const { part, style } = assignment;
+    const limb = anatomy.limbs[assignment.limb];
     if (part === 'trunk' || part === 'head') {
       // A waist that copies needs no aim of its own: it serves those of the pelvis and the chest.
-      if (style !== 'copy') aims.push(aimOnParent(scene, assignment));
+      if (style !== 'copy' || !legs) aims.push(aimOnParent(scene, assignment));
       continue;
     }
-    const source = performer.limbs[part];
-    if (base && limb.isLeg && style === 'relative') {
-      aims.push(new SteppingLeg(scene, limb, part, gain, base, footfalls));
-      continue;
-    }
-    const copies = elbow && style === 'copy';
-    const aim = copies ? new CopyLimb(scene, limb, elbow, source, isUpright) : aimOnParent(scene, assignment);
+    const copies = limb.elbow !== undefined && style === 'copy';
+    const aim =
+      copies && limb.elbow
+        ? new CopyLimb(scene, limb, limb.elbow, performer.limbs[part], legs !== undefined)
+        : aimOnParent(scene, assignment);
     aims.push(aim);
-    if (elbow) rescues.push(new Rescue(anatomy, limb, aim.terms, stiffness));
-    if (copies && base && limb.isLeg && source.isLeg) {
-      aims.push(new PlantedFoot(scene, limb, elbow, base, footfalls, footfalls.of(source)));
-    }
+    if (limb.elbow) rescues.push(new Rescue(anatomy, limb, aim.terms, stiffness));
   }
-  const barriers = findCapsulePairs(anatomy).map(([a, b]) => new CapsuleBarrier(linkage, a, b));
-  return { aims, barriers, rescues };
+  return { aims, rescues, walking: walker?.legs ?? [] };
 }

@@ -21,12 +21,16 @@ export class PoseWriter {
     private readonly rig: Rig,
     private readonly anatomy: Anatomy,
     bones: readonly number[],
+    /** The axes to write, if not all. */
+    only?: readonly number[],
   ) {
     const { axes } = anatomy.linkage;
     const pose = createPose(rig);
     quat.copy(pose.rootRotation, anatomy.turn);
     const home = forwardKinematics(createWorldPose(rig), rig, pose);
-    this.joints = axes.flatMap(({ joint, leader }, axis) => (joint >= 0 && leader === axis ? { axis, joint } : []));
+    this.joints = axes.flatMap(({ joint, leader }, axis) =>
+      joint >= 0 && leader === axis && (only?.includes(axis) ?? true) ? { axis, joint } : [],
+    );
     this.bones = bones.map((node) => {
       const first = axes.findIndex((axis, index) => index > BASE && axis.node === node);
       const own = axes.slice(first, first + 3);

@@ -14,6 +14,12 @@ const URGENT = 0.2;
 const CONTORTION = 0.006;
 /** Steering ends once every joint is this near. Radians. */
 const ARRIVED = 0.2;
+/** Radians: how far a seed lies from the middle of a joint's range at most, and a step that ends a descent. */
+const [SEED_SPREAD, SETTLED] = [1.2, 0.03];
+/** The solver's steps: from each seed at the start, while steering, from the present pose, and from one seed. */
+const STEPS = { start: 25, steering: 3, local: 8, seed: 14 };
+/** Another solution wins at this share of the cost, less a margin, which is wide for a limb with too few joints. */
+const [BETTER, WIDE_MARGIN] = [0.5, 0.3];
 
 /** The rest pose, and eight poses spread over the ranges of the joints at the limb's root. */
 function seedsOf({ linkage, rest }: Anatomy, { variables, elbow }: Limb): number[][] {
@@ -22,7 +28,7 @@ function seedsOf({ linkage, rest }: Anatomy, { variables, elbow }: Limb): number
       const { lower, upper } = linkage.axes[axis];
       if (axis === elbow?.axis) return (lower + upper) / 2;
       if (index > 2 || !Number.isFinite(upper - lower)) return rest[axis];
-      return (lower + upper) / 2 + ((corner >> index) & 1 ? 1 : -1) * Math.min(1.2, (upper - lower) / 4);
+      return (lower + upper) / 2 + ((corner >> index) & 1 ? 1 : -1) * Math.min(SEED_SPREAD, (upper - lower) / 4);
     }),
   );
   return [variables.map((axis) => rest[axis]), ...spread];
@@ -54,7 +60,7 @@ export class Rescue {
     this.solver.stiffness.set(stiffness);
     this.seeds = seedsOf(anatomy, limb);
     // A limb with too few joints is always somewhat off, and must not keep flipping between its compromises.
-    this.margin = limb.variables.length < 4 ? 0.3 : GOOD_ENOUGH / 4;
+    this.margin = limb.variables.length < 4 ? WIDE_MARGIN : GOOD_ENOUGH / 4;
   }
 
   /** Puts the limb in the best pose that any seed leads to. */
@@ -64,7 +70,7 @@ export class Rescue {
     this.waited = 0;
     let least = Infinity;
     for (const seed of this.seeds) {
-      const cost = this.descend(frames, seed, 25);
+      const cost = this.descend(frames, seed, STEPS.start);
       if (cost > least - 1e-3) continue;
       least = cost;
       for (const axis of this.limb.variables) frames.values[axis] = this.goal.values[axis];
@@ -78,7 +84,7 @@ export class Rescue {
     const { goal, solver } = this;
     if (this.steering > 0) {
       goal.follow(frames, this.limb.variables);
-      solver.solve(goal, 3, 0.03);
+      solver.solve(goal, STEPS.steering, SETTLED);
       let furthest = 0;
       for (const axis of this.limb.variables) {
         furthest = Math.max(furthest, Math.abs(goal.values[axis] - frames.values[axis]));
@@ -93,12 +99,12 @@ export class Rescue {
     if (cost < GOOD_ENOUGH) return;
     if (cost < URGENT) this.waited = -3 * INTERVAL;
     // The limb may only be lagging, or held off by a barrier. So the rival is where it would get to by itself.
-    const local = this.descend(frames, undefined, 8);
+    const local = this.descend(frames, undefined, STEPS.local);
     if (local < GOOD_ENOUGH) return;
     // Every other look starts from rest, which is the likeliest.
     const seed = this.nextSeed % 2 === 0 ? 0 : 1 + ((this.nextSeed >> 1) % (this.seeds.length - 1));
     this.nextSeed++;
-    if (this.descend(frames, this.seeds[seed], 14) < 0.5 * local - this.margin) this.steering = PATIENCE;
+    if (this.descend(frames, this.seeds[seed], STEPS.seed) < BETTER * local - this.margin) this.steering = PATIENCE;
   }
 
   private descend(frames: Frames, seed: readonly number[] | undefined, iterations: number): number {
@@ -110,7 +116,7 @@ export class Rescue {
       goal.values[axis] = clamp(seed[index], solver.lower[axis], solver.upper[axis]);
     }
     solver.forget();
-    solver.solve(goal, iterations, 0.03);
+    solver.solve(goal, iterations, SETTLED);
     return this.costOf(goal);
   }
 

@@ -8,7 +8,8 @@ import type { Frames } from '../../../ik/frames.js';
 import type { Point } from '../../../ik/linkage.js';
 import type { Scene } from './aim.js';
 
-const ADULT_HEIGHT = 1.7;
+/** A character travels in proportion to its height against an adult's, in metres, but by at least this share. */
+const [ADULT_HEIGHT, LEAST_SCALE] = [1.7, 0.1];
 
 const centre = newVec3();
 const travel = newVec3();
@@ -30,7 +31,7 @@ export class RollingBase {
     const { linkage, wheels, limbs, hips } = scene.anatomy;
     this.chassis = { frame: hips.frame, at: newVec3() };
     const top = most([floor, ...limbs.map((limb) => Math.max(limb.root[2], limb.tip[2]))]);
-    this.scale = clamp((top - floor) / ADULT_HEIGHT, 0.1, 1);
+    this.scale = clamp((top - floor) / ADULT_HEIGHT, LEAST_SCALE, 1);
     this.wheels = wheels.map((axis) => {
       const { direction, origin } = linkage.axes[axis];
       return { axis, rolling: scaled(cross(direction, UP), 1 / (origin[2] - floor)), last: newVec3() };
@@ -39,7 +40,7 @@ export class RollingBase {
 
   follow(frames: Frames, longestStep: number, isFirst: boolean): void {
     const { performer, anatomy } = this.scene;
-    vec3.set(this.position, performer.position[0] * this.scale, performer.position[1] * this.scale, -this.floor);
+    vec3.set(this.position, performer.hips[0] * this.scale, performer.hips[1] * this.scale, -this.floor);
     const { heading } = performer;
     for (const { axis, rolling, last } of this.wheels) {
       const { origin, speed } = anatomy.linkage.axes[axis];

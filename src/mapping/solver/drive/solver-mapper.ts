@@ -1,21 +1,34 @@
-import type { Body } from '../../../body/body.js';
+import { vec3 } from 'gl-matrix';
+import { Frames } from '../../../ik/frames.js';
+import { BASE } from '../../../ik/linkage.js';
+import { Solver } from '../../../ik/solver.js';
 import { newQuat } from '../../../math/rotations.js';
+import { lerp } from '../../../math/scalars.js';
 import { newVec3 } from '../../../math/vectors.js';
-import type { Pose } from '../../../rig/pose.js';
-import type { Rig } from '../../../rig/rig.js';
-import type { Mapper, MapperOptions } from '../../mapper.js';
 import type { Anatomy } from '../../../recognise/creature/anatomy.js';
 import { findFloor } from '../../../recognise/creature/ground.js';
-import { Frames } from '../../../ik/frames.js';
-import { BASE, type Point } from '../../../ik/linkage.js';
-import { Solver } from '../../../ik/solver.js';
-import type { Aim, Scene } from './aim.js';
+import type { Channels, Pose } from '../../../rig/pose.js';
+import type { Rig } from '../../../rig/rig.js';
+import type { Measures } from '../../../tracking/measures.js';
+import type { Mapper, MapperOptions } from '../../mapper.js';
+import type { BulkPlan } from '../bulk-plan.js';
+import type { Aim } from './aim.js';
 import { createAims, restStiffness, type Assignment } from './aims.js';
-import { Footfalls } from './footfalls.js';
-import { isBelievable, Performer } from './performer.js';
+import { baseOrigin } from './base-tasks.js';
+import { Bulk } from './bulk.js';
 import { PoseWriter } from './pose-writer.js';
 import type { Rescue } from './rescue.js';
 import { RollingBase } from './rolling-base.js';
+import type { Walk } from './walking-base.js';
+import type { WalkingLeg } from './walking-leg.js';
+
+/** What the solver needs to drive a character. Plain data. */
+export interface Driving {
+  readonly anatomy: Anatomy;
+  readonly assignments: readonly Assignment[];
+  readonly bulk: BulkPlan;
+  readonly channels: Channels;
+}
 
 const [ITERATIONS, RAW_ITERATIONS] = [3, 20];
 /** A step slower than this, in radians a second, leaves an error too small to need another in the same frame. */
@@ -28,15 +41,23 @@ const VISCOSITY = 0.001;
 const WRIST_VISCOSITY = 0.0025;
 /** The pull on a limb that is being steered out of a bad pose, against 1 for a task. */
 const STEERING = 5;
-const BASE_ORIGIN: Point = { frame: BASE, at: newVec3() };
+/** The same on a leg that its rules have wholly taken over. */
+const RULED = 1e4;
+/** A first pose takes up to these steps, to within these radians: roughly, and then finely. */
+const [ROUGH, FINE] = [
+  { steps: 30, within: 0.01 },
+  { steps: 100, within: 1e-4 },
+];
+/** Metres. A trunk that is shorter than this is a source's fault, and would spoil what is remembered. */
+const SHORTEST_TRUNK = 0.01;
 
 const position = newVec3();
 const rotation = newQuat();
 
 /** Follows a performer with a character's chains, by inverse kinematics within its limits. */
 export class SolverMapper implements Mapper {
-  private readonly scene: Scene;
-  private readonly footfalls: Footfalls;
+  private readonly anatomy: Anatomy;
+  private readonly walking: readonly WalkingLeg[];
   private readonly aims: readonly Aim[];
   private readonly rescues: readonly Rescue[];
   private readonly rolling?: RollingBase;
@@ -52,23 +73,24 @@ export class SolverMapper implements Mapper {
   private readonly writer: PoseWriter;
   private isFirst = true;
 
+  /** With `walk`, rules have already driven the character. The solver then moves its legs, until they are raised. */
   constructor(
     rig: Rig,
-    private readonly anatomy: Anatomy,
-    assignments: readonly Assignment[],
-    bones: readonly number[],
+    { anatomy, assignments, bulk: plan, channels }: Driving,
+    private readonly measures: Measures,
     private readonly options: MapperOptions,
+    private readonly walk?: Walk,
   ) {
-    const { linkage, limbs, rest, base } = anatomy;
-    this.scene = { anatomy, performer: new Performer(), neutral: new Performer() };
-    this.footfalls = new Footfalls(this.scene.performer);
-    const { aims, barriers, rescues } = createAims(this.scene, assignments, this.footfalls);
-    this.aims = aims;
-    this.rescues = rescues;
-    if (base === 'wheeled') this.rolling = new RollingBase(this.scene, findFloor(anatomy));
+    const { linkage, limbs, rest, base } = (this.anatomy = anatomy);
+    const scene = { anatomy, performer: measures.geometry, neutral: measures.neutral, sway: 0 };
+    const bulk = new Bulk(anatomy, plan, measures);
+    ({ aims: this.aims, rescues: this.rescues, walking: this.walking } = createAims(scene, bulk, assignments, walk));
+    if (base === 'wheeled') this.rolling = new RollingBase(scene, findFloor(anatomy));
+
     const variables = assignments.flatMap(({ limb }) => limbs[limb].variables);
     if (base === 'free') for (let axis = 0; axis <= BASE; axis++) variables.push(axis);
-    this.solver = new Solver(linkage, variables, [...aims.flatMap((aim) => aim.terms), ...barriers], rest);
+    this.solver = new Solver(linkage, variables, [...this.aims.flatMap((aim) => aim.terms), ...bulk.barriers], rest);
+    this.solver.prepare = (frames) => bulk.prepare(frames);
     this.stiffness = restStiffness(anatomy);
     this.lower = this.solver.lower.slice();
     this.upper = this.solver.upper.slice();
@@ -82,55 +104,48 @@ export class SolverMapper implements Mapper {
     }
     this.frames = new Frames(linkage, rest);
     this.previous = new Frames(linkage, rest);
-    this.writer = new PoseWriter(rig, anatomy, bones);
+    this.writer = new PoseWriter(rig, anatomy, channels.rotations, walk && variables);
   }
 
-  map(out: Pose, body: Body, step: number): void {
-    const { frames, isFirst, rolling } = this;
-    if (!isBelievable(body)) return;
-    this.scene.performer.update(body);
-    this.footfalls.update(step, isFirst);
+  map(out: Pose): void {
+    const { frames, rolling, measures } = this;
+    const { step, geometry } = measures;
+    const isFirst = this.isFirst || measures.isFirst;
+    if (!(vec3.sqrDist(geometry.hips, geometry.shoulders) > SHORTEST_TRUNK ** 2)) return;
     this.previous.copy(frames);
-    if (isFirst) frames.values.set(this.anatomy.rest);
-    for (const aim of this.aims) aim.aim(frames, step, isFirst);
-    if (isFirst) this.start();
-    else this.follow(step);
-    for (const aim of this.aims) aim.settle?.(frames, step, isFirst);
-    rolling?.follow(frames, this.options.raw ? Infinity : step, isFirst);
-    this.isFirst = !frames.isFinite();
-    if (this.isFirst) {
-      frames.copy(this.previous);
-      return;
+    if (isFirst) {
+      frames.values.set(this.anatomy.rest);
+      frames.update();
     }
+    for (const aim of this.aims) aim.aim(frames, isFirst);
+    if (isFirst) this.start(out);
+    else this.follow(out, step);
+    for (const aim of this.aims) aim.settle?.(frames);
+    rolling?.follow(frames, this.options.raw ? Infinity : step, isFirst);
+
+    this.isFirst = !frames.isFinite();
+    if (this.isFirst) return frames.copy(this.previous);
     this.writer.write(out, frames.values);
     if (rolling) this.writer.writeRoot(out, rolling.position, rolling.rotation);
-    if (this.anatomy.base !== 'free') return;
-    this.writer.writeRoot(out, frames.locate(position, BASE_ORIGIN), frames.rotationOf(rotation, BASE));
+    else if (this.anatomy.base === 'free')
+      this.writer.writeRoot(out, baseOrigin(position, frames), frames.rotationOf(rotation, BASE));
   }
 
-  reset(): void {
-    this.isFirst = true;
-  }
-
-  setNeutral(neutral: Body): void {
-    this.scene.neutral.update(neutral);
-  }
-
-  private start(): void {
+  private start(ruled: Pose): void {
     const { frames, solver } = this;
-    this.restrain(Infinity);
-    frames.update();
+    this.restrain(ruled, Infinity);
     for (const rescue of this.rescues) rescue.start(frames);
     solver.forget();
-    solver.solve(frames, 30, 0.01);
     // Some aims depend on the pose.
-    for (const aim of this.aims) aim.aim(frames, 0, true);
-    solver.solve(frames, 100, 1e-4);
+    for (const { steps, within } of [ROUGH, FINE]) {
+      for (const aim of this.aims) aim.aim(frames, true);
+      solver.solve(frames, steps, within);
+    }
   }
 
-  private follow(step: number): void {
+  private follow(ruled: Pose, step: number): void {
     const { frames, solver } = this;
-    this.restrain(this.options.raw ? Infinity : step);
+    this.restrain(ruled, this.options.raw ? Infinity : step);
     for (const rescue of this.rescues) {
       rescue.watch(frames, step);
       if (rescue.steering <= 0) continue;
@@ -139,12 +154,12 @@ export class SolverMapper implements Mapper {
         solver.stiffness[axis] = STEERING;
       }
     }
-    if (this.options.raw) solver.solve(frames, RAW_ITERATIONS, 0.01);
+    if (this.options.raw) solver.solve(frames, RAW_ITERATIONS, ROUGH.within);
     else solver.solve(frames, ITERATIONS, SETTLED * Math.min(step, 1 / 30));
   }
 
   /** Bounds each joint by its range and by how far it can go in `step`, and sets its pull to rest and against speed. */
-  private restrain(step: number): void {
+  private restrain(ruled: Pose, step: number): void {
     const { solver, stiffness } = this;
     const { rest } = this.anatomy;
     for (const axis of solver.variables) {
@@ -156,6 +171,14 @@ export class SolverMapper implements Mapper {
       solver.upper[axis] = Math.min(this.upper[axis], value + furthest);
       solver.stiffness[axis] = stiffness[axis] + viscosity;
       solver.anchors[axis] = (stiffness[axis] * rest[axis] + viscosity * value) / solver.stiffness[axis];
+    }
+    for (const { limb, foot } of this.walk ? this.walking : []) {
+      if (foot.freedom === 0) continue;
+      const pull = foot.freedom ** 2 / ((1 - foot.freedom) ** 2 + 1 / RULED);
+      for (const axis of limb.variables) {
+        const value = ruled.values[this.anatomy.linkage.axes[axis].joint] ?? rest[axis];
+        solver.anchors[axis] = lerp(solver.anchors[axis], value, pull / (solver.stiffness[axis] += pull));
+      }
     }
   }
 }

@@ -3,7 +3,7 @@ import { newQuat } from '../../math/rotations.js';
 import { clamp, lerp, smoothstep, unwrapAngle } from '../../math/scalars.js';
 import { newVec3, UP } from '../../math/vectors.js';
 import type { Pose } from '../../rig/pose.js';
-import type { PathFile } from './schema.js';
+import type { PathFile } from './path-schema.js';
 
 export interface Path {
   /** Moves a Pose's root onto the path at that time, and turns it the way that the path goes. Allocates nothing. */

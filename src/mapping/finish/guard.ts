@@ -1,15 +1,13 @@
-import type { Body } from '../body/body.js';
-import { clamp } from '../math/scalars.js';
-import { freeRange } from '../rig/joint-limits.js';
-import { applyMimics, copyPose, createPose, type Channels, type Pose } from '../rig/pose.js';
-import type { Rig } from '../rig/rig.js';
-import type { Mapper, MapperOptions } from './mapper.js';
+import { clamp } from '../../math/scalars.js';
+import { freeRange } from '../../rig/joint-limits.js';
+import { applyMimics, copyPose, createPose, type Channels, type Pose } from '../../rig/pose.js';
+import type { Rig } from '../../rig/rig.js';
+import type { MapperOptions } from '../mapper.js';
 
 /** The last word on a Pose, whatever wrote it: finite, within the limits, no faster than they allow, mimics in step. */
-export class JointGuard implements Mapper {
+export class JointGuard {
   private readonly ranges: readonly (readonly [number, number])[];
   private readonly previous: Pose;
-  private started = false;
 
   constructor(
     private readonly rig: Rig,
@@ -20,10 +18,11 @@ export class JointGuard implements Mapper {
     this.previous = createPose(rig);
   }
 
-  map(pose: Pose, _body: Body, step: number): void {
+  /** `step` is the seconds since the last Pose; undefined if none counts. */
+  guard(pose: Pose, step: number | undefined): void {
     const { rig, previous } = this;
     if (!this.isFinite(pose)) copyPose(pose, previous);
-    const limitSpeed = this.started && !this.options.raw;
+    const limitSpeed = step !== undefined && !this.options.raw;
     for (let index = 0; index < rig.joints.length; index++) {
       const { velocity } = rig.joints[index];
       let value = pose.values[index];
@@ -34,11 +33,6 @@ export class JointGuard implements Mapper {
     }
     applyMimics(pose, rig);
     copyPose(previous, pose);
-    this.started = true;
-  }
-
-  reset(): void {
-    this.started = false;
   }
 
   private isFinite({ values, rotations, translations, rootPosition, rootRotation }: Pose): boolean {

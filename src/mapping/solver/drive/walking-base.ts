@@ -1,0 +1,122 @@
+import { quat, vec3 } from 'gl-matrix';
+import { Frames } from '../../../ik/frames.js';
+import type { Term } from '../../../ik/term.js';
+import { least, most } from '../../../math/lists.js';
+import { level, minus } from '../../../math/new-vectors.js';
+import { fromRotationVector, newQuat, relativeRotation, toRotationVector } from '../../../math/rotations.js';
+import { approachShare, clamp, lerp, smoothstep } from '../../../math/scalars.js';
+import { newVec3, UP } from '../../../math/vectors.js';
+import { Gait } from '../../feet/gait.js';
+import { restOf, type Aim, type Scene } from './aim.js';
+import type { Assignment } from './aims.js';
+import { BaseTasks } from './base-tasks.js';
+import type { Bulk } from './bulk.js';
+import { lengthOf } from './relative-limb.js';
+import { WalkingLeg } from './walking-leg.js';
+
+/** How a character that rules drive walks. The solver then moves only its legs. */
+export interface Walk {
+  readonly scale?: number;
+  readonly turn: boolean;
+}
+
+const WEIGHTS = { place: 6, turn: 1.5 };
+/** The share of the performer's tilt that the body takes. */
+const TILT = 0.35;
+/** As shares of its height: the deepest crouch, how far straight legs sink to stride, and the bob of a step. */
+const [LOWEST, STRIDING_SINK, BOB] = [0.5, 0.09, 0.035];
+/** Legs whose tips rest through this range of their reach have little left to stride with. */
+const STRETCHED = [0.8, 0.95];
+/** The body leans away from a lifted foot by this share of that foot's place, and radians. */
+const [SWAY, ROCK] = [0.1, 0.05];
+/** Seconds over which that, and a tracker's noise, is smoothed. */
+const EASING = 0.06;
+/** The performer is jumping once both feet are this far up, in an adult's metres. A run's flight is less. */
+const JUMP = 0.06;
+
+const turn = newQuat();
+const [tilt, neutralTilt, lean, place] = Array.from({ length: 4 }, () => newVec3());
+
+/** Carries a character on legs that have a gait of their own. It crouches, leans and jumps with the performer. */
+export class WalkingBase implements Aim {
+  readonly terms: Term[];
+  readonly legs: readonly WalkingLeg[];
+  private readonly base: BaseTasks;
+  private readonly gait: Gait;
+  private readonly height: number;
+  private readonly sink: number;
+  /** Towards the feet that are down, in the body's frame; and how high it stands, as a share of `height`. */
+  private readonly lean = newVec3();
+
+  constructor(
+    private readonly scene: Scene,
+    private readonly bulk: Bulk,
+    legs: readonly Assignment[],
+    private readonly walk?: Walk,
+  ) {
+    const { anatomy, plan } = bulk;
+    const { linkage, limbs } = anatomy;
+    const frames = new Frames(linkage, anatomy.rest);
+    const hips = frames.locate(newVec3(), anatomy.hips);
+    this.height = Math.max(0.05 * linkage.size, hips[2] - least(plan.soles.map(({ restHeight }) => restHeight)));
+    const stances = legs.map(({ limb }) => level(minus(frames.locate(newVec3(), plan.soles[limb].origin), hips)));
+    this.gait = new Gait(stances.length > 0 ? stances : [newVec3()], this.height, walk ?? { turn: true });
+    this.legs = legs.map((leg, index) => new WalkingLeg(scene, bulk, leg, this.gait.feet[index], walk !== undefined));
+    const stretch = ({ limb }: Assignment): number =>
+      vec3.distance(restOf(anatomy, limbs[limb]).tip, limbs[limb].root) / lengthOf(scene, limbs[limb]);
+    this.sink = STRIDING_SINK * smoothstep(STRETCHED[0], STRETCHED[1], most(legs.map(stretch)));
+    this.base = new BaseTasks(anatomy, this.height, WEIGHTS);
+    this.terms = [this.base.place, this.base.pelvis, ...this.legs.flatMap(({ terms }) => terms)];
+  }
+
+  aim(frames: Frames, isFirst: boolean): void {
+    const { gait, base, height, legs, scene } = this;
+    const { measures } = this.bulk;
+    const { geometry, neutral, feet, step } = measures;
+    const isFresh = isFirst || measures.isFresh;
+    const upright = (geometry.hips[2] - feet.floor) / measures.legLength;
+    const flight =
+      (Math.max(0, Math.min(feet.left.lift, feet.right.lift, upright - 1) - JUMP) * height * measures.size) /
+      measures.legLength;
+    let raisedArm = 0;
+    for (const leg of legs) if (leg.isArm) raisedArm = Math.max(raisedArm, leg.wish(0));
+    for (const leg of legs) if (!leg.isArm) leg.wish(raisedArm);
+    gait.update(measures, flight, isFresh);
+
+    vec3.zero(lean);
+    let twist = 0;
+    for (const { arc, freedom, stance } of gait.feet) {
+      vec3.scaleAndAdd(lean, lean, stance, -Math.max(arc, freedom));
+      lean[2] += (BOB * arc) / gait.feet.length;
+      twist += arc * Math.sign(stance[0] * stance[1]);
+    }
+    lean[2] += clamp(geometry.stature() / neutral.stature(), LOWEST, 1 - this.sink * gait.pace);
+    const share = isFresh ? 1 : approachShare(step, EASING);
+    vec3.lerp(this.lean, this.lean, lean, share);
+    scene.sway = lerp(scene.sway, clamp(twist, -1, 1), share);
+
+    vec3.set(tilt, (-ROCK * this.lean[1]) / height, (ROCK * this.lean[0]) / height, 0);
+    if (!this.walk) {
+      // The sine of the tilt, which unlike its angle is smooth all the way round.
+      relativeRotation(turn, geometry.heading, geometry.chest);
+      vec3.scaleAndAdd(tilt, tilt, turn, 2 * turn[3] * TILT);
+      vec3.scaleAndAdd(
+        tilt,
+        tilt,
+        toRotationVector(neutralTilt, relativeRotation(turn, neutral.heading, neutral.chest)),
+        -TILT,
+      );
+    }
+    const heading = quat.setAxisAngle(base.pelvis.target, UP, gait.yaw);
+    vec3.scaleAndAdd(place, gait.place, vec3.transformQuat(place, this.lean, heading), SWAY);
+    place[2] = this.lean[2] * height + flight;
+    quat.multiply(base.pelvis.target, heading, fromRotationVector(turn, tilt));
+    base.turn(frames, isFresh);
+    base.moveTo(frames, place, isFresh);
+    for (const leg of legs) leg.aim(frames, isFresh);
+  }
+
+  settle(frames: Frames): void {
+    for (const leg of this.legs) leg.settle(frames);
+  }
+}
