@@ -1,5 +1,6 @@
 import type { Rig } from '../rig/rig.js';
 import type { Measures } from '../tracking/measures.js';
+import { HandMapper } from './hands/mapper.js';
 import { HumanoidMapper } from './humanoid/mapper.js';
 import type { Mapper, MapperOptions } from './mapper.js';
 import type { Plan } from './plan.js';
@@ -10,10 +11,11 @@ import { SolverMapper } from './solver/drive/solver-mapper.js';
 
 /** The Mappers of one copy of a character, in the order in which they act. A later one overrides an earlier one. */
 export function createMappers(rig: Rig, plan: Plan, measures: Measures, options: MapperOptions): Mapper[] {
-  const { humanoid, solver, rules, root } = plan;
+  const { humanoid, solver, hands, rules, root } = plan;
   return [
     humanoid && new HumanoidMapper(rig, humanoid, measures),
     solver && new SolverMapper(rig, solver, measures, options),
+    ...hands.map((hand) => new HandMapper(rig, hand, measures)),
     ...rules.map((rule) =>
       rule.kind === 'angle' ? new AngleRuleMapper(rule, measures) : new RotationRuleMapper(rule, measures),
     ),

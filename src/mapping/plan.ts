@@ -2,6 +2,7 @@ import type { Character } from '../rig/character.js';
 import type { Channels } from '../rig/pose.js';
 import { planSolver, type SolverPlan } from './solver/plan.js';
 import { within, type Complain } from './complain.js';
+import { planHands, planLoneHand, type HandPlan } from './hands/plan.js';
 import { planHumanoid, type HumanoidPlan } from './humanoid/plan.js';
 import type { Drive } from './mapper.js';
 import { planRules, type RulePlan } from './rules/plan.js';
@@ -16,6 +17,7 @@ export interface Plan {
   readonly mapping: Mapping;
   readonly humanoid?: HumanoidPlan;
   readonly solver?: SolverPlan;
+  readonly hands: readonly HandPlan[];
   readonly rules: readonly RulePlan[];
   readonly root?: RootPlan;
   /** The shapes that were fitted to the character, and the nodes whose meshes are not shown. */
@@ -34,12 +36,15 @@ export function planMapping(whole: Character, mapping: Mapping, complain: Compla
     surface: whole.surface.filter(({ mesh }) => !hidden.includes(whole.rig.names.indexOf(mesh))),
   };
   if (mapping.humanoid && mapping.solver) complain(['solver'], 'both "humanoid" and "solver" are given', 'Keep one.');
-  const open = !mapping.humanoid && !mapping.solver && !mapping.rules;
+  const isUnmapped = !mapping.humanoid && !mapping.solver && !mapping.rules;
+  const loneHand = isUnmapped ? planLoneHand(character) : [];
+  const open = isUnmapped && loneHand.length === 0;
   const humanoid = open || mapping.humanoid ? planHumanoid(character, mapping, complain) : undefined;
   const solver =
     (open && !humanoid) || mapping.solver
       ? planSolver(character, mapping.solver, within(complain, 'solver'), undefined, body)
       : undefined;
+  const hands = solver ? planHands(character, solver.chains) : loneHand;
   const automatic = humanoid ?? solver;
   if (automatic && mapping.root) complain(['root'], '"root" is for a character that rules alone drive', 'Remove it.');
   const { rules, drives } = planRules(character.rig, mapping.rules ?? [], within(complain, 'rules'));
@@ -48,11 +53,12 @@ export function planMapping(whole: Character, mapping: Mapping, complain: Compla
     mapping: solver ? { ...mapping, solver: solver.section } : mapping,
     humanoid,
     solver,
+    hands,
     rules,
     root,
     solids: (humanoid?.body ?? solver?.bulk ?? root?.legs?.bulk)?.solids ?? [],
     hidden,
     channels: automatic?.channels ?? { root: root !== undefined, rotations: [], translations: [] },
-    drives: [...(automatic?.drives ?? []), ...drives],
+    drives: [...(automatic?.drives ?? []), ...hands.map(({ drive }) => drive), ...drives],
   };
 }

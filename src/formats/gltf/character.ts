@@ -49,7 +49,7 @@ export async function readGltfCharacter(source: ByteSource, path: string, read =
     format,
     rig: uprightRig(rig, declaredBones),
     bones: freeNodesOf(rig).filter((node) => skinned.size === 0 || skinned.has(gltfNodes[node])),
-    surface: readPatches(document, asset.json, rig, gltfNodes),
+    surface: readPatches(document, rig, gltfNodes),
     collision: [],
     masses: [],
     looks: { kind: 'gltf', glb: encodeGlb(asset), gltfNodes },

@@ -3,8 +3,7 @@ import { newMat4 } from '../../math/matrices.js';
 import type { Patch } from '../../rig/character.js';
 import type { Rig } from '../../rig/rig.js';
 import { patchesOf } from '../../skin/patches.js';
-import { DRACO, floatsOf } from './document.js';
-import type { GltfJson } from './json.js';
+import { floatsOf } from './document.js';
 import { trianglesOf } from './skin-mesh.js';
 
 /** Far above any avatar's. A small file can hang one mesh on thousands of nodes, and must not take hours to open. */
@@ -12,13 +11,13 @@ const MOST_VERTICES = 2_000_000;
 /** Setting up a primitive and sampling it costs as much as this many vertices do. */
 const PRIMITIVE_COST = 300;
 
-/** A damaged mesh is passed over here, since motion can be made without it. So is a file that Draco packs. */
-export function readPatches(document: Document, json: GltfJson, rig: Rig, gltfNodes: readonly number[]): Patch[] {
+/** A damaged mesh is passed over here, since motion can be made without it. */
+export function readPatches(document: Document, rig: Rig, gltfNodes: readonly number[]): Patch[] {
   const patches: Patch[] = [];
   const all = document.getRoot().listNodes();
   const nodeOf = new Map(gltfNodes.map((index, node) => [all[index], node]));
   let left = MOST_VERTICES;
-  for (const [holder, node] of json.extensionsRequired.includes(DRACO) ? [] : nodeOf) {
+  for (const [holder, node] of nodeOf) {
     const skin = holder.getSkin();
     const binds = skin?.getInverseBindMatrices();
     for (const primitive of holder.getMesh()?.listPrimitives() ?? []) {

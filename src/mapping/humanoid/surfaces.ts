@@ -86,7 +86,7 @@ export class Surfaces {
         from < MAIN_JOINT_COUNT ? /shoulder|hip|(elbow|knee)|(wrist|ankle|toe)/.exec(JOINT_NAMES[from]) : undefined;
       const isOwn =
         named &&
-        /^left/.test(JOINT_NAMES[from]) === (limb % 2 === 0) &&
+        JOINT_NAMES[from].startsWith('left') === (limb % 2 === 0) &&
         /shoulder|elbow|wrist/.test(named[0]) === limb < 2;
       if (!isOwn && !tree.isBelow(node, joints[2])) continue;
       const segment = !named || named[2] ? 2 : named[1] ? 1 : 0;

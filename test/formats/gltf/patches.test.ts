@@ -60,6 +60,6 @@ test('one mesh on thousands of nodes is measured only on the first of them', () 
     .setArray(new Float32Array(3 * 900_000).fill(2));
   const mesh = document.createMesh().addPrimitive(document.createPrimitive().setAttribute('POSITION', positions));
   const nodes = Array.from({ length: 5000 }, () => document.createNode().setMesh(mesh));
-  const patches = readPatches(document, { extensionsRequired: [] }, { names: [] }, [...nodes.keys()]);
+  const patches = readPatches(document, { names: [] }, [...nodes.keys()]);
   expect(patches.flatMap(({ hull }) => [...hull])).toEqual([2, 2, 2, 2, 2, 2]);
 });

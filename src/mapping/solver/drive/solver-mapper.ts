@@ -57,7 +57,8 @@ const rotation = newQuat();
 /** Follows a performer with a character's chains, by inverse kinematics within its limits. */
 export class SolverMapper implements Mapper {
   private readonly anatomy: Anatomy;
-  private readonly walking: readonly WalkingLeg[];
+  /** The legs that pass to their rules when raised. */
+  private readonly ruledLegs: readonly WalkingLeg[];
   private readonly aims: readonly Aim[];
   private readonly rescues: readonly Rescue[];
   private readonly rolling?: RollingBase;
@@ -79,12 +80,13 @@ export class SolverMapper implements Mapper {
     { anatomy, assignments, bulk: plan, channels }: Driving,
     private readonly measures: Measures,
     private readonly options: MapperOptions,
-    private readonly walk?: Walk,
+    walk?: Walk,
   ) {
     const { linkage, limbs, rest, base } = (this.anatomy = anatomy);
     const scene = { anatomy, performer: measures.geometry, neutral: measures.neutral, sway: 0 };
     const bulk = new Bulk(anatomy, plan, measures);
-    ({ aims: this.aims, rescues: this.rescues, walking: this.walking } = createAims(scene, bulk, assignments, walk));
+    const { aims, rescues, walking } = createAims(scene, bulk, assignments, walk);
+    [this.aims, this.rescues, this.ruledLegs] = [aims, rescues, walk ? walking : []];
     if (base === 'wheeled') this.rolling = new RollingBase(scene, findFloor(anatomy));
 
     const variables = assignments.flatMap(({ limb }) => limbs[limb].variables);
@@ -172,7 +174,7 @@ export class SolverMapper implements Mapper {
       solver.stiffness[axis] = stiffness[axis] + viscosity;
       solver.anchors[axis] = (stiffness[axis] * rest[axis] + viscosity * value) / solver.stiffness[axis];
     }
-    for (const { limb, foot } of this.walk ? this.walking : []) {
+    for (const { limb, foot } of this.ruledLegs) {
       if (foot.freedom === 0) continue;
       const pull = foot.freedom ** 2 / ((1 - foot.freedom) ** 2 + 1 / RULED);
       for (const axis of limb.variables) {
