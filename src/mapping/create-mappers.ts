@@ -1,5 +1,6 @@
 import type { Rig } from '../rig/rig.js';
 import type { Measures } from '../tracking/measures.js';
+import { ExamplesMapper } from './examples/mapper.js';
 import { HandMapper } from './hands/mapper.js';
 import { HumanoidMapper } from './humanoid/mapper.js';
 import type { Mapper, MapperOptions } from './mapper.js';
@@ -11,7 +12,7 @@ import { SolverMapper } from './solver/drive/solver-mapper.js';
 
 /** The Mappers of one copy of a character, in the order in which they act. A later one overrides an earlier one. */
 export function createMappers(rig: Rig, plan: Plan, measures: Measures, options: MapperOptions): Mapper[] {
-  const { humanoid, solver, hands, rules, root } = plan;
+  const { humanoid, solver, hands, rules, examples, root } = plan;
   return [
     humanoid && new HumanoidMapper(rig, humanoid, measures),
     solver && new SolverMapper(rig, solver, measures, options),
@@ -19,6 +20,7 @@ export function createMappers(rig: Rig, plan: Plan, measures: Measures, options:
     ...rules.map((rule) =>
       rule.kind === 'angle' ? new AngleRuleMapper(rule, measures) : new RotationRuleMapper(rule, measures),
     ),
+    examples && new ExamplesMapper(rig, examples, measures),
     root &&
       (root.legs && !options.raw
         ? new SolverMapper(rig, root.legs, measures, options, root)

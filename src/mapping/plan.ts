@@ -2,6 +2,7 @@ import type { Character } from '../rig/character.js';
 import type { Channels } from '../rig/pose.js';
 import { planSolver, type SolverPlan } from './solver/plan.js';
 import { within, type Complain } from './complain.js';
+import { planExamples, type ExamplesPlan } from './examples/plan.js';
 import { planHands, planLoneHand, type HandPlan } from './hands/plan.js';
 import { planHumanoid, type HumanoidPlan } from './humanoid/plan.js';
 import type { Drive } from './mapper.js';
@@ -19,6 +20,7 @@ export interface Plan {
   readonly solver?: SolverPlan;
   readonly hands: readonly HandPlan[];
   readonly rules: readonly RulePlan[];
+  readonly examples?: ExamplesPlan;
   readonly root?: RootPlan;
   /** The shapes that were fitted to the character, and the nodes whose meshes are not shown. */
   readonly solids: readonly Solid[];
@@ -49,16 +51,19 @@ export function planMapping(whole: Character, mapping: Mapping, complain: Compla
   if (automatic && mapping.root) complain(['root'], '"root" is for a character that rules alone drive', 'Remove it.');
   const { rules, drives } = planRules(character.rig, mapping.rules ?? [], within(complain, 'rules'));
   const root = mapping.root && planRoot(character, mapping, drives, complain);
+  const examples = mapping.examples && planExamples(character, mapping.examples, within(complain, 'examples'));
+  const channels = automatic?.channels ?? { root: root !== undefined, rotations: [], translations: [] };
   return {
     mapping: solver ? { ...mapping, solver: solver.section } : mapping,
     humanoid,
     solver,
     hands,
     rules,
+    examples,
     root,
     solids: (humanoid?.body ?? solver?.bulk ?? root?.legs?.bulk)?.solids ?? [],
     hidden,
-    channels: automatic?.channels ?? { root: root !== undefined, rotations: [], translations: [] },
-    drives: [...(automatic?.drives ?? []), ...hands.map(({ drive }) => drive), ...drives],
+    channels: { ...channels, rotations: [...new Set([...channels.rotations, ...(examples?.rotations ?? [])])] },
+    drives: [...(automatic?.drives ?? []), ...hands.map(({ drive }) => drive), ...drives, ...(examples?.drives ?? [])],
   };
 }

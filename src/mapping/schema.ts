@@ -1,5 +1,6 @@
 import { z } from 'zod';
 import { solverSection } from './solver/section.js';
+import { examplesSection } from './examples/schema.js';
 import { humanoidSection } from './humanoid/schema.js';
 import { bodySection } from './solids/schema.js';
 import { rootSection, rulesSection } from './rules/schema.js';
@@ -10,6 +11,7 @@ export const mappingSchema = z
     humanoid: humanoidSection.optional(),
     solver: solverSection.optional(),
     rules: rulesSection.optional(),
+    examples: examplesSection.optional(),
     root: rootSection.optional(),
     body: bodySection.optional(),
   })

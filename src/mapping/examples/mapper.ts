@@ -1,11 +1,11 @@
 import { quat } from 'gl-matrix';
-import type { Body } from '../../body/body.js';
 import { readQuat, writeQuat } from '../../math/flat.js';
 import { fromRotationVector, newQuat } from '../../math/rotations.js';
 import { clamp } from '../../math/scalars.js';
 import { newVec3 } from '../../math/vectors.js';
 import type { Pose } from '../../rig/pose.js';
 import type { Rig } from '../../rig/rig.js';
+import type { Measures } from '../../tracking/measures.js';
 import type { Mapper } from '../mapper.js';
 import { readMeasures, rowOf } from './measures.js';
 import type { ExamplesPlan, Output } from './plan.js';
@@ -26,26 +26,25 @@ export class ExamplesMapper implements Mapper {
   constructor(
     private readonly rig: Rig,
     private readonly plan: ExamplesPlan,
+    private readonly measures: Measures,
   ) {
     this.kernels = new Float64Array(kernelCount(plan.rows.length));
   }
 
-  map(out: Pose, body: Body): void {
+  map(out: Pose): void {
     const { plan } = this;
+    const { body, isFirst } = this.measures;
+    if (isFirst) this.row.set(rowOf());
     kernelsAt(this.kernels, readMeasures(this.row, body), plan.rows, plan.centre);
-    for (const { joint, output } of plan.joints) out.values[joint] = this.valueOf(output);
+    for (const { joint, output } of plan.joints) out.values[joint] = this.valueFor(output);
     for (const { node, outputs } of plan.bones) {
-      for (let axis = 0; axis < 3; axis++) vector[axis] = this.valueOf(outputs[axis]);
+      for (let axis = 0; axis < 3; axis++) vector[axis] = this.valueFor(outputs[axis]);
       quat.multiply(turn, readQuat(rest, this.rig.restRotations, node), fromRotationVector(turn, vector));
       writeQuat(out.rotations, node, turn);
     }
   }
 
-  reset(): void {
-    this.row.set(rowOf());
-  }
-
-  private valueOf({ offset, places, weights, lowest, highest }: Output): number {
+  private valueFor({ offset, places, weights, lowest, highest }: Output): number {
     let value = offset;
     for (let at = 0; at < places.length; at++) value += weights[at] * this.kernels[places[at]];
     const inside = clamp(value, lowest, highest);
