@@ -110,13 +110,14 @@ export class Meter {
     return deepest;
   }
 
-  /** A limit at which a joint rests, as a straight knee may, is no strain. */
+  /** A limit at which a joint rests, as a straight knee may, is no strain. Nor is a fist. */
   private jointAtLimit({ values }: Pose): string | undefined {
     return this.cast.character.rig.joints.find(({ lower, upper, mimic }, joint) => {
       const isAt = (value: number, limit: number): boolean => Math.abs(value - limit) < AT_LIMIT * (upper - lower);
       const isStrained = (limit: number): boolean =>
         isAt(values[joint], limit) && !isAt(this.resting.values[joint], limit);
-      return !mimic && (isStrained(lower) || isStrained(upper));
+      const isFinger = this.cast.plan.hands.some(({ joints }) => joints.includes(joint));
+      return !mimic && !isFinger && (isStrained(lower) || isStrained(upper));
     })?.name;
   }
 
