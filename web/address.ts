@@ -33,7 +33,7 @@ export function formatFraming({ turn, tilt, zoom, height, spot }: Framing): stri
   ].join();
 }
 
-function parseFraming(text: string): Framing {
+export function parseFraming(text: string): Framing {
   const numbers = text.split(',').map((part) => parseFloat(part));
   if (![4, 6].includes(numbers.length) || !numbers.every(Number.isFinite)) return DEFAULT_FRAMING;
   const [turn, tilt, zoom, height, x, y] = numbers;
@@ -41,12 +41,14 @@ function parseFraming(text: string): Framing {
   return { turn, tilt: clamp(tilt, ...TILTS), zoom: clamp(zoom, ...ZOOMS), height, spot };
 }
 
+export const parseBackground = (text: string): string | undefined => /^[\da-f]{6}$/i.exec(text)?.[0].toLowerCase();
+
 /** A faulty value counts as absent, since the stage view has no place for an error. */
 export function readAddress(href: string): Address {
   const query = new URL(href).searchParams;
   return {
     stage: query.has('stage'),
-    background: /^[\da-f]{6}$/i.exec(query.get('background') ?? '')?.[0].toLowerCase(),
+    background: parseBackground(query.get('background') ?? ''),
     framing: parseFraming(query.get('view') ?? ''),
   };
 }

@@ -1,3 +1,4 @@
+import type { Mapping } from '../src/mapping/schema.js';
 import type { Command } from '../src/protocol/commands.js';
 import type { ErrorMessage } from '../src/protocol/status.js';
 import { reportTrouble } from './state.js';
@@ -6,15 +7,24 @@ export function socketAddress(path: string): string {
   return new URL(path, location.href).href.replace(/^http/, 'ws');
 }
 
-/** Shows the service's refusal, if there is one. Returns whether it went through. */
-async function post(path: string, type: string, body: BodyInit): Promise<boolean> {
+const showRefusal = (message: string | undefined): void => reportTrouble('command', message);
+
+/** Returns the service's answer if it went through. `onRefusal` hears why not, or that there was no refusal. */
+export async function post<Answer = object>(
+  path: string,
+  body: Command | Blob,
+  onRefusal = showRefusal,
+): Promise<Answer | undefined> {
+  const [type, content] =
+    body instanceof Blob ? ['application/octet-stream', body] : ['application/json', JSON.stringify(body)];
   try {
-    const response = await fetch(path, { method: 'POST', headers: { 'content-type': type }, body });
-    reportTrouble('command', response.ok ? undefined : ((await response.json()) as ErrorMessage).message);
-    return response.ok;
+    const response = await fetch(path, { method: 'POST', headers: { 'content-type': type }, body: content });
+    const answer: unknown = await response.json();
+    onRefusal(response.ok ? undefined : (answer as ErrorMessage).message);
+    return response.ok ? (answer as Answer) : undefined;
   } catch {
-    reportTrouble('command', 'That did not reach the service. Try again.');
-    return false;
+    onRefusal('That did not reach the service. Try again.');
+    return undefined;
   }
 }
 
@@ -22,8 +32,12 @@ export function command(given: Command): void {
   void commandAndWait(given);
 }
 
-export function commandAndWait(given: Command): Promise<boolean> {
-  return post('api/command', 'application/json', JSON.stringify(given));
+export async function commandAndWait(given: Command): Promise<boolean> {
+  return (await post('api/command', given)) !== undefined;
+}
+
+export function changeMapping(changes: Partial<Mapping>): Promise<boolean> {
+  return commandAndWait({ type: 'mapping', changes });
 }
 
 const waiting = new Map<string, Command>();
@@ -41,13 +55,4 @@ export function commandLatest(key: string, given: Command): void {
     }
     sending = false;
   })();
-}
-
-/** Characters first, so that a mapping dropped with its character finds it there. */
-export async function openFiles(files: Iterable<File>, as?: 'recording'): Promise<void> {
-  const isMapping = (file: File): number => Number(/\.ya?ml$/i.test(file.name));
-  for (const file of [...files].sort((a, b) => isMapping(a) - isMapping(b))) {
-    const query = new URLSearchParams({ name: file.name, ...(as && { as }) });
-    if (!(await post(`api/file?${query}`, 'application/octet-stream', file))) return;
-  }
 }

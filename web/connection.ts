@@ -4,6 +4,7 @@ import type { JointStateMessage } from '../src/protocol/joint-state.js';
 import type { BodyMessage, ErrorMessage, GestureMessage, StatusMessage } from '../src/protocol/status.js';
 import { controlsOf } from '../src/rig/controls.js';
 import { socketAddress } from './api.js';
+import { preview, previewed } from './exporting.js';
 import { newsBetween } from './news.js';
 import { announce, cast, connection, reportTrouble, savedTake, status, transit } from './state.js';
 import { PoseStream } from './pose-stream.js';
@@ -19,40 +20,56 @@ const PROBE = 2000;
 let wanted: string | undefined;
 const early = new Map<string, JointStateMessage | BodyMessage>();
 
+/** By slot. */
+let latest: JointStateMessage[] = [];
+
 function takeFrame(message: JointStateMessage | BodyMessage): void {
   const current = cast.peek();
   if (current === undefined || current.about.version !== wanted)
     return void early.set(`${message.type} ${message.slot}`, message);
   const stream = current.streams.at(message.slot ?? 0);
   if (message.type === 'body') stream?.takeBody(message.joints);
-  else stream?.takeState(message, performance.now());
+  else stream?.takeState(previewed((latest[message.slot ?? 0] = message)), performance.now());
 }
 
 async function fetchCharacter(version: string): Promise<void> {
   wanted = version;
   early.clear();
+  latest = [];
   const about = (await (await fetch('api/character')).json()) as CharacterMessage;
   if (about.version !== wanted) return;
   const rig = fromRigJson(about.rig);
   const streams = Array.from({ length: about.copies }, () => new PoseStream(rig, about.channels));
+  const before = cast.peek()?.about;
+  const [had, has] = [before, about].map((one) => one?.mapping.examples?.poses.length ?? 0);
+  if (before?.model === about.model && has === had + 1) announce(`Learnt example ${has}`);
   cast.value = { about, rig, streams, controls: controlsOf(rig, about.channels) };
   for (const message of early.values()) takeFrame(message);
 }
+
+/** Those that there were when the running take began. */
+let earlierTakes: string[] = [];
 
 function takeStatus(now: StatusMessage): void {
   const before = connection.peek() === 'open' ? status.peek() : undefined;
   if (before) announce(newsBetween(before, now));
   // That a command went unanswered is no longer of use.
   else reportTrouble('command', undefined);
-  if (now.take !== undefined || now.source.endsWith(savedTake.peek() ?? '')) savedTake.value = undefined;
-  if (now.take === undefined && before?.take !== undefined) savedTake.value = before.take;
+  const takesIn = ({ show }: StatusMessage): string[] =>
+    show.items.flatMap(({ kind, name }) => (kind === 'take' ? name : []));
+  const saved = savedTake.peek() ?? '';
+  if (now.take !== undefined || now.source === saved || !takesIn(now).includes(saved)) savedTake.value = undefined;
+  // A take that held nothing is not listed.
+  if (before?.take === undefined && now.take !== undefined) earlierTakes = takesIn(before ?? now);
+  if (now.take === undefined && before?.take !== undefined)
+    savedTake.value = takesIn(now).findLast((name) => !earlierTakes.includes(name));
   status.value = now;
   connection.value = 'open';
 }
 
 function take(message: Message): void {
   if (message.type === 'joint_state' || message.type === 'body') return takeFrame(message);
-  if (message.type === 'gesture') announce(message.name);
+  if (message.type === 'gesture') announce(message.name, 'Gesture spotted');
   if (message.type !== 'status') return;
   batch(() => takeStatus(message));
   // On failure the next status asks again.
@@ -91,5 +108,7 @@ function open(): void {
 /** Follows the service for as long as the page is open, through any number of its restarts. */
 export function connect(): void {
   open();
+  // While paused, no frame would come to show that a preview has begun or ended.
+  preview.subscribe(() => latest.forEach(takeFrame));
   setInterval(() => void probe(), PROBE);
 }

@@ -1,5 +1,6 @@
 import { render } from 'preact';
 import { connect } from './connection.js';
+import { followExports } from './exporting.js';
 import { tendPage } from './page.js';
 import { App } from './ui/app.js';
 import { followSource } from './webcam/webcam.js';
@@ -9,4 +10,5 @@ import './style.css';
 render(<App />, document.body);
 connect();
 followSource();
+followExports();
 tendPage();

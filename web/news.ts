@@ -7,6 +7,7 @@ export function newsBetween(before: StatusMessage, now: StatusMessage): string |
   );
   if (taught)
     return taught.examples === 1 ? `Learnt ${taught.name}` : `Learnt example ${taught.examples} of ${taught.name}`;
+  if ((now.gestures.ignored ?? 0) > (before.gestures.ignored ?? 0)) return 'Learnt to ignore that';
   if (now.mirror !== before.mirror) return now.mirror ? 'Mirror on' : 'Mirror off';
   const calibrated = now.performers.some(
     ({ calibration }, slot) =>

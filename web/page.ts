@@ -1,7 +1,8 @@
 // What the browser does around the page: its address bar, its title, and the screen.
-import { effect } from '@preact/signals';
-import { writeAddress } from './address.js';
-import { background, framing, stageView } from './state.js';
+import { computed, effect } from '@preact/signals';
+import { formatFraming, parseBackground, parseFraming, writeAddress } from './address.js';
+import { post } from './api.js';
+import { background, framing, stageView, status } from './state.js';
 import { cameraState } from './webcam/webcam.js';
 
 /** Milliseconds for which the view must rest before it is written down. Browsers ration changes of address. */
@@ -31,7 +32,30 @@ function stayAwake(): () => void {
   };
 }
 
+/** A page whose address says nothing of its look takes the show's, and each change of it goes to the show. */
+function shareLook(): void {
+  const query = new URL(location.href).searchParams;
+  const loaded = computed(() => status.value !== undefined);
+  let known: string | undefined;
+  effect(() => {
+    if (!loaded.value) return undefined;
+    if (known === undefined && !query.has('background') && !query.has('view')) {
+      const kept = status.peek()?.show.look;
+      background.value = parseBackground(kept?.background ?? '');
+      framing.value = parseFraming(kept?.view ?? '');
+    }
+    const look = { background: background.value, view: formatFraming(framing.value) };
+    if ((known ??= JSON.stringify(look)) === JSON.stringify(look)) return undefined;
+    const timer = setTimeout(() => {
+      known = JSON.stringify(look);
+      void post('api/command', { type: 'look', ...look }, () => {});
+    }, SETTLE);
+    return () => clearTimeout(timer);
+  });
+}
+
 export function tendPage(): void {
+  shareLook();
   effect(() => {
     const address = addressOf(stageView.value);
     const timer = setTimeout(() => history.replaceState(null, '', address), SETTLE);

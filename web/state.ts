@@ -16,7 +16,7 @@ export interface ShownCharacter {
   readonly streams: readonly PoseStream[];
 }
 
-export type Panel = 'joints' | 'mapping' | 'performer' | 'gestures' | 'view';
+export type Panel = 'takes' | 'joints' | 'mapping' | 'performer' | 'gestures' | 'view' | 'show';
 
 export const status = signal<StatusMessage | undefined>(undefined);
 export const cast = signal<ShownCharacter | undefined>(undefined);
@@ -24,8 +24,12 @@ export const connection = signal<'connecting' | 'open' | 'lost' | 'refused'>('co
 /** Seconds for a message to get from the service to this page. */
 export const transit = signal(0);
 /** A word or two that shows for a moment, large enough to read from the stage. */
-export const news = signal<{ readonly text: string; readonly at: number } | undefined>(undefined);
-/** The file of the take that has just ended. */
+export const news = signal<{ readonly text: string; readonly label?: string; readonly at: number } | undefined>(
+  undefined,
+);
+/** What became of something that a person did, with the way back if there is one. */
+export const note = signal<{ readonly text: string; readonly undo?: () => void } | undefined>(undefined);
+/** The name of the take that has just been saved. */
 export const savedTake = signal<string | undefined>(undefined);
 /** What went wrong in this page, by topic. */
 export const troubles = signal<Readonly<Record<string, string>>>({});
@@ -37,15 +41,30 @@ export const background = signal(address.background);
 export const framing = signal(address.framing);
 
 export const showSettings = remembered('settings', false);
-export const panel = remembered<Panel>('panel', 'joints');
+export const panel = remembered<Panel>('panel', 'takes');
 export const showSkeleton = remembered('skeleton', true);
+export const showSolids = signal(false);
 export const correctNormals = remembered('normals', true);
 /** The Body's joints that the pointer is asking about. */
 export const highlighted = signal<readonly string[]>([]);
+/** The character's node that the pointer is asking about. While there is one, its bones show. */
+export const markedNode = signal<number | undefined>(undefined);
+/** Set while a click on the character picks a bone. */
+export const picking = signal<{ readonly what: string; readonly onPick: (node: number) => void } | undefined>(
+  undefined,
+);
 
-export function announce(text: string | undefined): void {
+/** `section` is the id of what to scroll to. */
+export function openPanel(name: Panel, section?: string): void {
+  // A stray key must not put the dashboard on the projector.
+  if (stageView.peek()) return;
+  [panel.value, showSettings.value] = [name, true];
+  if (section) requestAnimationFrame(() => document.getElementById(section)?.scrollIntoView());
+}
+
+export function announce(text: string | undefined, label?: string): void {
   // The stage view shows no words, and they would be stale when it is left.
-  if (text !== undefined && !stageView.peek()) news.value = { text, at: performance.now() };
+  if (text !== undefined && !stageView.peek()) news.value = { text, label, at: performance.now() };
 }
 
 export function reportTrouble(topic: string, message: string | undefined): void {

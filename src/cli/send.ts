@@ -82,7 +82,7 @@ async function send(path: string, flags: Flags): Promise<void> {
       },
       { speed: flags.speed, loop: flags.loop ?? false },
     );
-    player.control({ playing: true });
+    void player.control({ playing: true });
   });
 }
 

@@ -1,4 +1,5 @@
 import { InvalidArgumentError, type Command } from 'commander';
+import { isOutput, OUTPUTS } from '../links/links.js';
 import type { ServeOptions } from './service.js';
 import { numberBetween, withPerformanceOptions, withRecordingOptions } from './options.js';
 import { complain, inform, warn } from './report.js';
@@ -6,8 +7,8 @@ import { complain, inform, warn } from './report.js';
 const collect = (value: string, earlier: string[] = []): string[] => [...earlier, value];
 
 function collectOutput(value: string, earlier?: string[]): string[] {
-  if (/^(ros1|ros2|vmc:\/\/.+)$/.test(value)) return collect(value, earlier);
-  throw new InvalidArgumentError('Give ros2, ros1 or vmc://HOST:PORT.');
+  if (isOutput(value)) return collect(value, earlier);
+  throw new InvalidArgumentError(`Give ${OUTPUTS}.`);
 }
 
 /** Takes ROS's own arguments off the command line: all from `--ros-args` on, and ROS 1's `name:=value`. */
@@ -26,7 +27,8 @@ export function addServeCommand(program: Command, rosArguments: readonly string[
   const command = program
     .command('serve')
     .description('run the dashboard and stream joint states')
-    .argument('[source]', 'a recording, or demo, ws, webcam, ros2, ros1 or vmc', 'demo')
+    .argument('[source]', "a recording, or demo, ws, webcam, ros2, ros1 or vmc (default: the show's, or demo)")
+    .option('--show <folder>', 'keep the show in this folder, and open what it holds')
     .option('--host <host>', 'the address to listen on; any other than loopback needs the token', '127.0.0.1')
     .option(
       '--port <port>',
@@ -35,7 +37,7 @@ export function addServeCommand(program: Command, rosArguments: readonly string[
       8470,
     )
     .option('--record <file>', 'record a take to this .mcap file')
-    .option('--publish <output>', 'also send to ros2, ros1 or vmc://HOST:PORT; may be repeated', collectOutput)
+    .option('--publish <output>', `also send to ${OUTPUTS}; may be repeated`, collectOutput)
     .option('--gestures <file>', 'a gesture set to spot, and to save taught gestures in')
     .option(
       '--bind <gesture=action>',
@@ -44,7 +46,7 @@ export function addServeCommand(program: Command, rosArguments: readonly string[
     )
     .addHelpText('after', "\nROS's own arguments come last: --ros-args ... for ROS 2, and NAME:=VALUE for ROS 1.");
   withRecordingOptions(withPerformanceOptions(command)).action(
-    async (source: string, flags: Omit<ServeOptions, 'source' | 'rosArguments'>) => {
+    async (source: string | undefined, flags: Omit<ServeOptions, 'source' | 'rosArguments'>) => {
       const { startService } = await import('./service.js');
       const service = await startService({ ...flags, source, rosArguments }, warn);
       let isStopping = false;

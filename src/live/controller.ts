@@ -1,49 +1,79 @@
-import type { RecordingOptions } from '../body/recording.js';
-import { InputError, messageOf } from '../errors.js';
-import { roleOf } from '../formats/role.js';
+import { InputError, messageOf, suggestName } from '../errors.js';
+import { DEMO } from '../formats/open-recording.js';
 import type { Command } from '../protocol/commands.js';
 import type { StatusMessage } from '../protocol/status.js';
-import { openInBackground } from './background/recording.js';
-import type { CastOptions } from '../stage/cast.js';
+import { Characters } from './characters.js';
+import { Exports } from './exports.js';
 import { Gestures } from './gestures.js';
 import { inTurn } from './in-turn.js';
-import { Sources, type LinkedSource } from './sources.js';
+import { withChainAssigned, withExample } from './mapping-edits.js';
+import { Recordings } from './recordings.js';
+import { Keeper } from './show/keeper.js';
+import type { Library } from './show/library.js';
+import { Sources } from './sources.js';
 import type { Stage } from './stage.js';
 import { Takes } from './takes.js';
-import { Characters } from './characters.js';
+
+/** The programs that the stage sends to, by their addresses. */
+export interface Outputs {
+  readonly outputs: readonly string[];
+  add(outputs: readonly string[]): Promise<void>;
+  remove(output: string): Promise<void>;
+}
+
+export interface ControllerOptions {
+  /** The name of the stage's first character. */
+  readonly character: string;
+  readonly record?: string;
+  readonly fps?: number;
+}
 
 /** All that a person, or a gesture, can do to a running stage. */
 export class Controller {
   readonly sources: Sources;
+  readonly recordings: Recordings;
   readonly characters: Characters;
   readonly takes: Takes;
   readonly gestures: Gestures;
+  readonly exports: Exports;
+  readonly keeper: Keeper;
   private loading: string | undefined;
   /** Slow commands run one after another, so that the last one given is the one that holds. */
   private readonly queue = inTurn();
 
   constructor(
     readonly stage: Stage,
-    private readonly options: CastOptions & RecordingOptions & { readonly record?: string },
-    link?: LinkedSource,
+    readonly library: Library,
+    readonly links: Outputs,
+    options: ControllerOptions,
   ) {
-    this.sources = new Sources(stage, link);
-    this.characters = new Characters(stage, options);
-    this.takes = new Takes(stage, options.record);
-    this.gestures = new Gestures(stage, this.characters, (command) => {
+    this.sources = new Sources(stage);
+    this.recordings = new Recordings(library, this.sources, options.fps);
+    this.characters = new Characters(stage, library, options.character);
+    this.takes = new Takes(stage, library, options.record);
+    this.gestures = new Gestures(stage, library.folder, this.characters, (command) => {
       this.run(command).catch((error: unknown) => stage.report('gesture', messageOf(error)));
     });
+    this.exports = new Exports(stage);
+    this.keeper = new Keeper(this);
   }
 
-  /** Opens a take, or a file that a person has dropped, as a character, a mapping or a recording. `name` is theirs for it. */
-  open(path: string, name: string, as?: 'character' | 'recording'): Promise<void> {
-    return this.slowly(name, async () => {
-      const role = as ?? (await roleOf(path, name));
-      if (role === 'mapping') return this.characters.openMapping(path, name);
-      if (role === 'recording')
-        return this.play(this.sources.add(name, await openInBackground(path, { fps: this.options.fps }, name)));
-      await this.characters.add(name, { character: path, characterName: name });
-      return this.characters.choose(name);
+  /** What it changed is saved by the time it resolves. */
+  async run(command: Command): Promise<void> {
+    await this.dispatch(command);
+    await this.keeper.saveChoices();
+    this.stage.emit('status');
+  }
+
+  /** Runs work that changes the source, the character or the show's files, while the page says `what` is loading. */
+  async slowly<Value>(what: string | undefined, work: () => Promise<Value>): Promise<Value> {
+    return this.queue(async () => {
+      this.loading = what;
+      this.stage.emit('status');
+      return work().finally(() => {
+        this.loading = undefined;
+        return this.keeper.saveChoices();
+      });
     });
   }
 
@@ -53,20 +83,28 @@ export class Controller {
     return {
       type: 'status',
       source: sources.current,
-      sources: [...new Set([...sources.names, ...this.takes.saved])],
+      sources: this.sourceNames,
       playback: sources.player?.state,
       ...stage.meter.read(),
       character: characters.current,
       characters: characters.names,
       characterVersion: characters.version,
       loading: this.loading,
-      performers: performers.map(({ slot, id, tracking, calibration }) => ({ slot, id, tracking, calibration })),
+      performers: performers.map(({ slot, id, calibration }) => ({
+        slot,
+        id,
+        tracking: stage.trackingOf(slot),
+        calibration,
+      })),
       tilt,
       mirror,
       frozen: stage.frozen,
       manual: stage.manual,
-      take: this.takes.path,
+      ...this.takes.status,
       gestures: this.gestures.status(),
+      outputs: this.links.outputs,
+      show: this.keeper.status(),
+      export: this.exports.status,
       problems: [...stage.problems].map(([topic, message]) => ({ topic, message })),
     };
   }
@@ -74,28 +112,45 @@ export class Controller {
   async close(): Promise<void> {
     this.sources.stop();
     this.stage.close();
-    await this.takes.stop();
+    this.exports.cancel();
+    await this.takes.close();
+    await this.keeper.close();
   }
 
-  async run(command: Command): Promise<void> {
-    const { stage } = this;
+  private get sourceNames(): string[] {
+    const namesOf = (kind: string): string[] =>
+      this.library.items.flatMap((one) => (one.kind === kind ? one.name : []));
+    return this.sources.namesWith([DEMO, ...namesOf('recording')]).concat(namesOf('take'));
+  }
+
+  private dispatch(command: Command): Promise<void> | void {
+    const { stage, sources, recordings, characters, library } = this;
     switch (command.type) {
       case 'playback':
-        if (!this.sources.player)
-          throw new InputError({ cause: 'the source is live', remedy: 'Choose a recording first.' });
-        return this.sources.player.control(command);
+        recordings.present();
+        return sources.player?.control(command);
+      case 'mark':
+        return recordings.mark(command.start, command.end);
       case 'source':
-        if (this.sources.names.includes(command.name) || !this.takes.saved.includes(command.name))
-          return this.play(command.name);
-        return this.open(command.name, command.name, 'recording');
+        return this.chooseSource(command.name);
       case 'character':
-        return this.slowly(command.name, () => this.characters.choose(command.name));
+        return this.slowly(command.name, () => characters.choose(command.name));
       case 'assign':
-        return this.slowly('the mapping', () => this.characters.assign(command.chain, command.follows));
+        return this.remap(() => characters.change(withChainAssigned(stage.cast.plan, command.chain, command.follows)));
+      case 'mapping':
+        return this.remap(() => characters.change(command.changes));
+      case 'example': {
+        const changes = withExample(stage);
+        return this.remap(() => characters.change(changes));
+      }
+      case 'undo':
+      case 'redo':
+        return this.remap(() => characters.undo(command.type));
       case 'manual':
         return stage.setManual(command.values ?? undefined);
       case 'mirror':
-        return void (stage.pipeline.mirror = command.on ?? !stage.pipeline.mirror);
+        stage.pipeline.mirror = command.on ?? !stage.pipeline.mirror;
+        return sources.player?.showAgain();
       case 'freeze':
         return stage.setFrozen(command.on ?? !stage.frozen);
       case 'calibrate':
@@ -108,22 +163,40 @@ export class Controller {
         return this.gestures.forget(command.gesture);
       case 'bind':
         return this.gestures.bind(command.gesture, command.action ?? undefined);
+      case 'export': {
+        const item = recordings.named(command.source);
+        return this.exports.start(recordings.jobOf(item), item.details, command);
+      }
+      case 'cancel-export':
+        return this.exports.cancel();
+      case 'output':
+        return this.queue(() => (command.on ? this.links.add([command.address]) : this.links.remove(command.address)));
+      case 'look':
+        return library.folder.change({ look: { background: command.background, view: command.view } });
+      case 'keep':
+        return this.slowly('the show', () => this.keeper.keep());
+      case 'rename':
+        return this.queue(() => recordings.rename(command.name, command.to));
+      case 'remove':
+        return this.queue(() => (command.kind === 'character' ? characters : recordings).remove(command.name));
+      case 'restore':
+        return this.queue(() => library.restore(command.name));
+      case 'empty-trash':
+        return this.queue(() => library.emptyTrash());
       case 'dismiss':
         return stage.report(command.topic, undefined);
     }
   }
 
-  private play(source: string): void {
-    this.sources.choose(source);
-    if (this.sources.player) this.sources.player.control({ playing: true });
-    else this.stage.glide();
+  private chooseSource(name: string): Promise<void> {
+    const { sourceNames } = this;
+    if (!sourceNames.includes(name))
+      throw new InputError({ cause: `there is no source "${name}"`, remedy: suggestName(name, sourceNames) });
+    const item = this.recordings.find(name);
+    return this.slowly(item && name, async () => (item ? this.recordings.play(item) : this.sources.choose(name)));
   }
 
-  private slowly(what: string, work: () => Promise<void>): Promise<void> {
-    return this.queue(async () => {
-      this.loading = what;
-      this.stage.emit('status');
-      await work().finally(() => (this.loading = undefined));
-    });
+  private remap(work: () => Promise<void>): Promise<void> {
+    return this.slowly('the mapping', work);
   }
 }

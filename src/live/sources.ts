@@ -1,11 +1,9 @@
 import type { Frame } from '../body/body.js';
-import { demoRecording } from '../body/demo.js';
 import type { Recording, SourceKind } from '../body/recording.js';
-import { InputError, messageOf, suggestName } from '../errors.js';
-import { DEMO } from '../formats/open-recording.js';
+import { InputError, messageOf } from '../errors.js';
 import type { BackgroundRecording } from './background/recording.js';
 import { clock } from './meter.js';
-import { Player } from './player.js';
+import { Player, type Marks, type PlayerListener } from './player.js';
 import type { Stage } from './stage.js';
 
 export const WEBSOCKET = 'ws';
@@ -25,58 +23,52 @@ export interface Sender {
 /** The ROS or VMC source that `serve` was started with. */
 export interface LinkedSource {
   readonly name: string;
+  /** As the user wrote it. */
+  readonly address: string;
   readonly kind: SourceKind;
 }
 
-/** The sources that can have the stage, and which of them has it. */
+/** Which source has the stage. */
 export class Sources {
   current = WEBSOCKET;
   player: Player | undefined;
-  private readonly recordings = new Map<string, Recording & Partial<BackgroundRecording>>([[DEMO, demoRecording()]]);
+  link: LinkedSource | undefined;
+  private recording: (Recording & Partial<BackgroundRecording>) | undefined;
   /** The present sender, with its last frame's time, when that came by our clock, and how many it has sent. */
   private feed: { sender: Sender; time: number; heardAt: number; frames: number } | undefined;
   /** Senders from whom a person has taken the stage. They do not take it back by themselves. */
   private readonly ousted = new WeakSet<Sender>();
 
-  constructor(
-    private readonly stage: Stage,
-    private readonly link?: LinkedSource,
-  ) {
+  constructor(private readonly stage: Stage) {
     stage.linked = false;
   }
 
-  get names(): string[] {
-    return [...(this.link ? [this.link.name] : []), ...this.recordings.keys(), WEBCAM, WEBSOCKET];
+  /** The present source, as `serve` would be given it. */
+  get address(): string {
+    return this.current === this.link?.name ? this.link.address : this.current;
   }
 
-  /** Adds a recording, and returns its name among the sources. */
-  add(name: string, recording: BackgroundRecording): string {
-    const unique = [DEMO, WEBCAM, WEBSOCKET, this.link?.name].includes(name) ? `./${name}` : name;
-    this.recordings.get(unique)?.release?.();
-    this.recordings.set(unique, recording);
-    return unique;
+  namesWith(recordings: readonly string[]): string[] {
+    return [...(this.link ? [this.link.name] : []), ...recordings, WEBCAM, WEBSOCKET];
   }
 
-  /** A recording waits until its player is told to play. */
+  /** Gives the stage to the link or to senders. The character rests until they send. */
   choose(name: string): void {
-    if (!this.names.includes(name))
-      throw new InputError({ cause: `there is no source "${name}"`, remedy: suggestName(name, this.names) });
+    this.change(name, name === this.link?.name ? this.link.kind : 'tracker');
+    this.stage.glide();
+  }
+
+  /** Gives the stage to a recording, which waits until its player is told to play. */
+  cue(name: string, recording: Recording & Partial<BackgroundRecording>, marks: Marks = {}): void {
     const { stage } = this;
-    const recording = this.recordings.get(name);
-    this.stop();
-    if (name !== this.current) this.recordings.get(this.current)?.release?.();
-    this.current = name;
-    this.feed = undefined;
-    stage.linked = name === this.link?.name;
-    stage.report('source', undefined);
-    stage.report('recording', recording?.warnings.join('\n') || undefined);
-    stage.changeSource(recording?.kind ?? (stage.linked ? this.link?.kind : undefined) ?? 'tracker');
-    if (!recording) return;
-    this.player = new Player(recording, {
+    this.change(name, recording.kind, recording);
+    const listener: PlayerListener = {
       frame: (frame) => stage.perform(frame, { live: false }),
+      leadIn: (frame) => void stage.pipeline.process(frame),
       jump: () => stage.restart(),
       end: (error) => stage.report('source', error === undefined ? undefined : messageOf(error)),
-    });
+    };
+    this.player = new Player(recording, listener, marks);
   }
 
   /** Takes a frame from `/ws/skeleton`. It takes the stage from a recording, but not from a live link. */
@@ -89,7 +81,7 @@ export class Sources {
     }
     if (this.player) {
       if (this.ousted.has(sender)) return;
-      this.choose(WEBSOCKET);
+      this.change(WEBSOCKET, 'tracker');
     }
     const { feed } = this;
     const now = clock();
@@ -107,6 +99,17 @@ export class Sources {
   stop(): void {
     if (this.feed) this.ousted.add(this.feed.sender);
     this.player?.stop();
-    this.player = undefined;
+    this.recording?.release?.();
+    this.player = this.recording = undefined;
+  }
+
+  private change(name: string, kind: SourceKind, recording?: Recording): void {
+    const { stage } = this;
+    this.stop();
+    [this.current, this.recording, this.feed] = [name, recording, undefined];
+    stage.linked = name === this.link?.name;
+    stage.report('source', undefined);
+    stage.report('recording', recording?.warnings.join('\n') || undefined);
+    stage.changeSource(kind);
   }
 }

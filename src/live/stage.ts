@@ -1,22 +1,21 @@
 import { EventEmitter } from 'node:events';
 import { setImmediate as letFramesPass } from 'node:timers/promises';
-import type { Frame } from '../body/body.js';
+import type { Body, Frame } from '../body/body.js';
 import { SECONDS_TO_REST } from '../tracking/easer.js';
 import type { SourceKind } from '../body/recording.js';
 import { clamp } from '../math/scalars.js';
+import { controlsOf } from '../rig/controls.js';
 import type { Pose } from '../rig/pose.js';
-import type { Cast } from '../pipeline/cast.js';
+import type { Cast, Performance } from '../pipeline/cast.js';
 import type { StagedFrame, StageEvents } from './events.js';
 import { clock, Meter } from './meter.js';
 import { ManualControl } from '../pipeline/manual-control.js';
 import { Pipeline, type PipelineOptions } from '../pipeline/pipeline.js';
 import { restingPose, type Animator } from '../pipeline/animator.js';
+import { misfitOf } from '../pipeline/replay.js';
 import { SourceWatch } from './source-watch.js';
 
-export interface StageOptions extends PipelineOptions {
-  /** Keeps to the joints' speed limits through seeks, loops and changes of source too, as hardware needs. */
-  readonly gentle?: boolean;
-}
+export type StageOptions = PipelineOptions;
 
 /** Seconds between the frames that the stage makes by itself. */
 const TICK = 1 / 30;
@@ -35,6 +34,10 @@ export class Stage extends EventEmitter<StageEvents> {
   /** The kind of the present source. */
   kind: SourceKind;
   frozen = false;
+  /** Keeps to the joints' speed limits through seeks, loops and changes of source too, as hardware needs. */
+  gentle = false;
+  /** What has been set by hand since manual mode began. */
+  readonly byHand = new Map<string, number>();
   private copies: ManualControl[];
   private readonly ticker = setInterval(() => this.tick(), TICK * 1000).unref();
   private readonly watch = new SourceWatch((topic, problem) => this.report(topic, problem));
@@ -44,6 +47,9 @@ export class Stage extends EventEmitter<StageEvents> {
   /** When the last live frame came, and for how many seconds no performer has been tracked. */
   private heardAt = Infinity;
   private restedFor = Infinity;
+  /** Those in the source's last frame. */
+  private inView: readonly Body[] = [];
+  private misfit: string | undefined;
   private silence = LEAST_SILENCE;
 
   constructor(
@@ -65,6 +71,13 @@ export class Stage extends EventEmitter<StageEvents> {
     return this.copies[0].isManual;
   }
 
+  /** With `raw` the pipeline holds on to a performer who has gone, but a person should be told. */
+  trackingOf(slot: number): Performance['tracking'] {
+    const { tracking, id } = this.copies[slot];
+    const isGone = clock() - this.heardAt > this.silence || !this.inView.some((body) => body.id === id);
+    return this.options.raw && tracking === 'tracked' && isGone ? 'lost' : tracking;
+  }
+
   /** Takes a frame from a link. */
   accept(frame: Frame): void {
     if (this.linked) this.perform(frame, { live: true });
@@ -75,6 +88,11 @@ export class Stage extends EventEmitter<StageEvents> {
     const arrival = clock();
     this.silence = clamp(3 * (arrival - this.heardAt), LEAST_SILENCE, MOST_SILENCE);
     this.heardAt = live ? arrival : Infinity;
+    this.inView = frame.bodies;
+    const misfit = frame.robot && misfitOf(this.cast.character.rig, frame.robot);
+    if (misfit !== this.misfit)
+      this.report('robot', misfit && `This is another robot's motion: the character has ${misfit}.`);
+    this.misfit = misfit;
     if (live) this.watch.observe(frame);
     if (this.pipeline.runsBackwards(frame.time)) this.glideIfGentle();
     this.pipeline.process(frame);
@@ -113,10 +131,15 @@ export class Stage extends EventEmitter<StageEvents> {
     }
     await letFramesPass();
     const shown = cast.character === this.cast.character ? this.copies.map((copy) => copy.pose) : [];
+    const staysManual = this.manual && shown.length > 0;
+    const controls = new Set(controlsOf(cast.character.rig, cast.plan.channels).map(({ name }) => name));
+    const byHand = [...this.byHand].filter(([name]) => controls.has(name));
     this.cast = cast;
     this.pipeline.performers.forEach((performer, slot) => performer.recast(animators[slot]));
     this.copies = this.makeCopies(resting);
     shown.forEach((pose, slot) => this.copies[slot].handOver(pose));
+    this.byHand.clear();
+    if (staysManual) this.setManual(Object.fromEntries(byHand));
     onChange?.();
     this.emit('cast', cast);
     this.emit('status');
@@ -131,6 +154,8 @@ export class Stage extends EventEmitter<StageEvents> {
   /** Sets joints by hand, by name. They drive the outputs in place of the mapping, until `undefined` ends that. */
   setManual(values: Readonly<Record<string, number>> | undefined): void {
     for (const copy of this.copies) copy.setManual(values);
+    if (!values) this.byHand.clear();
+    for (const [name, value] of Object.entries(values ?? {})) this.byHand.set(name, value);
   }
 
   /** Shows a problem on the terminal and the dashboard, until it is reported as `undefined`. */
@@ -151,7 +176,7 @@ export class Stage extends EventEmitter<StageEvents> {
   }
 
   private glideIfGentle(): void {
-    if (this.options.gentle) this.glide();
+    if (this.gentle) this.glide();
   }
 
   private tick(): void {
@@ -160,7 +185,7 @@ export class Stage extends EventEmitter<StageEvents> {
     if (!this.options.raw && now - this.heardAt > this.silence && this.restedFor < SECONDS_TO_REST + 2 * TICK) {
       this.pipeline.idle(TICK);
       this.publish(this.time + TICK);
-    } else if (this.manual || (!this.frozen && this.copies.some((copy) => copy.isGliding))) {
+    } else if (this.manual || this.copies.some((copy) => copy.isGliding)) {
       this.publish(this.time);
     }
   }

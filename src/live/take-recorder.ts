@@ -12,6 +12,10 @@ export interface Take {
   /** Resolves once the file is closed, by `stop` or by trouble such as a full disk. It never rejects. */
   readonly ended: Promise<void>;
   stop(): Promise<void>;
+  /** Whether it holds neither a performer nor a pose that was set by hand. */
+  isEmpty(): boolean;
+  /** How long its replay lasts. */
+  seconds(): number;
 }
 
 /** A crash loses what came after the last flush. */
@@ -39,7 +43,11 @@ export async function startTake(stage: Stage, path: string): Promise<Take> {
     final: (done) => void file.append(encoder.file.finish(), { last: true }).then(() => done(), done),
   });
 
+  let isEmpty = true;
+  let [seconds, time] = [0, Infinity];
   const onFrame = ({ stamp, source, performances }: StagedFrame): void => {
+    isEmpty &&= !source?.bodies.length && !stage.manual;
+    if (source) [seconds, time] = [seconds + Math.max(0, source.time - time), source.time];
     const poses = performances.map(({ pose }) => pose);
     encoder.addFrame(stamp, stage.cast.character, poses, source && { frame: source, kind: stage.kind });
   };
@@ -67,5 +75,5 @@ export async function startTake(stage: Stage, path: string): Promise<Take> {
     disk.end();
     return ended;
   };
-  return { path, ended, stop };
+  return { path, ended, stop, isEmpty: () => isEmpty, seconds: () => seconds };
 }

@@ -1,5 +1,7 @@
 import type { ChainChoice } from '../mapping/solver/section.js';
 import type { Drive } from '../mapping/mapper.js';
+import type { Mapping } from '../mapping/schema.js';
+import type { HumanBones } from '../rig/human-bones.js';
 import type { Channels } from '../rig/pose.js';
 import { createRig, type Basis, type Joint, type NodeDescription, type NodeKind, type Rig } from '../rig/rig.js';
 
@@ -17,6 +19,8 @@ export interface CharacterMessage {
   name: string;
   format: string;
   version: string;
+  /** Unlike `version`, it stays the same when only the mapping changes. */
+  model: string;
   /** How many copies there are. */
   copies: number;
   rig: RigJson;
@@ -27,6 +31,20 @@ export interface CharacterMessage {
   drives: readonly Drive[];
   /** Where the mapping assigns the performer's limbs to chains. */
   chains: readonly ChainChoice[];
+  mapping: Mapping;
+  /** The joints and bones that its examples drive. */
+  taught: readonly string[];
+  canUndo: boolean;
+  canRedo: boolean;
+  /** For a humanoid, the node of each of its bones. */
+  humanBones?: HumanBones;
+  /** The nodes that a mapping may turn. */
+  bones: readonly number[];
+  /** The names that `body.hide` takes, and the nodes whose own meshes it hides. */
+  meshes: readonly string[];
+  hidden: readonly number[];
+  /** The outermost points of each convex shape, in its node's frame and units. */
+  solids: readonly { node: number; points: number[][] }[];
   warnings: readonly string[];
 }
 

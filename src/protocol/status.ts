@@ -1,6 +1,7 @@
 import type { Calibration } from '../tracking/calibrator.js';
 import type { Body } from '../body/body.js';
 import { MAIN_JOINT_COUNT } from '../body/joints.js';
+import type { ExportStatus, ShowStatus } from './show.js';
 
 export interface Playback {
   time: number;
@@ -8,6 +9,9 @@ export interface Playback {
   playing: boolean;
   speed: number;
   loop: boolean;
+  /** The in and out marks, between which it plays. */
+  start?: number;
+  end?: number;
 }
 
 export interface PerformerStatus {
@@ -21,7 +25,9 @@ export interface GestureStatus {
   known: { name: string; examples: number; builtIn: boolean; action?: string }[];
   /** The gesture of which an example is being recorded. */
   recording?: string;
-  /** Where taught gestures are saved, if anywhere. */
+  /** How many examples there are of movement that must set nothing off. */
+  ignored?: number;
+  /** Where taught gestures are saved, unless that is nowhere or has failed. */
   file?: string;
 }
 
@@ -47,9 +53,13 @@ export interface StatusMessage {
   mirror: boolean;
   frozen: boolean;
   manual: boolean;
-  /** The file of the take that is being recorded. */
+  /** The file of the take that is being recorded, and its seconds so far. */
   take?: string;
+  takeSeconds?: number;
   gestures: GestureStatus;
+  outputs: readonly string[];
+  show: ShowStatus;
+  export?: ExportStatus;
   problems: { topic: string; message: string }[];
 }
 

@@ -3,7 +3,10 @@ import { extname } from 'node:path';
 import type { FastifyInstance } from 'fastify';
 import { mappingToYaml } from '../formats/mapping/write.js';
 import { displayFile, displayOf } from '../formats/display.js';
+import { pointsInNode } from '../mapping/solids/solid.js';
 import { toRigJson, type CharacterMessage } from '../protocol/character.js';
+import { inBackground } from '../live/background/jobs.js';
+import { editableMapping, taughtBy } from '../live/mapping-edits.js';
 import type { Controller } from '../live/controller.js';
 
 const CONTENT_TYPES: Readonly<Record<string, string>> = {
@@ -31,9 +34,24 @@ export function addCharacterRoutes(app: FastifyInstance, { stage, characters }: 
       channels: plan.channels,
       drives: plan.drives,
       chains: plan.solver?.chains ?? [],
+      model: characters.model,
+      mapping: editableMapping(plan),
+      taught: taughtBy(plan),
+      ...characters.history,
+      humanBones: plan.humanoid?.bones,
+      bones: character.bones,
+      meshes: [...new Set(character.surface.map(({ mesh }) => mesh))],
+      hidden: plan.hidden,
+      solids: plan.solids.map((solid) => ({
+        node: solid.node,
+        points: pointsInNode(solid).map((point) => [...point]),
+      })),
       warnings: character.warnings,
     };
   });
+
+  app.get('/api/formats', () => inBackground('formats', stage.cast));
+  app.get('/api/animations', () => inBackground('animations', stage.cast.character));
 
   app.get('/api/mapping.yaml', (_request, reply) =>
     reply.type('application/yaml').send(mappingToYaml(stage.cast.plan, stage.cast.character.rig.names)),

@@ -1,7 +1,5 @@
-import { createRequire } from 'node:module';
 import { isIPv6, type AddressInfo } from 'node:net';
 import { networkInterfaces } from 'node:os';
-import { dirname } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import fastifyStatic from '@fastify/static';
 import fastifyWebsocket from '@fastify/websocket';
@@ -12,6 +10,8 @@ import type { Controller } from '../live/controller.js';
 import { guardAccess, tokenFor } from './access.js';
 import { addCharacterRoutes } from './character-routes.js';
 import { addControlRoutes } from './control-routes.js';
+import { addDropRoutes } from './drop-routes.js';
+import { addModelRoutes } from './model-routes.js';
 import { addJointsSocket } from './joints-socket.js';
 import { addSkeletonSocket } from './skeleton-socket.js';
 
@@ -22,7 +22,6 @@ export interface Server {
 }
 
 const DASHBOARD = fileURLToPath(new URL('../../dist/web', import.meta.url));
-const POSE_MODELS = dirname(createRequire(import.meta.url).resolve('@mediapipe/pose/package.json'));
 
 /** WebSocket close codes. */
 const GOING_AWAY = 1001;
@@ -73,8 +72,9 @@ export async function startServer(
   );
 
   await app.register(fastifyStatic, { root: DASHBOARD });
-  await app.register(fastifyStatic, { root: POSE_MODELS, prefix: '/pose/', decorateReply: false, maxAge: '1d' });
+  await addModelRoutes(app);
   addControlRoutes(app, controller);
+  addDropRoutes(app, controller);
   addCharacterRoutes(app, controller);
   addSkeletonSocket(app, controller);
   addJointsSocket(app, controller);

@@ -8,7 +8,17 @@ import type { StagedFrame } from '../../src/live/events.js';
 import { Player } from '../../src/live/player.js';
 import { Sources } from '../../src/live/sources.js';
 import { Stage } from '../../src/live/stage.js';
-import { bendingRightElbow, elbowsCast, framesOf, person, turn } from '../support/performing.js';
+import { loadCast } from '../../src/stage/cast.js';
+import {
+  bendingRightElbow,
+  elbowsCast,
+  framesOf,
+  needBag,
+  perform,
+  person,
+  readFrames,
+  turn,
+} from '../support/performing.js';
 import { eventually } from '../support/service.js';
 
 function recordingOf(frames: Frame[]) {
@@ -39,7 +49,7 @@ const turning = framesOf(0.4, 5, (time) => [person({ pelvis: turn([0, 0, 1], 5 *
 test('a clip of three frames gives three frames at the same times, and again when played again', async () => {
   const { player, seen } = playerOf(turning);
   for (const round of [1, 2]) {
-    player.control({ playing: true, speed: 10 });
+    void player.control({ playing: true, speed: 10 });
     await eventually(() => expect(seen.ended).toBe(round));
   }
   expect(seen.frames.map(({ time }) => time)).toEqual([0, 0.2, 0.4, 0, 0.2, 0.4]);
@@ -47,12 +57,12 @@ test('a clip of three frames gives three frames at the same times, and again whe
 
 test('a seek between frames shows positions interpolated linearly and rotations by SLERP, and playing goes on from there', async () => {
   const { player, seen } = playerOf(turning);
-  player.control({ time: 0.05 });
+  void player.control({ time: 0.05 });
   await eventually(() => expect(seen.frames).toHaveLength(1));
   const { position, rotation } = seen.frames[0].bodies[0].joints[JOINT.pelvis];
   expect(position[0]).toBeCloseTo(0.05, 12);
   expect(angleBetweenRotations(rotation, turn([0, 0, 1], 0.25))).toBeLessThan(1e-9);
-  player.control({ playing: true, speed: 10 });
+  void player.control({ playing: true, speed: 10 });
   await eventually(() => expect(seen.ended).toBe(1));
   expect(seen.frames.map(({ time }) => time)).toEqual([0.05, 0.2, 0.4]);
 });
@@ -71,8 +81,8 @@ test('when a recording loops, stamps keep rising and the filters restart', async
   stage.on('frame', ({ time, stamp, performances }) =>
     out.push({ time, stamp, value: performances[0].pose.values[1] }),
   );
-  sources.choose(sources.add('take', recordingOf(framesOf(0.3, 30, (time) => [bendingRightElbow(5 * time)]))));
-  sources.player!.control({ playing: true, speed: 20 });
+  sources.cue('take', recordingOf(framesOf(0.3, 30, (time) => [bendingRightElbow(5 * time)])));
+  void sources.player!.control({ playing: true, speed: 20 });
   await eventually(() => expect(out.length).toBeGreaterThan(20));
   sources.stop();
   stage.close();
@@ -80,4 +90,54 @@ test('when a recording loops, stamps keep rising and the filters restart', async
     out.slice(0, 10).map(({ time, value }) => [time, value]),
   );
   out.slice(1).forEach(({ stamp }, index) => expect(stamp).toBeGreaterThan(out[index].stamp));
+});
+
+async function cued(recording: Parameters<Sources['cue']>[1], marks = {}) {
+  const stage = new Stage(await loadCast(), { kind: 'tracker' });
+  const sources = new Sources(stage);
+  onTestFinished(() => (sources.stop(), stage.close()));
+  sources.cue('take', recording, marks);
+  return { stage, player: sources.player! };
+}
+
+test("a seek shows what playback shows, in the performance and in the tracker's ghost", async (context) => {
+  const frames = await readFrames(needBag(context));
+  const { columns, tracking } = perform(await loadCast(), frames);
+  for (const seconds of [9, 14]) {
+    const { stage, player } = await cued(recordingOf(frames));
+    const index = frames.findIndex(({ time }) => time >= seconds);
+    await player.control({ time: frames[index].time });
+    const [shown] = stage.latest.performances;
+    expect(shown.tracking).toBe(tracking[index]);
+    expect([...shown.pose.values]).toEqual(
+      stage.cast.character.rig.joints.map(({ name }) => expect.closeTo(columns[name][index], 3)),
+    );
+  }
+  expect(tracking.at(-1)).toBe('lost');
+});
+
+test('playback loops between its marks', async () => {
+  const { stage, player } = await cued(recordingOf(framesOf(1, 10, () => [person()])), { start: 0.3, end: 0.5 });
+  const times: number[] = [];
+  stage.on('frame', ({ time }) => times.push(time));
+  await player.control({ playing: true, speed: 20 });
+  await eventually(() => expect(times.slice(0, 6)).toEqual([0.3, 0.4, 0.5, 0.3, 0.4, 0.5]));
+});
+
+test('while paused the mirror shows at once, and leaving manual mode goes back to a frozen pose', async () => {
+  const { stage, player } = await cued(recordingOf(framesOf(1, 10, () => [bendingRightElbow(1.5)])));
+  const knee = stage.cast.character.rig.joints.findIndex(({ name }) => name === 'front_knee');
+  const shown = () => stage.latest.performances[0].pose.values[knee];
+  await player.control({ time: 0 });
+  const bent = shown();
+  stage.pipeline.mirror = true;
+  await player.showAgain();
+  const mirrored = shown();
+  expect(mirrored - bent).toBeGreaterThan(1);
+
+  stage.setFrozen(true);
+  stage.setManual({ front_knee: -0.5 });
+  await eventually(() => expect(shown()).toBe(-0.5));
+  stage.setManual(undefined);
+  await eventually(() => expect(shown()).toBe(mirrored));
 });

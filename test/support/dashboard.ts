@@ -1,5 +1,5 @@
-import { chromium, type Page } from 'playwright-core';
-import { onTestFinished, type TestContext } from 'vitest';
+import { chromium, type Browser, type Page } from 'playwright-core';
+import { afterAll, onTestFinished, type TestContext } from 'vitest';
 import { needProgram } from './needs.js';
 
 const QUIET = [
@@ -10,13 +10,17 @@ const QUIET = [
   '--no-first-run',
 ];
 
-/** Opens a page of a running service in the system's Chromium, until the test ends. */
+let shared: Browser | undefined;
+afterAll(() => shared?.close());
+
+/** Opens a page of a running service in the system's Chromium, until the test ends. Only `args` cost a new browser. */
 export async function openDashboard(context: TestContext, url: string, args: string[] = []) {
   const executablePath = needProgram(context, 'chromium', 'chromium-browser', 'google-chrome');
-  const browser = await chromium.launch({ executablePath, args: [...QUIET, '--enable-unsafe-swiftshader', ...args] });
-  onTestFinished(() => browser.close());
+  const launch = () => chromium.launch({ executablePath, args: [...QUIET, '--enable-unsafe-swiftshader', ...args] });
+  const browser = args.length > 0 ? await launch() : (shared ??= await launch());
   // Small, since drawing is slow without a GPU.
   const page = await browser.newPage({ viewport: { width: 800, height: 420 } });
+  onTestFinished(() => (browser === shared ? page.close() : browser.close()));
   const errors: string[] = [];
   const requests: string[] = [];
   page.setDefaultTimeout(90_000);
@@ -32,4 +36,15 @@ export const button = (page: Page, name: string) => page.getByRole('button', { n
 export async function openPanel(page: Page, name: string) {
   if ((await button(page, 'Settings').getAttribute('aria-pressed')) === 'false') await button(page, 'Settings').click();
   await button(page, name).click();
+}
+
+/** Drops files on the page. */
+export async function dropOn(page: Page, files: Record<string, string | Uint8Array>) {
+  const listed = Object.entries(files).map(([name, content]) => [name, [...Buffer.from(content)]] as const);
+  const dataTransfer = await page.evaluateHandle((all) => {
+    const transfer = new (globalThis as any).DataTransfer();
+    for (const [name, bytes] of all) transfer.items.add(new File([new Uint8Array(bytes)], name));
+    return transfer;
+  }, listed);
+  await page.dispatchEvent('.app', 'drop', { dataTransfer });
 }

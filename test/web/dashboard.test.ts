@@ -2,7 +2,7 @@ import { join } from 'node:path';
 import type { Page } from 'playwright-core';
 import { expect, test } from 'vitest';
 import { readColumns, run, scratchFolder, standin } from '../support/command.js';
-import { button, openDashboard, openPanel } from '../support/dashboard.js';
+import { button, dropOn, openDashboard, openPanel } from '../support/dashboard.js';
 import { needProgram, needShared } from '../support/needs.js';
 import { chainUrdf, needBag } from '../support/performing.js';
 import { eventually, serve } from '../support/service.js';
@@ -72,15 +72,10 @@ test('the page outlives a restart, opens a dropped character whose names stay te
     [hostile.replace('<', '&lt;'), 'continuous', '<origin xyz="0 0 0.3"/>'],
     ['b', 'continuous', '<origin xyz="0 0 0.3"/>'],
   ).replace('</robot>', `${MESHLESS}</robot>`);
-  const dataTransfer = await page.evaluateHandle((text) => {
-    const transfer = new (globalThis as any).DataTransfer();
-    transfer.items.add(new File([text], 'arm.urdf'));
-    return transfer;
-  }, urdf);
-  await page.dispatchEvent('.app', 'drop', { dataTransfer });
+  await dropOn(page, { 'arm.urdf': urdf });
   await page.waitForSelector('canvas[data-character="arm.urdf"]');
   await page.getByText('arm.urdf opened with a warning').waitFor();
-  await button(page, 'Show').click();
+  await button(page, 'See it').click();
   await page.getByText(/gone\.stl/).waitFor();
   await openPanel(page, 'Joints');
   await page.getByText(hostile, { exact: true }).waitFor();
@@ -122,6 +117,7 @@ test(
       `--use-file-for-fake-video-capture=${video}`,
     ];
     const { page, errors, requests } = await openDashboard(context, service.url, camera);
+    await button(page, 'Track the body only').click();
     await eventually(() => {
       const states = viewer.ofType('joint_state').filter(({ tracking }) => tracking === 'tracked');
       const heights = states.map(({ root }) => root.position[2]);

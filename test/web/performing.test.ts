@@ -77,6 +77,7 @@ test('a camera is refused, chosen, unplugged and kept through a reload and a res
 
   await page.keyboard.press('w');
   await page.getByText('The browser may not use the camera').waitFor();
+  expect(await first.status()).toMatchObject({ source: 'demo', playback: { playing: true } });
   await page.context().grantPermissions(['camera']);
   await button(page, 'Try again').click();
   expect(await inUse()).toBe('fake_device_0');
@@ -110,6 +111,9 @@ test('a camera is refused, chosen, unplugged and kept through a reload and a res
   await page.waitForSelector('canvas[data-character]');
   await page.keyboard.press('Escape');
   expect(await inUse()).toBe('fake_device_1');
+  await page.keyboard.press('w');
+  await page.getByText('No camera is on').waitFor();
+  expect((await second.status()).source).toBe('webcam');
   expect(errors).toEqual([]);
 });
 
@@ -133,6 +137,9 @@ test('a gesture is taught, bound, saved and forgotten, and a take is recorded an
   await openPanel(page, 'Gestures');
   await page.getByRole('textbox', { name: 'Name of the gesture' }).fill(name);
   await page.keyboard.press('Enter');
+  await openPanel(page, 'View');
+  await page.getByText(`Learnt ${name}`).waitFor();
+  await openPanel(page, 'Gestures');
   await page.getByRole('combobox', { name: `What ${name} does` }).selectOption('calibrate');
   await eventually(async () =>
     expect(await taught()).toEqual([{ name, examples: 1, builtIn: false, action: 'calibrate' }]),

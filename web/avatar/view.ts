@@ -16,6 +16,8 @@ export interface AvatarView {
   /** In the world's frame: metres, z up. The caller may move it. */
   readonly object: THREE.Object3D;
   setPose(pose: Pose): void;
+  /** The objects that are a node's own meshes, without those of the nodes below it. */
+  meshesOf(node: number): THREE.Object3D[];
   /** Advances spring bones and animated materials by that many seconds. Call it before each render. */
   update(seconds: number): void;
   /** Off, normals are skinned as three.js does it. */
@@ -77,6 +79,8 @@ export async function loadAvatarView(glb: ArrayBuffer, rig: Rig, gltfNodes: read
   return {
     object,
     setPose,
+    // A mesh of several primitives is a group, with a child for each.
+    meshesOf: (node) => [nodes[node], ...nodes[node].children.filter((child) => !avatar.nodes.includes(child))],
     update(seconds) {
       if (!vrm) return;
       vrm.nodeConstraintManager?.update();

@@ -36,13 +36,21 @@ export class FollowCamera {
     this.orbit.enableDamping = damped;
     this.orbit.minPolarAngle = (90 - TILTS[1]) * DEGREE;
     this.orbit.maxPolarAngle = (90 - TILTS[0]) * DEGREE;
-    this.orbit.keyRotateSpeed = 12;
-    this.orbit.listenToKeyEvents(canvas);
   }
 
   setFollowing(following: boolean): void {
     const { x, y } = this.orbit.target;
     framing.value = { ...framing.peek(), spot: following ? undefined : [x, y] };
+  }
+
+  /** To the right of the picture, by a share of the character's size. */
+  slide(share: number): void {
+    const { spot: [x, y] = [this.orbit.target.x, this.orbit.target.y], turn } = framing.peek();
+    const step = share * this.size;
+    framing.value = {
+      ...framing.peek(),
+      spot: [x - step * Math.sin(turn * DEGREE), y + step * Math.cos(turn * DEGREE)],
+    };
   }
 
   update(seconds: number, aspect: number, { centre, radius, size }: Subject): void {

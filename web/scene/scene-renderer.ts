@@ -2,6 +2,7 @@ import * as THREE from 'three';
 import { messageOf } from '../../src/errors.js';
 import { isSoftware } from '../graphics.js';
 import { background, cast, reportTrouble, showSkeleton, stageView, type ShownCharacter } from '../state.js';
+import { videoJob } from '../webcam/video.js';
 import { cameraState } from '../webcam/webcam.js';
 import { CharacterCopy } from './character-copy.js';
 import { FollowCamera, type Subject } from './follow-camera.js';
@@ -9,7 +10,7 @@ import { FloorAndLights } from './floor-and-lights.js';
 
 /** From the character to its skeleton, in multiples of its size. */
 const GAP = 0.85;
-/** Without a GPU, drawing leaves this many milliseconds between frames to everything else; more to a camera. */
+/** Without a GPU, drawing leaves this many milliseconds between frames to everything else; more to a tracker. */
 const SOFTWARE_PAUSE = 80;
 const SOFTWARE_PAUSE_WITH_CAMERA = 600;
 
@@ -35,11 +36,22 @@ export class SceneRenderer {
     this.follower = new FollowCamera(canvas, !software);
     const frame = (): void => {
       this.draw(performance.now());
-      const pause = cameraState.peek() === 'off' ? SOFTWARE_PAUSE : SOFTWARE_PAUSE_WITH_CAMERA;
+      const pause = cameraState.peek() === 'off' && !videoJob.peek() ? SOFTWARE_PAUSE : SOFTWARE_PAUSE_WITH_CAMERA;
       if (software) setTimeout(() => requestAnimationFrame(frame), pause);
       else requestAnimationFrame(frame);
     };
     frame();
+  }
+
+  /** The node of the bone that is nearest to a pixel of the canvas. */
+  boneAt(x: number, y: number): number | undefined {
+    const { clientWidth, clientHeight } = this.canvas;
+    const caster = new THREE.Raycaster();
+    caster.setFromCamera(
+      new THREE.Vector2((2 * x) / clientWidth - 1, 1 - (2 * y) / clientHeight),
+      this.follower.camera,
+    );
+    return this.copies.get(0)?.markers.nearestTo(caster.ray);
   }
 
   private get gap(): number | undefined {
@@ -73,7 +85,11 @@ export class SceneRenderer {
 
   private updateCopies(now: number, seconds: number): void {
     const current = cast.peek();
-    if (current !== this.cast) {
+    const isLoaded = [...this.copies.values()].every(Boolean);
+    if (current && current !== this.cast && current.about.model === this.cast?.about.model && isLoaded) {
+      this.cast = current;
+      for (const [slot, copy] of this.copies) copy?.remap(current, current.streams[slot]);
+    } else if (current !== this.cast) {
       this.leaving.push(...[...this.copies.values()].flatMap((copy) => copy ?? []));
       [this.cast, this.copies] = [current, new Map<number, CharacterCopy | undefined>()];
       reportTrouble('character', undefined);

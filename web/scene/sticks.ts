@@ -10,9 +10,11 @@ export class Sticks extends THREE.Group {
   private readonly balls: THREE.InstancedMesh;
   private readonly rods: THREE.InstancedMesh;
 
-  constructor(private readonly parents: ArrayLike<number>) {
+  constructor(
+    private readonly parents: ArrayLike<number>,
+    material: THREE.Material = new THREE.MeshStandardMaterial({ roughness: 0.5 }),
+  ) {
     super();
-    const material = new THREE.MeshStandardMaterial({ roughness: 0.5 });
     this.balls = new THREE.InstancedMesh(new THREE.SphereGeometry(1, 20, 14), material, parents.length);
     this.rods = new THREE.InstancedMesh(new THREE.CylinderGeometry(1, 1, 1, 10), material, parents.length);
     for (const mesh of [this.balls, this.rods]) {

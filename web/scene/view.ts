@@ -6,6 +6,8 @@ export interface CharacterView {
   /** In the world's frame: metres, z up. */
   readonly object: THREE.Object3D;
   setPose(pose: Pose): void;
+  /** The objects that are a node's own meshes, without those of the nodes below it. */
+  meshesOf?(node: number): THREE.Object3D[];
   update?(seconds: number): void;
   setCorrectNormals?(on: boolean): void;
   dispose(): void;

@@ -1,11 +1,12 @@
 import type { JSX } from 'preact';
 import { useEffect, useState } from 'preact/hooks';
-import { openFiles } from '../api.js';
-import { background, stageView } from '../state.js';
+import { countIn } from '../count-in.js';
+import { openDropped } from '../drop.js';
+import { background, stageView, status } from '../state.js';
 import { cameraStream } from '../webcam/webcam.js';
 import { Drawer } from './drawer.js';
 import { Notices } from './notices.js';
-import { onKey } from './shortcuts.js';
+import { listenForKeys } from './shortcuts.js';
 import { StageControls } from './stage-controls.js';
 import { TopBar } from './top-bar.js';
 import { Transport } from './transport.js';
@@ -26,9 +27,20 @@ function Preview({ stream }: { stream: MediaStream }): JSX.Element {
   );
 }
 
+/** The count before a lesson, large enough to read from the stage. */
+function Cue(): JSX.Element | null {
+  const word = countIn.value?.left ?? (status.value?.gestures.recording === undefined ? undefined : 'Go');
+  if (word === undefined) return null;
+  return (
+    <div class="cue" role="status">
+      <span>{word}</span>
+    </div>
+  );
+}
+
 export function App(): JSX.Element {
   const [dropping, setDropping] = useState(false);
-  useEffect(() => addEventListener('keydown', onKey), []);
+  useEffect(listenForKeys, []);
   const bare = stageView.value;
   const stream = cameraStream.value;
   const onDragOver = (event: DragEvent): void => {
@@ -38,7 +50,7 @@ export function App(): JSX.Element {
   const onDrop = (event: DragEvent): void => {
     event.preventDefault();
     setDropping(false);
-    void openFiles(event.dataTransfer?.files ?? [], event.shiftKey ? 'recording' : undefined);
+    if (event.dataTransfer) openDropped(event.dataTransfer, event.shiftKey ? 'recording' : undefined);
   };
   return (
     <div
@@ -53,12 +65,15 @@ export function App(): JSX.Element {
         {bare ? <StageControls /> : <Notices />}
         {!bare && stream && <Preview stream={stream} />}
         {!bare && <Transport />}
+        {!bare && <Cue />}
       </main>
       {!bare && <Drawer />}
       {dropping && (
         <div class="drop" onDragLeave={() => setDropping(false)}>
-          Drop a recording, a character or a mapping
-          <small>Hold Shift to play an animated glTF instead of wearing it.</small>
+          Drop a recording, a video, a character, a mapping or gestures
+          <small>
+            A robot can come as a folder or a zip. Hold Shift to play an animated character instead of wearing it.
+          </small>
         </div>
       )}
     </div>

@@ -1,25 +1,20 @@
+import { signal } from '@preact/signals';
 import type { JSX } from 'preact';
-import { useEffect, useState } from 'preact/hooks';
 import { command } from '../api.js';
+import { COUNT_IN, countIn, startCountIn } from '../count-in.js';
 
-/** Seconds to get back in front of the camera, and seconds that an example lasts. */
-const COUNTDOWN = 3;
+/** Seconds that an example lasts. */
 const EXAMPLE = 3;
+
+const name = signal('');
 
 /** Counts the performer in, and has the service record an example. `recording` is the one that it is recording. */
 export function GestureLesson({ recording }: { recording: string | undefined }): JSX.Element {
-  const [name, setName] = useState('');
-  const [count, setCount] = useState<number | undefined>(undefined);
-  useEffect(() => {
-    if (count === 0) command({ type: 'teach', gesture: name.trim(), seconds: EXAMPLE });
-    const timer = count === undefined ? undefined : setTimeout(() => setCount(count > 0 ? count - 1 : undefined), 1000);
-    return () => clearTimeout(timer);
-  }, [count]);
-  const busy = count !== undefined || recording !== undefined;
+  const busy = countIn.value !== undefined || recording !== undefined;
   const onSubmit = (event: Event): void => {
     event.preventDefault();
-    if (count) setCount(undefined);
-    else if (!busy) setCount(COUNTDOWN);
+    const gesture = name.value.trim();
+    if (!busy) startCountIn(gesture, () => command({ type: 'teach', gesture, seconds: EXAMPLE }));
   };
   // Not `disabled`, which would drop the keyboard's focus.
   return (
@@ -33,20 +28,15 @@ export function GestureLesson({ recording }: { recording: string | undefined }):
           placeholder="Name"
           aria-label="Name of the gesture"
           readOnly={busy}
-          value={name}
-          onInput={(event) => setName(event.currentTarget.value)}
+          value={name.value}
+          onInput={(event) => (name.value = event.currentTarget.value)}
         />
-        <button aria-disabled={busy && !count}>{count ? 'Cancel' : 'Teach'}</button>
+        <button aria-disabled={busy}>Teach</button>
       </form>
       <p class="hint">
-        After a count of {COUNTDOWN} you have {EXAMPLE} seconds to do it once. Teach the same name again to add an
+        After a count of {COUNT_IN} you have {EXAMPLE} seconds to do it once. Teach the same name again to add an
         example.
       </p>
-      {busy && (
-        <div class="cue" role="status">
-          <span>{count || 'Go'}</span>
-        </div>
-      )}
     </>
   );
 }

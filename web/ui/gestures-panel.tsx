@@ -2,6 +2,7 @@ import type { JSX } from 'preact';
 import { useState } from 'preact/hooks';
 import type { GestureStatus, StatusMessage } from '../../src/protocol/status.js';
 import { command } from '../api.js';
+import { counted } from '../wording.js';
 import { Choice, IconButton } from './controls.js';
 import { GestureLesson } from './gesture-lesson.js';
 
@@ -28,7 +29,7 @@ function Gesture({
     <div class="row">
       <span>
         {name}
-        <small>{builtIn ? 'built in' : `${examples} example${examples === 1 ? '' : 's'}`}</small>
+        <small>{builtIn ? 'built in' : counted(examples, 'example')}</small>
       </span>
       {!builtIn && (
         <IconButton
@@ -68,16 +69,22 @@ export function GesturesPanel({ now: { gestures, characters } }: { now: StatusMe
           // A built-in gesture comes back when the taught one of its name is forgotten, and is not the same row.
           <Gesture key={`${gesture.builtIn} ${gesture.name}`} {...gesture} actions={actions} />
         ))}
+        {gestures.ignored !== undefined && (
+          <div class="row">
+            <p class="hint">It ignores {counted(gestures.ignored, 'movement')} that you taught as "none".</p>
+            <button type="button" onClick={() => command({ type: 'forget', gesture: 'none' })}>
+              Forget
+            </button>
+          </div>
+        )}
       </section>
       <section>
         <a class="button" href="api/gestures.json" download="gestures.json">
           Save gestures
         </a>
         <p class="hint">
-          {gestures.file
-            ? `What you teach is kept in ${gestures.file}.`
-            : 'What you teach lasts until the service stops. Save it, and name the file with --gestures.'}{' '}
-          To keep what a gesture does, start with --bind.
+          {gestures.file ? `What you teach is kept in ${gestures.file}.` : 'What you teach is not being kept.'} Drop a
+          saved set on the page to add its gestures.
         </p>
       </section>
     </>

@@ -1,10 +1,11 @@
 import type { JSX } from 'preact';
-import { useEffect, useState } from 'preact/hooks';
+import { useEffect, useMemo, useState } from 'preact/hooks';
 import { unwrapAngle } from '../../src/math/scalars.js';
 import type { Control } from '../../src/rig/controls.js';
 import { command, commandLatest } from '../api.js';
 import { highlighted, status, type ShownCharacter } from '../state.js';
 import { Name, Switch } from './controls.js';
+import { Examples } from './mapping/examples.js';
 import { Plot, PLOT_COLORS, shownValue } from './plot.js';
 import { Slider } from './slider.js';
 
@@ -16,10 +17,15 @@ const PLOTTED_AT_FIRST = 4;
 
 export function JointsPanel({ cast }: { cast: ShownCharacter }): JSX.Element {
   const { controls, about } = cast;
-  const [stream] = cast.streams;
-  const [plotted, setPlotted] = useState(() =>
-    PLOT_COLORS.map((_color, index): Control | undefined => (index < PLOTTED_AT_FIRST ? controls[index] : undefined)),
+  const performers = status.value?.performers ?? [];
+  const inView =
+    performers.find(({ tracking }) => tracking === 'tracked') ?? performers.find(({ tracking }) => tracking === 'lost');
+  const stream = cast.streams[inView?.slot ?? 0];
+  // By name, as a change of the mapping makes new controls.
+  const [names, setNames] = useState(() =>
+    PLOT_COLORS.map((_color, index) => (index < PLOTTED_AT_FIRST ? controls.at(index)?.name : undefined)),
   );
+  const plotted = useMemo(() => names.map((name) => controls.find((one) => one.name === name)), [names, controls]);
   const [filter, setFilter] = useState('');
   const [, refresh] = useState(0);
   useEffect(() => {
@@ -29,20 +35,17 @@ export function JointsPanel({ cast }: { cast: ShownCharacter }): JSX.Element {
 
   const togglePlot = (control: Control): void => {
     const place = plotted.includes(control) ? plotted.indexOf(control) : plotted.indexOf(undefined);
-    setPlotted(plotted.with(place, plotted.includes(control) ? undefined : control));
+    setNames(names.with(place, plotted.includes(control) ? undefined : control.name));
   };
   const row = (control: Control): JSX.Element => {
     const { name, unit, lower, upper } = control;
     const free = !Number.isFinite(lower);
     const value = control.read(stream.target);
-    const drive = about.drives.find(({ targets }) => targets.includes(name));
+    const drive = about.drives.findLast(
+      ({ targets }) => targets.includes(name) || targets.includes(name.slice(0, -'.rx'.length)),
+    );
     return (
-      <li
-        key={name}
-        title={drive?.measure}
-        onPointerEnter={() => (highlighted.value = drive?.bodyJoints ?? [])}
-        onPointerLeave={() => (highlighted.value = [])}
-      >
+      <li key={name} title={drive?.measure} onPointerEnter={() => (highlighted.value = drive?.bodyJoints ?? [])}>
         <button
           type="button"
           class="series"
@@ -68,8 +71,9 @@ export function JointsPanel({ cast }: { cast: ShownCharacter }): JSX.Element {
     );
   };
 
-  const found = controls.filter(({ name }) => name.toLowerCase().includes(filter));
-  if (controls.length === 0) return <p class="hint">This character has nothing that moves.</p>;
+  const found = controls.filter(({ name }) => name.toLowerCase().includes(filter.toLowerCase()));
+  const examples = useMemo(() => <Examples cast={cast} onBone={setFilter} />, [cast]);
+  if (controls.length + about.bones.length === 0) return <p class="hint">This character has nothing that moves.</p>;
   return (
     <>
       <Plot controls={plotted} stream={stream} />
@@ -80,15 +84,20 @@ export function JointsPanel({ cast }: { cast: ShownCharacter }): JSX.Element {
       >
         Manual mode
       </Switch>
-      {controls.length > FEW && (
+      {examples}
+      {inView && performers.length > 1 && <p class="hint">The joints of performer {inView.id}.</p>}
+      {(controls.length > FEW || filter !== '') && (
         <input
           type="search"
           placeholder="Find a joint"
           aria-label="Find a joint"
-          onInput={(event) => setFilter(event.currentTarget.value.toLowerCase())}
+          value={filter}
+          onInput={(event) => setFilter(event.currentTarget.value)}
         />
       )}
-      <ul class="joints">{found.map(row)}</ul>
+      <ul class="joints" onPointerLeave={() => (highlighted.value = [])}>
+        {found.map(row)}
+      </ul>
       <p class="hint">{found.length > 0 ? 'Choose a name to plot that joint.' : 'No joint has that in its name.'}</p>
     </>
   );

@@ -1,177 +1,143 @@
-import type { ComponentChildren, JSX } from 'preact';
 import { signal } from '@preact/signals';
+import type { JSX } from 'preact';
 import type { StatusMessage } from '../../src/protocol/status.js';
 import { command, socketAddress } from '../api.js';
-import { cast, connection, news, panel, reportTrouble, savedTake, showSettings, status, troubles } from '../state.js';
+import { cancelCountIn, countIn } from '../count-in.js';
+import { sending } from '../drop.js';
+import { remembered } from '../remembered.js';
+import { cast, connection, news, openPanel, picking, reportTrouble, status, troubles } from '../state.js';
 import { cameraRefusal, cameraState, cameraStream, chooseWebcam } from '../webcam/webcam.js';
-import { IconButton } from './controls.js';
-import { sourceWording } from './top-bar.js';
+import { sourceWording } from '../wording.js';
+import { Notice } from './notice.js';
+import { ShowNotices } from './show-notices.js';
+import { VideoNotice } from './video-notice.js';
+import { SlowTrackingNotice } from './webcam-settings.js';
 
 const CONNECTION = {
   lost: 'The service is not answering. Reconnecting… If it has stopped, start it again.',
   refused: 'The service has a new access token. Open the address that it printed.',
 };
 
-/** Below this many frames a second, a character visibly steps from pose to pose. */
-const SLOW_RATE = 8;
-
-const sourceOfTake = ({ sources }: StatusMessage, file = ''): string =>
-  sources.includes(`./${file}`) ? `./${file}` : file;
-
-interface ProblemProps {
-  children: ComponentChildren;
-  onRetry?: () => void;
-  onClose?: () => void;
-}
-
-function Problem({ children, onRetry, onClose }: ProblemProps): JSX.Element {
-  return (
-    <div class="notice problem" role="alert">
-      <span>{children}</span>
-      {onRetry && <Action onClick={onRetry}>Try again</Action>}
-      {onClose && <IconButton label="Dismiss" icon="close" onClick={onClose} />}
-    </div>
-  );
-}
-
-function Action({ children, onClick }: { children: string; onClick: () => void }): JSX.Element {
-  return (
-    <button type="button" onClick={onClick}>
-      {children}
-    </button>
-  );
-}
-
 /** The characters whose warnings a person has seen or waved away. */
 const heeded = signal<readonly string[]>([]);
+const welcomed = remembered('welcomed', false);
 
 /** Points at the character's warnings, which are too long to lie over it. */
-function warningOf(name: string): ComponentChildren {
+function Warning({ name }: { name: string }): JSX.Element {
   const heed = (): void => void (heeded.value = [...heeded.value, name]);
-  const show = (): void => {
-    heed();
-    panel.value = 'mapping';
-    showSettings.value = true;
-  };
   return (
-    <>
-      {name} opened with a warning <Action onClick={show}>Show</Action>
-      <IconButton label="Dismiss" icon="close" onClick={heed} />
-    </>
+    <Notice actions={{ 'See it': () => (heed(), openPanel('mapping')) }} onClose={heed}>
+      {name} opened with a warning
+    </Notice>
   );
 }
 
 /** What a person should do next for the character to move, if anything. */
-function advice({ source, rate, playback, performers }: StatusMessage): ComponentChildren {
-  const camera = source === 'webcam' ? cameraState.value : undefined;
-  if (camera === 'starting')
-    return cameraStream.value ? 'Starting the tracker…' : 'Waiting for the camera. Allow it if the browser asks.';
-  if (camera === 'unplugged' || (camera === 'off' && 'camera' in troubles.value)) return undefined;
-  if (camera === 'off' && rate === 0)
+function Advice({
+  now: { source, rate, playback, performers, show, take },
+}: {
+  now: StatusMessage;
+}): JSX.Element | null {
+  if (cameraState.value === 'starting')
     return (
-      <>
-        No camera is on. <Action onClick={chooseWebcam}>Use this device's</Action>
-      </>
+      <Notice>
+        {cameraStream.value ? 'Starting the tracker…' : 'Waiting for the camera. Allow it if the browser asks.'}
+      </Notice>
+    );
+  const camera = source === 'webcam' ? cameraState.value : undefined;
+  if (camera === 'unplugged' || (camera === 'off' && 'camera' in troubles.value)) return null;
+  if (camera === 'off' && rate === 0)
+    return <Notice actions={{ "Use this device's": chooseWebcam }}>No camera is on.</Notice>;
+  if (source === 'demo' && show.items.length === 0 && take === undefined && !welcomed.value)
+    return (
+      <Notice onClose={() => (welcomed.value = true)}>
+        This is a demo. Turn on the webcam, or drop a recording, a video or a character here.
+      </Notice>
     );
   if (!playback && rate === 0 && source === 'ws')
     return (
-      <>
+      <Notice>
         Waiting for skeletons at <code>{socketAddress('ws/skeleton')}</code>
-      </>
+      </Notice>
     );
   const tracked = performers.filter(({ tracking }) => tracking === 'tracked');
   if (tracked.length === 0) {
     const lost = performers.some(({ tracking }) => tracking === 'lost');
-    if (playback) return lost && 'Tracking was lost here.';
-    if (lost) return 'The performer is lost. Step back into view.';
-    return rate > 0 || camera
-      ? 'No one is in view. Stand where the camera sees you.'
-      : `Waiting for a performer from ${sourceWording(source)}.`;
+    if (playback) return lost ? <Notice>Tracking was lost here.</Notice> : null;
+    if (lost) return <Notice>The performer is lost. Step back into view.</Notice>;
+    if (rate > 0 || camera) return <Notice>No one is in view. Stand where the camera sees you.</Notice>;
+    return <Notice>Waiting for a performer from {sourceWording(source)}.</Notice>;
   }
   const next = tracked.find(({ calibration }) => calibration.state === 'waiting');
+  if (next?.calibration.state !== 'waiting' || playback) return null;
   return (
-    next?.calibration.state === 'waiting' &&
-    !playback && (
-      <>
-        {tracked.length > 1 ? `Performer ${next.id}: stand` : 'Stand'} still to calibrate{' '}
-        <progress aria-label="Calibration" value={next.calibration.progress} />
-      </>
-    )
+    <Notice>
+      {tracked.length > 1 ? `Performer ${next.id}: stand` : 'Stand'} still to calibrate{' '}
+      <progress aria-label="Calibration" value={next.calibration.progress} />
+    </Notice>
+  );
+}
+
+function States({ now }: { now: StatusMessage }): JSX.Element {
+  const about = cast.value?.about;
+  const loading = sending.value ?? now.loading;
+  return (
+    <>
+      {loading && <Notice>Loading {loading}…</Notice>}
+      <Advice now={now} />
+      <SlowTrackingNotice />
+      <VideoNotice />
+      {about && about.warnings.length > 0 && !heeded.value.includes(about.name) && <Warning name={about.name} />}
+      <ShowNotices now={now} />
+      {countIn.value && <Notice actions={{ Cancel: cancelCountIn }}>Get ready to teach {countIn.value.what}</Notice>}
+      {picking.value && (
+        <Notice actions={{ Cancel: () => (picking.value = undefined) }}>
+          Click {picking.value.what} on the character
+        </Notice>
+      )}
+      {now.manual && (
+        <Notice actions={{ 'Follow the performer': () => command({ type: 'manual', values: null }) }}>
+          Manual mode
+        </Notice>
+      )}
+      {now.frozen && <Notice actions={{ Release: () => command({ type: 'freeze', on: false }) }}>Frozen</Notice>}
+    </>
   );
 }
 
 export function Notices(): JSX.Element {
   const link = connection.value;
   const now = link === 'open' ? status.value : undefined;
-  const about = cast.value?.about;
   const latest = news.value;
-  const states = now
-    ? [
-        now.loading && `Loading ${now.loading}…`,
-        advice(now),
-        cameraState.value === 'on' &&
-          now.rate > 0 &&
-          now.rate < SLOW_RATE &&
-          'Tracking is slow. Close other programs, or turn on graphics acceleration in the browser.',
-        about && about.warnings.length > 0 && !heeded.value.includes(about.name) && warningOf(about.name),
-        now.take && (
-          <>
-            <i class="lamp recording" /> Recording to {now.take}
-          </>
-        ),
-        savedTake.value && (
-          <>
-            Saved {savedTake.value}
-            {!/^(\/|\w:)/.test(savedTake.value) && ' where Standin was started'}{' '}
-            <Action onClick={() => command({ type: 'source', name: sourceOfTake(now, savedTake.value) })}>
-              Replay
-            </Action>
-            <IconButton label="Dismiss" icon="close" onClick={() => (savedTake.value = undefined)} />
-          </>
-        ),
-        now.manual && (
-          <>
-            Manual mode <Action onClick={() => command({ type: 'manual', values: null })}>Follow the performer</Action>
-          </>
-        ),
-        now.frozen && (
-          <>
-            Frozen <Action onClick={() => command({ type: 'freeze', on: false })}>Release</Action>
-          </>
-        ),
-      ]
-    : [link === 'connecting' && 'Connecting…'];
   return (
     <div class="notices">
-      {(link === 'lost' || link === 'refused') && <Problem>{CONNECTION[link]}</Problem>}
+      {link === 'connecting' && <Notice>Connecting…</Notice>}
+      {(link === 'lost' || link === 'refused') && <Notice isProblem>{CONNECTION[link]}</Notice>}
       {cameraState.value === 'unplugged' && (
-        <Problem>The camera is unplugged. Plug it in again, or choose another in the Performer settings.</Problem>
+        <Notice isProblem>
+          The camera is unplugged. Plug it in again, or choose another in the Performer settings.
+        </Notice>
       )}
-      {cameraRefusal.value && <Problem>This page's camera is not used: {cameraRefusal.value}</Problem>}
+      {cameraRefusal.value && <Notice isProblem>This page's camera is not used: {cameraRefusal.value}</Notice>}
       {now?.problems.map(({ topic, message }) => (
-        <Problem key={topic} onClose={() => command({ type: 'dismiss', topic })}>
+        <Notice key={topic} isProblem onClose={() => command({ type: 'dismiss', topic })}>
           {message}
-        </Problem>
+        </Notice>
       ))}
       {Object.entries(troubles.value).map(([topic, message]) => (
-        <Problem
+        <Notice
           key={topic}
-          onRetry={topic === 'camera' ? chooseWebcam : undefined}
+          isProblem
+          actions={{ 'Try again': topic === 'camera' && chooseWebcam }}
           onClose={() => reportTrouble(topic, undefined)}
         >
           {message}
-        </Problem>
+        </Notice>
       ))}
-      {states.map(
-        (state, index) =>
-          state && (
-            <div key={index} class="notice" role="status">
-              {state}
-            </div>
-          ),
-      )}
+      {now && <States now={now} />}
       {latest && (
         <div key={latest.at} class="notice news" role="status" onAnimationEnd={() => (news.value = undefined)}>
+          {latest.label && <small>{latest.label}</small>}
           {latest.text}
         </div>
       )}

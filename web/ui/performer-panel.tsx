@@ -5,6 +5,7 @@ import { command } from '../api.js';
 import { cameras, chosenCamera } from '../webcam/camera.js';
 import { cameraStream, chooseWebcam, idOf } from '../webcam/webcam.js';
 import { Choice, Switch } from './controls.js';
+import { FaceAndHandsSwitch } from './webcam-settings.js';
 
 const TRACKING = { waiting: 'No one yet', tracked: 'Tracked', lost: 'Out of view' };
 
@@ -82,6 +83,7 @@ export function PerformerPanel({ now }: { now: StatusMessage }): JSX.Element {
         )}
       </section>
       <section>
+        <FaceAndHandsSwitch />
         <Switch
           on={now.mirror}
           hint="The character moves as your reflection."

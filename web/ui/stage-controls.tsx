@@ -1,8 +1,10 @@
 import type { JSX } from 'preact';
 import { useEffect, useState } from 'preact/hooks';
+import { command } from '../api.js';
 import { toggleFullScreen } from '../page.js';
-import { stageView } from '../state.js';
+import { stageView, status } from '../state.js';
 import { IconButton } from './controls.js';
+import { TakeClock } from './show-notices.js';
 
 /** Milliseconds for which the controls stay after the pointer has stopped. */
 const LINGER = 2500;
@@ -31,8 +33,18 @@ export function StageControls(): JSX.Element {
       clearTimeout(timer);
     };
   }, []);
+  const seconds = status.value?.takeSeconds;
   return (
     <div class={shown ? 'stage-controls shown' : 'stage-controls'}>
+      {seconds !== undefined && <TakeClock seconds={seconds} />}
+      <IconButton
+        label={seconds === undefined ? 'Record' : 'Stop take'}
+        icon="record"
+        worded
+        pressed={seconds !== undefined}
+        shortcut="R"
+        onClick={() => command({ type: 'record' })}
+      />
       {document.fullscreenEnabled && (
         <IconButton label="Full screen" icon="expand" worded shortcut="Enter" onClick={toggleFullScreen} />
       )}

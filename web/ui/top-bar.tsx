@@ -1,28 +1,11 @@
 import type { JSX } from 'preact';
 import type { StatusMessage } from '../../src/protocol/status.js';
-import { command, openFiles } from '../api.js';
+import { command } from '../api.js';
+import { askForFiles } from '../drop.js';
 import { connection, showSettings, stageView, status, transit } from '../state.js';
 import { cameraState, chooseWebcam, toggleWebcam } from '../webcam/webcam.js';
+import { sourceWording } from '../wording.js';
 import { Choice, IconButton } from './controls.js';
-
-const SOURCE_WORDS: Readonly<Record<string, string>> = {
-  demo: 'Demo (synthetic)',
-  ws: 'WebSocket',
-  webcam: 'Webcam',
-  ros1: 'ROS 1',
-  ros2: 'ROS 2',
-  vmc: 'VMC',
-};
-
-export function sourceWording(source: string): string {
-  return Object.hasOwn(SOURCE_WORDS, source) ? SOURCE_WORDS[source] : source;
-}
-
-export function askForFiles(): void {
-  const input = Object.assign(document.createElement('input'), { type: 'file', multiple: true });
-  input.onchange = () => void openFiles(input.files ?? []);
-  input.click();
-}
 
 function Meters({ now }: { now: StatusMessage }): JSX.Element {
   const flowing = now.rate > 0 && connection.value === 'open';
@@ -70,7 +53,7 @@ export function TopBar(): JSX.Element {
             onChange={(name) => command({ type: 'character', name })}
           />
           <Meters now={now} />
-          <IconButton label="Open" icon="open" worded shortcut="O" onClick={askForFiles} />
+          <IconButton label="Open" icon="open" worded shortcut="O" onClick={() => askForFiles()} />
           <IconButton
             label="Webcam"
             icon="camera"

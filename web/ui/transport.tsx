@@ -1,20 +1,67 @@
 import type { JSX } from 'preact';
+import type { Timeline } from '../../src/protocol/show.js';
+import type { Playback, StatusMessage } from '../../src/protocol/status.js';
 import { command, commandLatest } from '../api.js';
-import { connection, status } from '../state.js';
+import { connection, openPanel, status } from '../state.js';
+import { clockFace } from '../wording.js';
 import { Choice, IconButton } from './controls.js';
+import { reportFor } from './report.js';
 import { Slider } from './slider.js';
+import { useFetched } from './use-fetched.js';
 
 const SPEEDS = ['0.1', '0.25', '0.5', '1', '2', '4'];
+/** More spans than this cannot be told apart, so only the longest are drawn. */
+const MOST_SPANS = 200;
 
-function clockFace(seconds: number): string {
-  const tenths = Math.round(seconds * 10);
-  return `${Math.floor(tenths / 600)}:${((tenths % 600) / 10).toFixed(1).padStart(4, '0')}`;
+/** Sets a mark at the present time, or clears the one that is there. The other gives way if it must. */
+export function mark(which: 'start' | 'end'): void {
+  const playback = status.peek()?.playback;
+  if (!playback) return;
+  const { time, start, end } = playback;
+  const own = playback[which] === time ? undefined : time;
+  if (which === 'start') command({ type: 'mark', start: own, end: end !== undefined && end > time ? end : undefined });
+  else command({ type: 'mark', start: start !== undefined && start < time ? start : undefined, end: own });
+}
+
+/** The time slider, over where tracking is lost, the gestures, and what the marks leave out. */
+function TimelineBar({ now, playback }: { now: StatusMessage; playback: Playback }): JSX.Element {
+  const { time, duration, start, end } = playback;
+  const version = JSON.stringify([now.source, duration, now.gestures.known.map(({ examples }) => examples)]);
+  const timeline = useFetched<Timeline>('api/timeline', version);
+  const span = (kind: string, what: string, from: number, to: number): JSX.Element => (
+    <i
+      class={kind}
+      role="img"
+      title={`${what}, ${clockFace(from)} to ${clockFace(to)}`}
+      style={{ left: `${(100 * from) / duration}%`, width: `${(100 * (to - from)) / duration}%` }}
+      onClick={() => command({ type: 'playback', time: from })}
+    />
+  );
+  const longest = <Span extends { start: number; end: number }>(spans: readonly Span[] = []): Span[] =>
+    spans.toSorted((a, b) => b.end - b.start - (a.end - a.start)).slice(0, MOST_SPANS);
+  return (
+    <div class="timeline">
+      <div class="spans">
+        {longest(timeline?.lost).map((one) => span('lost', 'Tracking is lost', one.start, one.end))}
+        {longest(timeline?.gestures).map((one) => span('gesture', `Gesture: ${one.name}`, one.start, one.end))}
+        {longest(reportFor(now)?.moments).map((one) => span('moment', one.text, one.start, one.end))}
+        {(start !== undefined || end !== undefined) && span('marked', 'Between the marks', start ?? 0, end ?? duration)}
+      </div>
+      <Slider
+        label="Time"
+        value={time}
+        lower={0}
+        upper={duration}
+        onInput={(to) => commandLatest('seek', { type: 'playback', time: to })}
+      />
+    </div>
+  );
 }
 
 export function Transport(): JSX.Element | null {
-  const playback = status.value?.playback;
-  if (!playback) return null;
-  const { time, duration, playing, speed, loop } = playback;
+  const now = status.value;
+  if (!now?.playback) return null;
+  const { time, duration, playing, speed, loop, start, end } = now.playback;
   return (
     <div class="transport" role="group" aria-label="Playback" inert={connection.value !== 'open'}>
       <IconButton
@@ -23,16 +70,13 @@ export function Transport(): JSX.Element | null {
         shortcut="Space"
         onClick={() => command({ type: 'playback', playing: !playing })}
       />
-      <Slider
-        label="Time"
-        value={time}
-        lower={0}
-        upper={duration}
-        onInput={(to) => commandLatest('seek', { type: 'playback', time: to })}
-      />
+      <TimelineBar now={now} playback={now.playback} />
       <span class="figure">
-        {clockFace(time)} / {clockFace(duration)}
+        {clockFace(time)}
+        <span> / {clockFace(duration)}</span>
       </span>
+      <IconButton label="Mark in" icon="in" pressed={start !== undefined} shortcut="[" onClick={() => mark('start')} />
+      <IconButton label="Mark out" icon="out" pressed={end !== undefined} shortcut="]" onClick={() => mark('end')} />
       <Choice
         label="Speed"
         value={String(speed)}
@@ -47,6 +91,7 @@ export function Transport(): JSX.Element | null {
         shortcut="L"
         onClick={() => command({ type: 'playback', loop: !loop })}
       />
+      <IconButton label="Export…" icon="download" shortcut="E" onClick={() => openPanel('takes', 'export')} />
     </div>
   );
 }

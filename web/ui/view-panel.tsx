@@ -1,7 +1,15 @@
 import type { JSX } from 'preact';
 import { DEFAULT_FRAMING } from '../address.js';
 import { addressOf } from '../page.js';
-import { announce, background, correctNormals, framing, showSkeleton, type ShownCharacter } from '../state.js';
+import {
+  announce,
+  background,
+  correctNormals,
+  framing,
+  showSkeleton,
+  showSolids,
+  type ShownCharacter,
+} from '../state.js';
 import { Switch } from './controls.js';
 import { SHORTCUTS } from './shortcuts.js';
 import { setFollowing } from './viewport.js';
@@ -80,6 +88,15 @@ export function ViewPanel({ cast }: { cast: ShownCharacter }): JSX.Element {
       >
         Tracked skeleton
       </Switch>
+      {cast.about.solids.length > 0 && (
+        <Switch
+          on={showSolids.value}
+          hint="What keeps it out of itself and the floor."
+          onChange={(on) => (showSolids.value = on)}
+        >
+          Solid shapes
+        </Switch>
+      )}
       {cast.about.looks.kind === 'gltf' && (
         <Switch
           on={correctNormals.value}

@@ -1,11 +1,12 @@
 import { on } from 'node:events';
 import { MessageChannel } from 'node:worker_threads';
+import { valueOf, type Outcome } from '../../batch/job-threads.js';
 import type { Frame } from '../../body/body.js';
 import { unpackFrame, type PackedFrame } from '../../body/packed.js';
 import type { Recording, RecordingOptions } from '../../body/recording.js';
 import { messageOf } from '../../errors.js';
-import { inBackground, valueOf, type Running } from './jobs.js';
-import type { Outcome, Reading } from './worker.js';
+import { inBackground, type Running } from './jobs.js';
+import type { Reading } from './worker.js';
 
 export interface BackgroundRecording extends Recording {
   /** Ends its thread. Reading it again starts another, which opens the file anew. */
@@ -37,12 +38,12 @@ async function* framesFrom(reader: Reader, from: number): AsyncGenerator<Frame> 
 /** Opens and reads a file in a thread of its own, so that neither that nor a seek holds the stream up. */
 export async function openInBackground(
   path: string,
-  { fps, layout, sides, animation }: RecordingOptions,
+  options: RecordingOptions,
   name = path,
 ): Promise<BackgroundRecording> {
   let reader: Reader | undefined;
   const start = (): Reader => {
-    const started: Reader = inBackground('openRecording', path, { fps, layout, sides, animation }, name);
+    const started: Reader = inBackground('openRecording', path, options, name);
     started.thread.on('error', (error) => (started.failure = error));
     started.thread.on('exit', () => reader === started && (reader = undefined));
     return started;

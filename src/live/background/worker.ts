@@ -1,15 +1,17 @@
 // The thread behind jobs.ts. It does one job, and each job loads only the code that it needs.
 import { parentPort, workerData, type MessagePort } from 'node:worker_threads';
+import { outcomeOf } from '../../batch/job-threads.js';
+import type { JobSource } from '../../batch/job.js';
 import { packFrame, type PackedFrame } from '../../body/packed.js';
 import type { Recording, RecordingOptions } from '../../body/recording.js';
-import { InputError, type Fault } from '../../errors.js';
+import type { SpottingModel } from '../../gesture/model.js';
 import type { GestureSet } from '../../gesture/set.js';
 import type { Mapping } from '../../mapping/schema.js';
 import type { Cast } from '../../pipeline/cast.js';
+import type { PipelineOptions } from '../../pipeline/pipeline.js';
+import type { Character } from '../../rig/character.js';
 import type { CastOptions } from '../../stage/cast.js';
-
-/** An InputError does not survive the crossing between threads, so its fault goes instead. */
-export type Outcome<Value> = { readonly value: Value } | { readonly fault: Fault };
+import type { Drop } from '../show/drop.js';
 
 /** Each message on `port` asks for a batch of frames. An empty batch is the end, and closing the port ends the reading. */
 export interface Reading {
@@ -23,13 +25,6 @@ const LARGEST_BATCH = 32;
 /** Buffers that are handed over instead of copied, since the copy would stop the thread that receives it. */
 const handedOver: ArrayBuffer[] = [];
 
-function outcomeOf<Value>(work: Promise<Value>): Promise<Outcome<Value>> {
-  return work.then(
-    (value) => ({ value }),
-    (error: unknown) => (error instanceof InputError ? { fault: error.fault } : Promise.reject(error)),
-  );
-}
-
 function serveFrames(recording: Recording, { from, port }: Reading): void {
   const frames = recording.frames(from)[Symbol.asyncIterator]();
   let asked = 0;
@@ -39,7 +34,7 @@ function serveFrames(recording: Recording, { from, port }: Reading): void {
     return batch;
   };
   port.on('message', () => {
-    void outcomeOf(nextBatch(Math.min(2 ** asked++, LARGEST_BATCH))).then((batch) => port.postMessage(batch));
+    void outcomeOf(() => nextBatch(Math.min(2 ** asked++, LARGEST_BATCH))).then((batch) => port.postMessage(batch));
   });
 }
 
@@ -57,6 +52,17 @@ const jobs = {
     return cast;
   },
   replan: async (cast: Cast, mapping: Mapping) => (await import('../../stage/cast.js')).remap(cast, mapping).plan,
+  async checkCharacter(path: string, name: string): Promise<void> {
+    await (await import('../../formats/open-character.js')).openCharacter(path, name);
+  },
+  /** The character is loaded again, so that a fault has its line. */
+  planFile: async (options: CastOptions) => (await (await import('../../stage/cast.js')).loadCast(options)).plan,
+  unzip: async (folder: string, total: Drop['total'], path: string, name: string) =>
+    new (await import('../show/drop.js')).Drop(folder, total).unzip(path, name),
+  timeline: async (job: JobSource, model: SpottingModel, options: Omit<PipelineOptions, 'kind'>) =>
+    (await import('./surveys.js')).timelineOf(job, model, options),
+  formats: async (cast: Cast) => (await import('./surveys.js')).formatsFor(cast),
+  animations: async (character: Character) => (await import('./surveys.js')).animationsOf(character),
   learnGestures: async (set: GestureSet) => (await import('../../gesture/model.js')).buildSpottingModel(set),
   serializeGestures: async (set: GestureSet) =>
     (await import('../../formats/gestures/set-file.js')).serializeGestureSet(set),
@@ -66,4 +72,4 @@ export type Jobs = typeof jobs;
 
 const { name, given } = workerData as { name: keyof Jobs; given: unknown[] };
 const job = jobs[name] as (...given: unknown[]) => Promise<unknown>;
-parentPort?.postMessage(await outcomeOf(job(...given)), handedOver);
+parentPort?.postMessage(await outcomeOf(() => job(...given)), handedOver);

@@ -1,0 +1,19 @@
+import { format, parse } from 'node:path';
+
+/** A user's name for a file, as one part of a path that any system can hold, and that is neither hidden nor `..`. */
+export function diskName(name: string): string {
+  const escape = (letter: string): string => `%${letter.charCodeAt(0).toString(16).toUpperCase().padStart(2, '0')}`;
+  return name.replace(/[<>:"/\\|?*\p{Cc}]|%(?=[\dA-F]{2})|^\.|[. ]$/gu, escape);
+}
+
+export function userName(onDisk: string): string {
+  return onDisk.replace(/%([\dA-F]{2})/g, (_all, code: string) => String.fromCharCode(parseInt(code, 16)));
+}
+
+/** The first of take.mcap, take-2.mcap and so on that is not taken. */
+export function freeName(wanted: string, isTaken: (name: string) => boolean): string {
+  const { dir, name, ext } = parse(wanted);
+  let free = wanted;
+  for (let number = 2; isTaken(free); number++) free = format({ dir, name: `${name}-${number}`, ext });
+  return free;
+}

@@ -1,0 +1,109 @@
+import { quat, vec3 } from 'gl-matrix';
+import { expect, test } from 'vitest';
+import { cloneBody, type Body } from '../../../src/body/body.js';
+import { openRecording } from '../../../src/formats/open-recording.js';
+import { measuresOf } from '../../../src/mapping/examples/measures.js';
+import { mean, spread } from '../../../src/math/lists.js';
+import { DEGREE } from '../../../src/math/scalars.js';
+import { Pipeline } from '../../../src/pipeline/pipeline.js';
+import { controlsOf } from '../../../src/rig/controls.js';
+import { loadCast, remap } from '../../../src/stage/cast.js';
+import { needShared } from '../../support/needs.js';
+import { bendingRightElbow, largestStep, person, turn, writeScratch } from '../../support/performing.js';
+
+const stand = await loadCast();
+const mannequin = await loadCast({ character: 'mannequin' });
+const example = (body: Body, values: Record<string, number>) => ({ body: measuresOf(body), values });
+const taught = (cast, poses, joints?: string[]) => remap(cast, { ...cast.plan.mapping, examples: { joints, poses } });
+
+function valuesFor(cast, body: Body): Record<string, number> {
+  const [{ pose }] = new Pipeline(cast, { kind: 'clip', raw: true }).process({ time: 0, bodies: [body] });
+  return Object.fromEntries(
+    controlsOf(cast.character.rig, cast.plan.channels).map((one) => [one.name, one.read(pose)]),
+  );
+}
+
+const tilting = () =>
+  taught(stand, [example(bendingRightElbow(0.4), {}), example(bendingRightElbow(1.4), { desk_tilt: 0.4 })]);
+
+test('a joint moves between two examples, a little beyond them and no further, and the rules keep the rest', () => {
+  const tiltAt = (angle: number) => valuesFor(tilting(), bendingRightElbow(angle)).desk_tilt;
+  expect([0.4, 0.9, 1.4].map(tiltAt)).toEqual([0, 0.2, 0.4].map((tilt) => expect.closeTo(tilt, 2)));
+  expect(tiltAt(1.6)).toBeGreaterThan(0.44);
+  expect(tiltAt(2.8)).toBeLessThan(0.6);
+  const body = bendingRightElbow(1);
+  expect({ ...valuesFor(tilting(), body), desk_tilt: 0 }).toEqual({ ...valuesFor(stand, body), desk_tilt: 0 });
+});
+
+test('examples hold for a child who faces away, and ignore a limb that they did not move', () => {
+  const child = bendingRightElbow(1.4);
+  const away = turn([0, 0, 1], 2.5);
+  for (const { position, rotation } of child.joints) {
+    vec3.add(position, vec3.transformQuat(position, vec3.scale(position, position, 0.6), away), [3, -1, 0]);
+    quat.multiply(rotation, away, rotation);
+  }
+  expect(valuesFor(tilting(), child).desk_tilt).toBeCloseTo(0.4, 3);
+  const kicking = person({ right_elbow: turn([0, 0, 1], 1.4), left_hip: turn([0, 1, 0], -1) });
+  expect(valuesFor(tilting(), kicking).desk_tilt).toBeCloseTo(0.4, 1);
+});
+
+test("an avatar's bone is taught over its humanoid mapping", () => {
+  const cast = taught(mannequin, [
+    example(bendingRightElbow(0.2), { 'Head.rx': -0.3 }),
+    example(bendingRightElbow(1.5), { 'Head.rx': 0.5, 'Head.rz': 0.2 }),
+  ]);
+  expect(cast.plan.humanoid).toBeDefined();
+  const values = valuesFor(cast, bendingRightElbow(1.5));
+  expect(['rx', 'ry', 'rz'].map((axis) => values[`Head.${axis}`])).toEqual(
+    [0.5, 0, 0.2].map((x) => expect.closeTo(x, 2)),
+  );
+});
+
+test('a misspelt joint, and two examples of one pose, are refused at their lines', async () => {
+  const open = (poses: string) =>
+    loadCast({ mapping: writeScratch('m.yaml', `version: 1\nrules: []\nexamples:\n  poses:\n${poses}`) });
+  await expect(open('    - { body: {}, values: { desk_til: 1 } }')).rejects.toThrow(
+    /line 5: .*Did you mean "desk_tilt"/,
+  );
+  await expect(open('    - { body: {}, values: {} }\n    - { body: {}, values: { desk_tilt: 1 } }')).rejects.toThrow(
+    /line 6: .*stands as in example 1/,
+  );
+});
+
+async function performed(path: string, cast) {
+  const recording = await openRecording(path);
+  const pipeline = new Pipeline(cast, { kind: recording.kind });
+  const frames = [];
+  for await (const frame of recording.frames()) {
+    const [{ body, pose, tracking }] = pipeline.process(frame);
+    // A CMU clip opens with a frame of T-pose, from which the stand needs a moment.
+    if (tracking === 'tracked' && frame.time > 0.5) frames.push({ body: cloneBody(body), values: [...pose.values] });
+  }
+  return frames;
+}
+
+test.for([
+  ['bvh/cmu_max_jumping_jacks.bvh', 'bvh/mixamo_freebvh.bvh'],
+  ['rosbag/openni_gaurav_user1.bag', 'rosbag/openni_gaurav_user2.bag'],
+])("taught the stand's rules from 12 poses of %s, it follows %s", async (clips, context) => {
+  const [lesson, trial] = clips.map((clip) => needShared(context, `data/motion/${clip}`));
+  const names = stand.character.rig.joints.map(({ name }) => name);
+  const chosen = spread(await performed(lesson, stand), 12);
+  const poses = chosen.map(({ body, values }) =>
+    example(body, Object.fromEntries(names.map((name, at) => [name, values[at]]))),
+  );
+  const cast = remap(stand, { version: 1, rules: [], examples: { poses } });
+  for (const { body, values } of chosen)
+    Object.values(valuesFor(cast, body)).forEach((value, at) =>
+      expect(Math.abs(value - values[at])).toBeLessThan(2 * DEGREE),
+    );
+
+  const [wanted, got] = [await performed(trial, stand), await performed(trial, cast)];
+  const meanPose = names.map((_name, at) => mean(chosen.map(({ values }) => values[at])));
+  const errorOf = (poseAt: (frame: number) => number[]) =>
+    Math.sqrt(mean(wanted.flatMap(({ values }, frame) => values.map((value, at) => (value - poseAt(frame)[at]) ** 2))));
+  expect(errorOf((frame) => got[frame].values)).toBeLessThan(errorOf(() => meanPose) / 2);
+  const fastest = (frames) =>
+    Math.max(...names.map((_name, at) => largestStep(frames.map(({ values }) => values[at]))));
+  expect(fastest(got)).toBeLessThan(1.5 * fastest(wanted));
+});
