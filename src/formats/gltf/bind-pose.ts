@@ -32,7 +32,7 @@ function boundJoints(skin: Skin): BoundJoint[] {
 }
 
 /** The joints that move a vertex. Exporters take no care over the matrices of the others. */
-function weightedJoints(skin: Skin, nodes: readonly Node[]): Set<Node> {
+export function weightedJoints(skin: Skin, nodes: readonly Node[]): Set<Node> {
   const all = skin.listJoints();
   const weighted = new Set<Node>();
   const meshes = new Set(nodes.filter((node) => node.getSkin() === skin).map((node) => node.getMesh()));

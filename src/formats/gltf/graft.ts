@@ -1,6 +1,5 @@
 // A Rig in which loose limbs hang where they belong. The file's nodes stay as they are, so poses are converted.
 import { vec3, type quat } from 'gl-matrix';
-import { recognise } from '../../recognise/humanoid/humanoid.js';
 import { Tree as RestTree } from '../../recognise/humanoid/tree.js';
 import { readQuat, readVec3, writeQuat, writeVec3 } from '../../math/flat.js';
 import { newQuat, relativeRotation, unrotate } from '../../math/rotations.js';
@@ -9,8 +8,6 @@ import type { Clip } from '../../rig/clip.js';
 import { createWorldPose, forwardKinematics, type WorldPose } from '../../rig/kinematics.js';
 import { createPose } from '../../rig/pose.js';
 import { createRig, NodeKind, restTransform, type NodeDescription } from '../../rig/rig.js';
-import type { GltfJson } from './json.js';
-import { findLooseLimbs, rigifyBones } from './loose-limbs.js';
 import type { NodeTree } from './tree.js';
 
 /** A node's transform in the frame of any other node. Allocates nothing. */
@@ -21,15 +18,11 @@ export function placeUnder(translation: vec3, rotation: quat, world: WorldPose, 
   relativeRotation(rotation, rotations[parent], rotations[node]);
 }
 
-/** The tree with its loose limbs joined to the body, if that makes a humanoid. Every node stays where it is at rest. */
-export function graftLooseLimbs(tree: NodeTree, json: GltfJson): NodeTree {
+/** The tree with some nodes under other parents. Every node stays where it is at rest. */
+export function graft(tree: NodeTree, grafts: ReadonlyMap<number, number>): NodeTree {
+  if (grafts.size === 0) return tree;
   const { rig, gltfNodes } = tree;
   const atRest = new RestTree(rig);
-  // Meshes are often named after their bones.
-  const bones = [...gltfNodes.keys()].filter((node) => json.nodes[gltfNodes[node]].mesh === undefined);
-  const grafts = findLooseLimbs(atRest, bones);
-  if (grafts.size === 0) return tree;
-
   const parents = rig.parents.map((parent, node) => grafts.get(node) ?? parent);
   const order: number[] = [];
   const nodes: NodeDescription[] = [];
@@ -45,15 +38,9 @@ export function graftLooseLimbs(tree: NodeTree, json: GltfJson): NodeTree {
   };
   parents.forEach((parent, node) => parent < 0 && visit(node, -1));
 
-  const grafted = createRig(nodes, [], rig.basis);
-  const declaredBones = rigifyBones(grafted.names);
   // Grafts that form a loop leave nodes out.
-  if (order.length < parents.length || typeof recognise(new RestTree(grafted), declaredBones) === 'string') return tree;
-  return {
-    rig: grafted,
-    gltfNodes: order.map((node) => gltfNodes[node]),
-    declaredBones: Object.keys(declaredBones).length > 0 ? declaredBones : undefined,
-  };
+  if (order.length < parents.length) return tree;
+  return { rig: createRig(nodes, [], rig.basis), gltfNodes: order.map((node) => gltfNodes[node]) };
 }
 
 /** A clip of the file's own tree, as the same motion of the grafted one. */

@@ -54,7 +54,9 @@ export class PreparedModel {
     this.models.set(name, top);
     for (const pair of all(top, 'pair')) this.paired.add(pair.getAttribute('geom1')).add(pair.getAttribute('geom2'));
     this.keyframes.push(...all(top, 'key'));
+    const materials = new Set(all(top, 'material').map((material) => material.getAttribute('name')));
     for (const element of all(top, '*')) {
+      if (!materials.has(element.getAttribute('material'))) element.removeAttribute('material');
       const isTerrain = element.tagName === 'geom' && element.hasAttribute('hfield');
       if (UNUSED.has(element.tagName) || isTerrain) remove(element);
       for (const key of ['texture', 'texturedir']) element.removeAttribute(key);

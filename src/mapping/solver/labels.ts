@@ -1,25 +1,36 @@
+import { mean } from '../../math/lists.js';
 import { leadsDown, legsOf, type Anatomy, type Limb } from '../../recognise/creature/anatomy.js';
 import { LEVEL } from '../../recognise/creature/branches.js';
 
 /** A tail ends a share of the character's size behind the hips, and rises at most a share of its own length. */
 const TAIL = { behind: 0.3, rise: 0.3 };
-/** A foot within this share of its leg's length of the hips' middle is a middle one. */
+/** A foot within this share of its leg's length of the middle of all feet is a middle one. */
 const MIDDLE_LEG = 0.25;
 
+function isTail(anatomy: Anatomy, { root, tip, length }: Limb): boolean {
+  const legs = legsOf(anatomy);
+  const isBehind = tip[0] - anatomy.hips.at[0] < -TAIL.behind * anatomy.linkage.size;
+  return (
+    (isBehind || (legs.length > 3 && legs.every((leg) => tip[0] < leg.root[0]))) &&
+    tip[2] < root[2] + TAIL.rise * length
+  );
+}
+
 function kindOf(anatomy: Anatomy, limb: Limb): string {
-  const { limbs, linkage, hips } = anatomy;
+  const { limbs, linkage } = anatomy;
   if (limb.isLeg) return 'leg';
   if (limb.isInner || leadsDown(anatomy, limb)) return 'trunk';
   if (limb.side !== 0 || (limb.elbow && limb.variables.length > 3)) return 'arm';
-  if (limb.tip[0] - hips.at[0] < -TAIL.behind * linkage.size && limb.tip[2] < limb.root[2] + TAIL.rise * limb.length)
-    return 'tail';
-  const isOnTop = limbs.every((other) => other.root[2] <= limb.root[2] + LEVEL * linkage.size);
+  if (isTail(anatomy, limb)) return 'tail';
+  const isOnTop = limbs.every(
+    (other) => isTail(anatomy, other) || other.root[2] <= limb.root[2] + LEVEL * linkage.size,
+  );
   return isOnTop && limbs.length > 1 ? 'head' : 'chain';
 }
 
 function rankOf(anatomy: Anatomy, limb: Limb): string {
   if (!limb.isLeg || legsOf(anatomy).length < 3) return '';
-  const ahead = (limb.tip[0] - anatomy.hips.at[0]) / limb.length;
+  const ahead = (limb.tip[0] - mean(legsOf(anatomy).map(({ tip }) => tip[0]))) / limb.length;
   return ahead > MIDDLE_LEG ? 'front' : ahead < -MIDDLE_LEG ? 'hind' : 'middle';
 }
 

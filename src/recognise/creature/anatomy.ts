@@ -5,6 +5,7 @@ import { clamp } from '../../math/scalars.js';
 import { anyPerpendicular, FORWARD, LEFT, newVec3, UP } from '../../math/vectors.js';
 import type { Character } from '../../rig/character.js';
 import { axesBetween, BASE, commonAncestor, type Linkage, type Point } from '../../ik/linkage.js';
+import { findHumanoid } from '../humanoid/humanoid.js';
 import { cutIntoBranches, FULL_LIMB_AXES, type Branch, type Tree } from './branches.js';
 import { ballsOf, type Ball } from './bulk.js';
 import { findElbow, type Limb } from './elbow.js';
@@ -35,6 +36,7 @@ export interface Anatomy {
   /** By axis. */
   readonly rest: Float64Array;
   readonly base: Base;
+  readonly isHumanAvatar: boolean;
   /** The middle of the legs' roots, on the frame that carries all the legs or wheels. With no legs, the origin. */
   readonly hips: Point;
   readonly wheels: readonly number[];
@@ -103,6 +105,7 @@ export function understand(character: Character, bearings: Bearings = {}): Anato
   // Joints that carry the whole of a walking character only repeat what its free base does.
   const leaves = tree.branches.filter((branch) => !branch.isInner).map((branch) => branch.parent);
   const carriers = base === 'free' ? axesBetween(tree.linkage, commonAncestor(tree.linkage, leaves)) : [];
+  const hasArms = legs.length === 2 && symmetry.twins.length > 1;
   const limbs = tree.branches
     .filter((branch) => !carriers.includes(branch.axes[0]))
     .flatMap((branch) => (base === 'fixed' || legs.includes(branch) ? [branch] : splitMast(tree.linkage, branch)))
@@ -110,7 +113,7 @@ export function understand(character: Character, bearings: Bearings = {}): Anato
       const variables = branch.axes.filter((axis) => axes[axis].leader === axis);
       const [side, isLeg, hasTwin] = [sideOf(branch), legs.includes(branch), symmetry.twins.flat().includes(branch)];
       // A neck or a tail curls evenly, and folds nowhere in particular.
-      const isNeck = !isLeg && branch.axes.length < FULL_LIMB_AXES && tree.branches.length > 1;
+      const isNeck = !isLeg && (branch.axes.length < FULL_LIMB_AXES || hasArms) && tree.branches.length > 1;
       const curls = side === 0 && (isNeck || axes[branch.axes[0]].joint < 0);
       const elbow = curls ? undefined : findElbow(tree.linkage, branch);
       const limb = { ...branch, variables, side, hasTwin, isLeg, elbow };
@@ -126,7 +129,9 @@ export function understand(character: Character, bearings: Bearings = {}): Anato
   const rest = stated.some(Boolean)
     ? Float64Array.from(linkage.axes, ({ lower, upper }, axis) => clamp(stated[axis] ?? 0, lower, upper))
     : findRest(linkage, limbs, legs.length);
-  return { turn, linkage, limbs, rest, base, hips, wheels: tree.wheels, balls: tree.balls };
+  const isHumanAvatar =
+    character.bones.length > 0 && findHumanoid(character.rig, character.declaredBones) !== undefined;
+  return { turn, linkage, limbs, rest, base, isHumanAvatar, hips, wheels: tree.wheels, balls: tree.balls };
 }
 
 export function legsOf({ limbs }: Anatomy): Limb[] {

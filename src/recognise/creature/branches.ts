@@ -112,7 +112,12 @@ export function cutIntoBranches(axes: readonly Axis[], allBalls: readonly Ball[]
     const extent = vec3.distance(end, origin);
     // A full limb ends in a hand or a foot, so an end far away is a careless centre of mass.
     const span = most(run.map((axis) => vec3.distance(axes[axis].origin, origin)));
-    const isJudged = joint >= 0 && run.length >= FULL_LIMB_AXES && HAND.longest * span > HAND.leastJudged * size;
+    // Two ball joints make as many axes, and end in a whole forearm.
+    const hasMiddle = run.some((axis) =>
+      [run[0], last].every((other) => vec3.distance(axes[axis].origin, axes[other].origin) > 1e-6),
+    );
+    const isJudged =
+      joint >= 0 && run.length >= FULL_LIMB_AXES && hasMiddle && HAND.longest * span > HAND.leastJudged * size;
     if (isJudged && extent > HAND.longest * span) return plus(origin, minus(end, origin), (HAND.usual * span) / extent);
     if (joint >= 0 || extent > 0) return end;
     // A last bone has no end of its own, so it carries on from the one before.

@@ -23,6 +23,9 @@ const FROM_ELBOW = { shoulder: 0.5, wrist: 0.35 };
  */
 const USUAL_ELBOW = { index: 3, mostPlaces: 2, costPerPlace: 0.2 };
 
+/** Radians of range that it is worth for a hinge to fold its limb forward or back. */
+const FOLDS_FORWARD = 0.5;
+
 /** The joint at which a limb folds in the middle, and the ends of the two segments that meet there. */
 export interface Elbow {
   readonly axis: number;
@@ -76,10 +79,19 @@ export function findElbow(linkage: Linkage, branch: Branch): Elbow | undefined {
     axes[axis].joint < 0
       ? 0
       : Math.min(USUAL_ELBOW.mostPlaces, Math.abs(branch.axes.indexOf(axis) - USUAL_ELBOW.index));
-  const axis = best(
+  const place = best(
     candidates,
     (candidate) => balance(candidate) * (1 - USUAL_ELBOW.costPerPlace * strayed(candidate)),
   );
+  // Of several hinges in one place, the elbow has the widest range, or else folds the limb most nearly forward or back.
+  const merit = (hinge: number): number => {
+    const { lower, upper, direction, origin } = axes[hinge];
+    return (
+      Math.min(upper - lower, 2 * Math.PI) + FOLDS_FORWARD * Math.abs(cross(direction, unit(minus(origin, root)))[0])
+    );
+  };
+  const isThere = (hinge: number): boolean => place !== undefined && distance(hinge, axes[place].origin) < 1e-6;
+  const axis = best(candidates.filter(isThere), merit);
   if (axis === undefined || branch.isInner || branch.length < SHORTEST.limb * linkage.size) return undefined;
 
   const { origin, direction, lower, upper, joint } = axes[axis];

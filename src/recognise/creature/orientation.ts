@@ -6,10 +6,11 @@ import { newQuat, rotationFromUpAndLeft } from '../../math/rotations.js';
 import { clamp, DEGREE } from '../../math/scalars.js';
 import { FORWARD, newVec3, rejectAxis, UP } from '../../math/vectors.js';
 import type { Rig } from '../../rig/rig.js';
+import { snap } from '../humanoid/stance.js';
 import { FULL_LIMB_AXES, type Branch, type Tree } from './branches.js';
 import { findElbow, foldDirection } from './elbow.js';
 import { findLegs } from './stance.js';
-import { findSymmetry, snap } from './symmetry.js';
+import { findSymmetry } from './symmetry.js';
 
 /** The shortest pair of limbs that shows which way is up, as a share of the character's size. */
 const SHORTEST_PAIR = 0.25;
@@ -49,14 +50,23 @@ export function findUp(tree: Tree): ReadonlyVec3 {
   const outward = (pair: (typeof pairs)[number]): number => vec3.dot(pair.reach, unit(minus(pair.root, middle)));
   const legs = best(pairs, (pair) => outward(pair) - DOWN_BIAS * pair.reach[2]) ?? pairs[0];
   const common = centroid(pairs.map((pair) => scaled(pair.reach, 1 / pair.limb.length)));
-  const isBiped = pairs.length === 2 && outward(legs) > ALIGNED * legs.limb.length;
+  // An insect's pairs both lead away from its middle.
+  const leadsAway = (pair: typeof legs, share: number): boolean => outward(pair) > share * pair.limb.length;
+  const isBiped =
+    pairs.length === 2 &&
+    leadsAway(legs, ALIGNED) &&
+    !pairs.every((pair) => leadsAway(pair, ALIGNED / 2) && pair.limb.axes.length < FULL_LIMB_AXES);
   if (!isBiped && (vec3.length(common) < ALIGNED || pairs.some(({ limb }) => limb.axes.length > FULL_LIMB_AXES)))
     return UP;
 
   const knee = isBiped ? findElbow(tree.linkage, legs.limb) : undefined;
   const upward = knee ? minus(knee.shoulder.at, knee.ankle.at) : scaled(isBiped ? legs.reach : common, -1);
-  const up = unit(rejectAxis(newVec3(), upward, across));
-  if (up[2] > Math.cos(isBiped ? LEAN.biped : LEAN.others)) return UP;
+  // Feet may rest ahead of their hips or behind them, but the line from the hind hips to the front ones is level.
+  const spine = isBiped
+    ? newVec3()
+    : unit(minus(best(pairs, ({ root }) => vec3.distance(root, middle))?.root ?? middle, middle));
+  const up = unit(rejectAxis(newVec3(), rejectAxis(newVec3(), upward, spine), across));
+  if (Math.max(up[2], unit(upward)[2]) > Math.cos(isBiped ? LEAN.biped : LEAN.others)) return UP;
   const hinges = legs.limb.axes.flatMap((axis) => [axes[axis].direction, unit(cross(axes[axis].direction, across))]);
   return snap(snap(up, LEAN.rounded, hinges.toReversed()), LEAN.rounded);
 }

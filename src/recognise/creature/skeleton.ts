@@ -8,9 +8,12 @@ import { createWorldPose, forwardKinematics, type WorldPose } from '../../rig/ki
 import { createPose } from '../../rig/pose.js';
 import { childrenOf, NodeKind, type Rig } from '../../rig/rig.js';
 import { BASE, type Axis } from '../../ik/linkage.js';
+import { findHumanoid } from '../humanoid/humanoid.js';
 
 /** How far a free bone may pitch, swing sideways and twist, in radians. The second stays short of gimbal lock. */
 const BONE_RANGES = [2, 1.1, 0.6];
+/** A person's limbs go much further from a T-pose than an animal's from standing. */
+const HUMAN_RANGES = [2.8, 2.8, 1.6];
 export const AXES_PER_BONE = BONE_RANGES.length;
 /** A bone within this sine of the character's left cannot pitch about it. */
 const SIDEWAYS_BONE = 0.3;
@@ -53,6 +56,8 @@ export function buildSkeleton(character: Character, turn: ReadonlyQuat): Skeleto
   const home = forwardKinematics(createWorldPose(rig), rig, pose);
   const bones = new Set(character.bones);
   const children = childrenOf(rig);
+  const { limbs } = (bones.size > 0 && findHumanoid(rig, character.declaredBones)) || {};
+  const humanJoints = new Set(limbs && [...limbs.arm, ...limbs.leg].flatMap((limb) => limb.slice(0, 2)));
 
   const axes: Axis[] = [FORWARD, LEFT, UP, FORWARD, LEFT, UP].map((direction, index) => ({
     ...unlimited,
@@ -77,8 +82,9 @@ export function buildSkeleton(character: Character, turn: ReadonlyQuat): Skeleto
     } else if (bones.has(node)) {
       const next = children[node].find((child) => bones.has(child));
       const [from, to] = next === undefined ? [Math.max(0, above), node] : [node, next];
+      const ranges = humanJoints.has(node) ? HUMAN_RANGES : BONE_RANGES;
       boneDirections(minus(home.positions[to], home.positions[from])).forEach((direction, index) =>
-        add({ direction, lower: -BONE_RANGES[index], upper: BONE_RANGES[index] }),
+        add({ direction, lower: -ranges[index], upper: ranges[index] }),
       );
     }
     frameOf.push(parent);

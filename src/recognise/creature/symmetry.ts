@@ -1,8 +1,9 @@
 import { vec3, type ReadonlyVec3 } from 'gl-matrix';
 import { best, mean, sum } from '../../math/lists.js';
-import { centroid, minus, plus, scaled, unit } from '../../math/new-vectors.js';
+import { centroid, minus, plus, unit } from '../../math/new-vectors.js';
 import { DEGREE } from '../../math/scalars.js';
-import { FORWARD, LEFT, UP } from '../../math/vectors.js';
+import { LEFT } from '../../math/vectors.js';
+import { snap } from '../humanoid/stance.js';
 import type { Branch, Tree } from './branches.js';
 
 /** A character's mirror plane. */
@@ -26,13 +27,6 @@ const LEAST_MIRRORED = 0.7;
 const TIE_BREAK = { narrow: 0.2, acrossY: 0.04 };
 /** Radians within which a plane's normal is rounded to an axis. */
 const ROUNDED = 5 * DEGREE;
-
-/** A direction, or the nearest of `candidates` (or its opposite) if one is within `angle`. */
-export function snap(direction: ReadonlyVec3, angle: number, candidates = [FORWARD, LEFT, UP]): ReadonlyVec3 {
-  const nearest = best(candidates, (candidate) => Math.abs(vec3.dot(candidate, direction))) ?? direction;
-  const cosine = vec3.dot(nearest, direction);
-  return Math.abs(cosine) >= Math.cos(angle) ? scaled(nearest, Math.sign(cosine)) : direction;
-}
 
 function tryPlane({ linkage, branches }: Tree, across: ReadonlyVec3, centre: ReadonlyVec3): [Symmetry, number] {
   const limbs = branches.filter((branch) => !branch.isInner);

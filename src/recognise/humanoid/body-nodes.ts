@@ -29,6 +29,7 @@ export function bodyNodes(parts: HumanParts, positions: Positions): number[] {
   set('neck', bones.neck === parts.chest ? undefined : bones.neck);
   set('head', bones.head);
   for (const side of SIDES) {
+    set(`${side}_eye`, bones[`${side}Eye`]);
     set(`${side}_collar`, bones[`${side}Shoulder`]);
     set(`${side}_shoulder`, bones[`${side}UpperArm`]);
     set(`${side}_elbow`, bones[`${side}LowerArm`]);

@@ -3,7 +3,7 @@ import type { HumanBones } from '../../rig/human-bones.js';
 import type { Pose } from '../../rig/pose.js';
 import type { Rig } from '../../rig/rig.js';
 import { findHumanParts, type HumanParts } from './bones.js';
-import { isOnAllFours, isStanding, stanceOf } from './stance.js';
+import { isOnAllFours, isStanding, liesLevel, stanceOf } from './stance.js';
 import { bendIntoTPose } from './t-pose.js';
 import { Tree } from './tree.js';
 import { findTwistBones, type TwistBone } from './twist-bones.js';
@@ -25,6 +25,12 @@ export function recognise(tree: Tree, declared: HumanBones = {}): Humanoid | str
   if (typeof parts === 'string') return parts;
   const { positions } = tree.rest;
   if (declared.hips === undefined && isOnAllFours(positions, parts.limbs)) return 'it stands on four legs';
+  if (
+    declared.hips === undefined &&
+    tree.hints.some(({ part }) => part === 'tail') &&
+    liesLevel(positions, parts.limbs)
+  )
+    return 'it is a two-legged animal';
   const stance = stanceOf(positions, parts.limbs);
   return {
     ...parts,

@@ -1,5 +1,6 @@
 import { vec3 } from 'gl-matrix';
 import { cross, minus } from '../../math/new-vectors.js';
+import { FINGERS } from '../../body/joints.js';
 import { best } from '../../math/lists.js';
 import { directionBetween, FORWARD, newVec3 } from '../../math/vectors.js';
 import {
@@ -76,7 +77,9 @@ function twinBranches(tree: Tree): { fork: number; branches: number[] }[] {
 function makeBody(tree: Tree, arms: Candidate, legs: Candidate): boolean {
   const hips = tree.fork(arms.fork, legs.fork);
   const limbs = [...arms.pair, ...legs.pair];
-  if (hips < 0 || hips === arms.fork) return false;
+  // Two pairs of fingers, on two hands, have the shape of a body too.
+  const isFinger = (node: number): boolean => FINGERS.some((finger) => tree.hints[node].part === finger);
+  if (hips < 0 || hips === arms.fork || limbs.every(([, lower]) => isFinger(lower))) return false;
   if (limbs.some(([a], i) => limbs.some(([b], j) => i !== j && tree.fork(a, b) === a))) return false;
   const [shoulder, hip] = [arms.pair[0][0], legs.pair[0][0]];
   const [trunk, arm] = [tree.distance(shoulder, hip) / legs.length, arms.length / legs.length];

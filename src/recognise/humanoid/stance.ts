@@ -1,9 +1,9 @@
 import { quat, vec3, type ReadonlyQuat, type ReadonlyVec3 } from 'gl-matrix';
-import { minus, plus, unit } from '../../math/new-vectors.js';
+import { best } from '../../math/lists.js';
+import { minus, plus, scaled, unit } from '../../math/new-vectors.js';
 import { newQuat, rotationFromUpAndLeft } from '../../math/rotations.js';
 import { DEGREE } from '../../math/scalars.js';
-import { angleBetween, directionBetween, LEFT, newVec3, rejectAxis, UP } from '../../math/vectors.js';
-import { snap } from '../creature/symmetry.js';
+import { angleBetween, directionBetween, FORWARD, LEFT, newVec3, rejectAxis, UP } from '../../math/vectors.js';
 import type { LimbPair, Limbs } from './limb.js';
 
 /** Where each node of a Rig is, in one pose. */
@@ -62,13 +62,23 @@ export function isStanding(positions: Positions, limbs: Limbs): boolean {
   );
 }
 
+/** Whether the trunk lies across the legs, as an animal's does. */
+export function liesLevel(positions: Positions, limbs: Limbs, pair = limbs.leg): boolean {
+  return Math.abs(angleBetween(reachOf(positions, pair), trunkOf(positions, limbs)) - Math.PI / 2) < 40 * DEGREE;
+}
+
 /** Whether all four limbs reach the same way, about as far, and across the trunk. */
 export function isOnAllFours(positions: Positions, limbs: Limbs): boolean {
-  const [fore, hind, trunk] = [reachOf(positions, limbs.arm), reachOf(positions, limbs.leg), trunkOf(positions, limbs)];
-  const across = (reach: vec3): boolean => Math.abs(angleBetween(reach, trunk) - Math.PI / 2) < 40 * DEGREE;
-  return (
-    across(fore) && across(hind) && angleBetween(fore, hind) < 50 * DEGREE && vec3.len(fore) > 0.6 * vec3.len(hind)
-  );
+  const [fore, hind] = [reachOf(positions, limbs.arm), reachOf(positions, limbs.leg)];
+  const isLevel = liesLevel(positions, limbs) && liesLevel(positions, limbs, limbs.arm);
+  return isLevel && angleBetween(fore, hind) < 50 * DEGREE && vec3.len(fore) > 0.6 * vec3.len(hind);
+}
+
+/** A direction, or the nearest of `candidates` (or its opposite) if one is within `angle`. */
+export function snap(direction: ReadonlyVec3, angle: number, candidates = [FORWARD, LEFT, UP]): ReadonlyVec3 {
+  const nearest = best(candidates, (candidate) => Math.abs(vec3.dot(candidate, direction))) ?? direction;
+  const cosine = vec3.dot(nearest, direction);
+  return Math.abs(cosine) >= Math.cos(angle) ? scaled(nearest, Math.sign(cosine)) : direction;
 }
 
 /** The same rotation in whole quarter turns, as far as each of its axes lies within `tolerance` of one of the world's. */

@@ -6,6 +6,7 @@ import { memorySource } from '../../../src/formats/bytes.js';
 import { readRigged } from '../../../src/formats/gltf/character.js';
 import { createClip, readChannels } from '../../../src/formats/gltf/clip.js';
 import { openGlbWriter } from '../../../src/formats/gltf/glb-writer.js';
+import { readAsset } from '../../../src/formats/gltf/read-asset.js';
 import { openGltfRecording } from '../../../src/formats/gltf/recording.js';
 import { openVrmaWriter } from '../../../src/formats/gltf/vrma-writer.js';
 import { openCharacter } from '../../../src/formats/open-character.js';
@@ -51,7 +52,10 @@ const [LEVEL, RAISED, FORWARD] = [
 ];
 
 async function expectToPlayAsThreeDoes(bytes) {
-  const { asset, document, tree } = await readRigged(memorySource('a.glb', bytes), 'a.glb', () => {});
+  const { asset, document, tree } = await readRigged(
+    await readAsset(memorySource('a.glb', bytes), 'a.glb', () => {}),
+    'a.glb',
+  );
   const clip = createClip(asset.json, tree, readChannels(asset.json, document, 0, tree, 'a.glb'), 30, 'a.glb');
   const { gltf, play, placeOf } = await loadInThree(bytes);
   const start = Math.min(...gltf.animations[0].tracks.map(({ times }) => times[0]));

@@ -161,5 +161,5 @@ test('fingers and expressions reach the Body, and joints with no place in it are
   const { recording, bodies } = await read(genesis, [pose]);
   expect(degreesBetween(bodies[0].joints[JOINT.left_index_2].rotation, turn('x', -60))).toBeLessThan(1e-4);
   expect(bodies[0].expressions.get('happy')).toBe(0.5);
-  expect(recording.unusedJoints).toEqual(['lowerJaw', 'lEye', 'rEye', 'lPectoral', 'rPectoral', 'lBigToe', 'rBigToe']);
+  expect(recording.unusedJoints).toEqual(['lowerJaw', 'lPectoral', 'rPectoral', 'lBigToe', 'rBigToe']);
 });

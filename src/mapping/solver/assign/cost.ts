@@ -6,6 +6,7 @@ import { legsOf, type Anatomy, type Limb } from '../../../recognise/creature/ana
 import { foldDirection } from '../../../recognise/creature/elbow.js';
 import { restOf } from '../drive/aim.js';
 import { isWaist } from '../drive/aims.js';
+import { labelsOf } from '../labels.js';
 import { BODY_PARTS, type BodyPart, type Style } from '../section.js';
 import type { CostTable } from './search.js';
 import { livelinessOf, shareMissed } from './trial.js';
@@ -56,10 +57,10 @@ export function canCopy(anatomy: Anatomy, limb: Limb, part: BodyPart): boolean {
   return part === 'trunk' ? isWaist(anatomy, limb) : part !== 'head' && limb.elbow !== undefined;
 }
 
-/** Copying suits a robot's limb that is of the same kind as the performer's. */
+/** Copying suits a limb that is of the same kind as the performer's. */
 function isAlike(anatomy: Anatomy, limb: Limb, part: BodyPart): boolean {
   if (part === 'trunk') return true;
-  if (!limb.hasTwin || anatomy.linkage.axes[limb.axes[0]].joint < 0) return false;
+  if (!limb.hasTwin || (anatomy.linkage.axes[limb.axes[0]].joint < 0 && !anatomy.isHumanAvatar)) return false;
   if (part.endsWith('arm')) return !limb.isLeg && limb.variables.length > 2;
   // A bird's knees fold the other way.
   const legs = legsOf(anatomy);
@@ -80,7 +81,9 @@ function placeOf(anatomy: Anatomy, limb: Limb): number {
     return among(legs, (leg) => leg.root[0] + leg.tip[0]) > PLACE.frontFrom && legs.length > 2 ? PLACE.frontLeg : 0;
   if (limb.isInner) return PARTS.trunk.place;
   if (limb.side !== 0) return PARTS.left_arm.place;
-  const towardsHead = among(anatomy.limbs, ({ root, tip }) => root[2] + (legs.length > 3 ? tip[0] : 0));
+  // An animal's head is at the front, be it on four legs or, with a tail to balance it, on two.
+  const isAnimal = legs.length > 3 || (legs.length === 2 && labelsOf(anatomy).includes('tail'));
+  const towardsHead = among(anatomy.limbs, ({ root, tip }) => root[2] + (isAnimal ? tip[0] : 0));
   return lerp(PLACE.lowestMiddle, 1, towardsHead);
 }
 
