@@ -34,9 +34,13 @@ async function automap(name: string, flags: Flags): Promise<void> {
   }
   if (output !== undefined)
     await writeWholeFile(output, (sink) => sink.write(mappingToYaml(plan, character.rig.names)));
-  const lines = plan.solver
-    ? explainSolver(character, plan.solver)
-    : [`${character.name} is a humanoid, so each of its bones follows the same bone of the performer.`];
+  const lines = [
+    ...(plan.solver ? explainSolver(character, plan.solver) : []),
+    ...(plan.humanoid
+      ? [`${character.name} is a humanoid, so each of its bones follows the same bone of the performer.`]
+      : []),
+    ...plan.hands.map(({ drive }) => `${drive.targets.join(', ')}: the performer's ${drive.measure}.`),
+  ];
   process.stdout.write(`${printable(lines.join('\n'))}\n`);
 }
 

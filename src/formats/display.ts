@@ -1,6 +1,7 @@
 // How a character is shown and saved, which are the only matters that depend on the kind of its file.
 import type { CharacterMessage } from '../protocol/character.js';
 import type { Character } from '../rig/character.js';
+import { decodeGlb, encodeGlb } from './gltf/container.js';
 import { displayUrdf } from './urdf/display.js';
 
 /** The output format that suits a character best. */
@@ -33,6 +34,29 @@ export function portableForm(
 ): { content?: Uint8Array | string; files: Readonly<Record<string, string>> } {
   if (looks.kind === 'urdf') return { content: format === 'URDF' ? undefined : looks.xml, files: looks.files };
   return { content: looks.kind === 'gltf' && /\.(gltf|fbx)$/i.test(path) ? looks.glb : undefined, files: {} };
+}
+
+/** The character without the meshes that some nodes hold. */
+export function withoutMeshes(character: Character, nodes: readonly number[]): Character {
+  const { looks, rig, name } = character;
+  if (nodes.length === 0 || looks.kind === 'skeleton') return character;
+  const surface = character.surface.filter(({ mesh }) => !nodes.includes(rig.names.indexOf(mesh)));
+  if (looks.kind === 'urdf')
+    return {
+      ...character,
+      surface,
+      looks: { ...looks, visuals: looks.visuals.filter(({ node }) => !nodes.includes(node)) },
+    };
+  const { json, binary } = decodeGlb(looks.glb, name);
+  const hidden = nodes.map((node) => looks.gltfNodes[node]);
+  for (const index of hidden)
+    Object.assign(json.nodes[index], { mesh: undefined, skin: undefined, weights: undefined });
+  for (const animation of json.animations)
+    animation.channels = animation.channels.filter(
+      ({ target }) => target.path !== 'weights' || !hidden.includes(target.node ?? -1),
+    );
+  json.animations = json.animations.filter(({ channels }) => channels.length > 0);
+  return { ...character, surface, looks: { ...looks, glb: encodeGlb({ json, binary }) } };
 }
 
 /** The large buffers that a thread can hand over instead of copying. */

@@ -49,7 +49,7 @@ function addShapeWeights(animation: AnimationBuilder, json: GltfJson, expression
   for (const [name, { values }] of expressions.shownBy(find)) {
     const expression = find(name);
     if (!expression || values.every((value) => value === 0)) continue;
-    for (const { node, shape, weight } of expression.binds) {
+    for (const { node, shape, weight } of expression.binds.filter((bind) => json.nodes[bind.node].mesh !== undefined)) {
       const mesh = json.meshes[json.nodes[node].mesh ?? 0];
       const count = shapeNamesOf(mesh).length;
       const rest = json.nodes[node].weights ?? mesh.weights ?? [];

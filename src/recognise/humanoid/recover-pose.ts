@@ -3,14 +3,14 @@ import { cross, plus, scaled } from '../../math/new-vectors.js';
 import { SIDES } from '../../body/joints.js';
 import { IDENTITY, newQuat, rotationFromUpAndLeft, unrotate } from '../../math/rotations.js';
 import { DEGREE } from '../../math/scalars.js';
-import { angleBetween, directionBetween, FORWARD, LEFT, newVec3, UP } from '../../math/vectors.js';
+import { angleBetween, directionBetween, DOWN, FORWARD, LEFT, newVec3, UP } from '../../math/vectors.js';
 import type { WorldPose } from '../../rig/kinematics.js';
 import type { Pose } from '../../rig/pose.js';
 import type { Humanoid } from './humanoid.js';
 import type { Limb } from './limb.js';
 import { Poser } from './poser.js';
 import { acrossOf, leftOf, legLengthOf, snapToAxes, trunkOf } from './stance.js';
-import { ballOf, DOWN, OUTWARD, pointFoot, straightenHand } from './t-pose.js';
+import { ballOf, OUTWARD, pointFoot, straightenHand } from './t-pose.js';
 import type { Tree } from './tree.js';
 
 /** A direction in the world at one sample. Its length is how much that sample counts. */

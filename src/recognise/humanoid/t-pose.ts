@@ -4,14 +4,13 @@ import { FINGERS, SIDES } from '../../body/joints.js';
 import { best } from '../../math/lists.js';
 import { newQuat } from '../../math/rotations.js';
 import { DEGREE } from '../../math/scalars.js';
-import { angleBetween, FORWARD, newVec3, UP } from '../../math/vectors.js';
+import { angleBetween, DOWN, FORWARD, newVec3, UP } from '../../math/vectors.js';
 import type { Pose } from '../../rig/pose.js';
 import type { HumanParts } from './bones.js';
 import { fingerBones } from './fingers.js';
 import { Poser } from './poser.js';
 import type { Tree } from './tree.js';
 
-export const DOWN: ReadonlyVec3 = newVec3(0, 0, -1);
 /** Along the left and the right arm in T-pose. */
 export const OUTWARD: readonly ReadonlyVec3[] = [newVec3(0, 1, 0), newVec3(0, -1, 0)];
 

@@ -4,6 +4,7 @@ import { expect, test } from 'vitest';
 import { memorySource } from '../../../src/formats/bytes.js';
 import { readBvhCharacter } from '../../../src/formats/bvh/character.js';
 import { decodeGlb } from '../../../src/formats/gltf/container.js';
+import { withoutMeshes } from '../../../src/formats/display.js';
 import { openGlbWriter } from '../../../src/formats/gltf/glb-writer.js';
 import { openCharacter } from '../../../src/formats/open-character.js';
 import { createWorldPose, forwardKinematics } from '../../../src/rig/kinematics.js';
@@ -139,4 +140,17 @@ test('a robot takes its mesh files along', async (context) => {
   const bytes = await writeMotion(openGlbWriter, character, [bentPose(character.rig, 1)]);
   expect(await validatorErrors(bytes)).toEqual([]);
   expect(jsonOf(bytes).meshes.length).toBe(new Set(character.looks.visuals.map(({ node }) => node)).size);
+});
+
+test('a hidden mesh is left out, with its blend shapes', async () => {
+  const avatar = await readGlb(mannequinVrm(1));
+  const { nodes, meshes } = jsonOf(avatar.looks.glb);
+  const face = nodes.find(({ mesh }) => meshes[mesh]?.primitives[0].targets).name;
+  const character = withoutMeshes(avatar, [avatar.rig.names.indexOf(face)]);
+  const pose = createPose(character.rig);
+  pose.expressions.set('happy', 1);
+  const bytes = await writeMotion(openGlbWriter, character, [pose]);
+  expect(jsonOf(bytes).nodes.find(({ name }) => name === face).mesh).toBeUndefined();
+  expect(character.surface.map(({ mesh }) => mesh)).not.toContain(face);
+  expect(await validatorErrors(bytes)).toEqual([]);
 });
