@@ -12,7 +12,8 @@ import type { Pose } from '../../rig/pose.js';
 import type { Part } from '../map-range.js';
 import { reportOf, type Report, type Sample } from './figures.js';
 import { findLimbs, lengthOf, limbError, placesIn, placesOn, type Limb } from './limbs.js';
-import { findShapes, type Shapes } from './shapes.js';
+import { watchOverlaps, type Deepest } from './overlaps.js';
+import { findShapes } from './shapes.js';
 
 /** Samples a second. At a higher rate, accelerations would be mostly noise. */
 const RATE = 30;
@@ -33,7 +34,8 @@ const DOWN = newVec3(0, 0, -1);
 
 export class Meter {
   private readonly samples: Sample[] = [];
-  private readonly body: Shapes;
+  private readonly body: ReturnType<typeof findShapes>;
+  private readonly deepest: Deepest;
   private readonly limbs: readonly Limb[];
   private readonly soles: readonly SoleWatch[];
   private readonly resting: Pose;
@@ -47,6 +49,7 @@ export class Meter {
   ) {
     const { frameCount, duration } = part;
     this.body = findShapes(cast.character);
+    this.deepest = watchOverlaps(cast, this.body.world, this.body.shapes);
     this.limbs = findLimbs(cast);
     this.soles = stanceOf(cast).feet.map((foot) => new SoleWatch(foot));
     this.resting = stanceOf(cast).pose;
@@ -79,13 +82,15 @@ export class Meter {
       at: centroid(places.map(([hip]) => hip)),
       size: mean(places.map(lengthOf)) / ADULT_LEG,
     });
+    const { depth, nodes } = this.deepest();
     this.samples.push({
       time,
       limbError: isFollowing && limbs.length > 0 ? limbError(limbs, world, body, turnsAlike) : NaN,
       slide: speeds.length > 0 ? least(speeds) : NaN,
       drag: stands ? most([0, ...speeds]) : NaN,
       lowest,
-      ...this.deepestOverlap(),
+      overlap: depth,
+      links: nodes?.map((node) => cast.character.rig.names[node]).join(' and '),
       limited: this.jointAtLimit(pose),
       hips:
         legs.length > 0
@@ -98,16 +103,6 @@ export class Meter {
 
   report(): Report {
     return reportOf(this.samples, this.part.frameCount, this.part.duration);
-  }
-
-  private deepestOverlap(): Pick<Sample, 'overlap' | 'links'> {
-    const { names } = this.cast.character.rig;
-    let deepest: Pick<Sample, 'overlap' | 'links'> = { overlap: this.body.overlaps.length > 0 ? 0 : NaN };
-    for (const pair of this.body.overlaps) {
-      const overlap = pair.depth(deepest.overlap);
-      if (overlap > 0) deepest = { overlap, links: `${names[pair.a.node]} and ${names[pair.b.node]}` };
-    }
-    return deepest;
   }
 
   /** A limit at which a joint rests, as a straight knee may, is no strain. Nor is a fist. */

@@ -10,7 +10,6 @@ import { newVec3 } from '../../math/vectors.js';
 import type { Character, Patch } from '../../rig/character.js';
 import { createWorldPose, forwardKinematics, type WorldPose } from '../../rig/kinematics.js';
 import { createPose } from '../../rig/pose.js';
-import { NodeKind, type Rig } from '../../rig/rig.js';
 
 const [local, opposite, trial] = [newVec3(), newVec3(), newVec3()];
 
@@ -97,37 +96,13 @@ export class Overlap {
   }
 }
 
-/** Parts that are at most this many joints apart are built to overlap. */
-const NEIGHBOURS = 2;
-
-function jointsAbove({ parents, kinds }: Rig, node: number): number[] {
-  const joints = [];
-  for (; node >= 0; node = parents[node]) if (kinds[node] !== NodeKind.fixed) joints.push(node);
-  return joints;
-}
-
-export interface Shapes {
-  /** Put a frame here, and then place each shape. */
-  readonly world: WorldPose;
-  readonly shapes: readonly Shape[];
-  /** The pairs that should stay apart: not neighbours, nor links that overlap as the file draws them. */
-  readonly overlaps: readonly Overlap[];
-}
-
-export function findShapes(character: Character): Shapes {
+/** The shapes as the file draws them, and the WorldPose by which they are placed from then on. */
+export function findShapes(character: Character): { world: WorldPose; shapes: Shape[] } {
   const { rig } = character;
   const drawn = createPose(rig);
   drawn.values.fill(0);
   const world = forwardKinematics(createWorldPose(rig), rig, drawn);
   const shapes = shapesOf(character).map((patch) => new Shape(patch, world));
   for (const shape of shapes) shape.place();
-  const chains = shapes.map(({ node }) => jointsAbove(rig, node));
-  const apart = (a: number, b: number): number =>
-    chains[a].length + chains[b].length - 2 * chains[a].filter((joint) => chains[b].includes(joint)).length;
-  const pairs = shapes.flatMap((a, first) =>
-    shapes.slice(0, first).flatMap((b, second) => (apart(first, second) > NEIGHBOURS ? new Overlap(a, b) : [])),
-  );
-  const keyOf = ({ a, b }: Overlap): number => Math.max(a.node, b.node) * rig.names.length + Math.min(a.node, b.node);
-  const built = new Set(pairs.filter((pair) => pair.depth() > 0).map(keyOf));
-  return { world, shapes, overlaps: pairs.filter((pair) => !built.has(keyOf(pair))) };
+  return { world, shapes };
 }

@@ -55,7 +55,11 @@ export function stanceOf(cast: Cast): Stance {
   return stance;
 }
 
-function outermost(points: readonly BodyPoint[]): BodyPoint[] {
+/** A sole of more points than this keeps only its outermost, which costs a few percent of a slide's accuracy. */
+const MOST_POINTS = 400;
+
+function outermost(points: readonly BodyPoint[]): readonly BodyPoint[] {
+  if (points.length <= MOST_POINTS) return points;
   return [...new Set(points.map(({ node }) => node))].flatMap((node) =>
     pointsIn(hullOf(points.flatMap((point) => (point.node === node ? [...point.at] : [])))).map((at) => ({ node, at })),
   );
