@@ -35,7 +35,7 @@ export async function learnFromList(
   list: string,
   options: GestureFileOptions & { readonly output?: string } = {},
 ): Promise<GestureSet> {
-  const clips = await readClipList(await fileSource(list), { labelled: true });
+  const clips = await readClipList(await fileSource(list), { ...options, labelled: true });
   if (options.output !== undefined)
     new FileSet([list, options.layout, ...clips.map((clip) => pathOf(list, clip))]).refuseAsOutput(options.output);
   if (clips.length > LIMITS.gestureExamples) {
@@ -65,7 +65,7 @@ export async function classifyList(
   list: string,
   options: GestureFileOptions & { readonly closed?: boolean } = {},
 ): Promise<{ file: string; label: string }[]> {
-  const clips = await readClipList(await fileSource(list), { labelled: false });
+  const clips = await readClipList(await fileSource(list), { ...options, labelled: false });
   const classifier = new Classifier(set.examples);
   const results = [];
   for await (const [{ file }, movement] of movementsOf(list, clips, options)) {

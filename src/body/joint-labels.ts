@@ -5,8 +5,12 @@ import { readName, wordsOf, type NameHint, type Part } from './vocabulary.js';
 
 const FILLER = /^(nui|xn|skel|skeleton|joint|joints|type|jointtype|id|pose|landmark|position|pos)$/;
 
+/** As in "SHOULDERLEFT", "LK" and "ELBL". */
+const GLUED_SIDE =
+  /left|right|^[lr](?=[sewhka]$)|(?<=(^|[^a-z])(sho|elb|wri|hip|kne|ank|ear|eye|shoulder|elbow|wrist|knee|ankle))[lr]$/i;
+
 function hintOf(label: string): NameHint & { key: string; number?: number } {
-  const spaced = label.replace(/^k_?4_?abt|^\d+/i, '').replace(/left|right|^[lr](?=[sewhka]$)/i, ' $& ');
+  const spaced = label.replace(/^k_?4_?abt|^\d+/i, '').replace(GLUED_SIDE, ' $& ');
   const words = wordsOf(spaced.slice(spaced.lastIndexOf(':') + 1)).filter((word) => !FILLER.test(word));
   const hint = readName(words.join(' ').replace('centre', 'center'));
   const number = words.findLast((word) => /\d/.test(word));
@@ -66,7 +70,14 @@ export function isJointLabel(label: string): boolean {
 
 /** The layout of joints with these names, in this order. Undefined if too few of them are a human's. */
 export function layoutOfLabels(labels: readonly string[]): TrackerLayout | undefined {
-  const hints = labels.map(hintOf);
+  // A word in every label, such as the rig's name, says nothing.
+  const words = labels.map(wordsOf);
+  const common = (words.at(0) ?? []).filter(
+    (word) => !/^(left|right|l|r)$/.test(word) && words.every((own) => own.includes(word)),
+  );
+  const hints = labels.map((label, at) =>
+    hintOf(common.length > 0 ? words[at].filter((word) => !common.includes(word)).join(' ') : label),
+  );
   const keys = new Set(hints.map(({ key }) => key));
   const tracker = KNOWN.find(
     ({ joints }) =>

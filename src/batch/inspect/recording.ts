@@ -55,9 +55,9 @@ export async function summariseRecording(recording: Recording): Promise<Recordin
   const people = new Map<string, RecordingSummary['people'][number]>();
   const seen = JOINT_NAMES.map(() => false);
   const expressions = new Set<string>();
-  for await (const { time, bodies } of recording.frames()) {
+  for await (const { time, bodies, robot } of recording.frames()) {
     times.push(time);
-    tracked.push(bodies.length > 0);
+    tracked.push(bodies.length > 0 || robot !== undefined);
     for (const body of bodies) {
       const person = people.get(body.id) ?? { id: body.id, frames: 0, start: time, end: time };
       people.set(body.id, Object.assign(person, { frames: person.frames + 1, end: time }));
@@ -82,7 +82,7 @@ export async function summariseRecording(recording: Recording): Promise<Recordin
     assumed: recording.assumed,
     joints: {
       recognised: JOINT_NAMES.filter((_, index) => seen[index]),
-      missing: JOINT_NAMES.filter((_, index) => !seen[index] && index < MAIN_JOINT_COUNT),
+      missing: JOINT_NAMES.filter((_, index) => people.size > 0 && !seen[index] && index < MAIN_JOINT_COUNT),
       unused: recording.unusedJoints,
     },
     expressions: [...expressions],

@@ -1,11 +1,13 @@
 import { CsvError, parse } from 'csv-parse/sync';
 import { InputError } from '../../errors.js';
-import { faultOfName } from '../../gesture/set.js';
+import { faultOfName, NO_GESTURE } from '../../gesture/set.js';
 import { LIMITS } from '../../limits.js';
 import type { ByteSource } from '../bytes.js';
 import { readText } from '../text.js';
 
 const COLUMNS = ['file', 'label', 'start', 'end'];
+/** "Start (s)", "end_ms", "start time". */
+const TIME_COLUMN = /^(start|end)[ _-]*(?:time)?[ _([-]*(?:in )?(?:(ms|millisec\w*)|s|secs?|seconds)?[)\]]?$/;
 
 /** A row of CLIPS.csv. */
 export interface ListedClip {
@@ -23,14 +25,18 @@ interface Row {
   readonly line: number;
 }
 
-/** Reads a list with the columns `file`, `label`, `start` and `end`, in any order. Others are ignored. */
-export async function readClipList(source: ByteSource, { labelled }: { labelled: boolean }): Promise<ListedClip[]> {
+/** Reads a list with the columns `file`, `label`, `start` and `end`, in any order. Others get a warning. */
+export async function readClipList(
+  source: ByteSource,
+  { labelled, onWarning }: { labelled: boolean; onWarning?: (message: string) => void },
+): Promise<ListedClip[]> {
   const refuse = (line: number, cause: string, remedy?: string): never => {
     throw new InputError({ file: source.name, place: `line ${line}`, cause, remedy });
   };
   const rows = parseRows(await readText(source, LIMITS.clipListBytes), source.name);
   const header = rows.shift();
-  const columns = header?.fields.map((name) => name.toLowerCase()) ?? [];
+  const written = header?.fields.map((name) => name.toLowerCase()) ?? [];
+  const columns = written.map((name) => TIME_COLUMN.exec(name)?.[1] ?? name);
   const missing = (labelled ? ['file', 'label'] : ['file']).find((name) => !columns.includes(name));
   if (header && missing) {
     const remedy = 'Start the list with "file,label" or "file,label,start,end".';
@@ -42,6 +48,16 @@ export async function readClipList(source: ByteSource, { labelled }: { labelled:
     const remedy = 'Under the header "file,label", add a row for each clip.';
     throw new InputError({ file: source.name, cause: 'the list is empty: it names no clips', remedy });
   }
+  for (const name of header?.fields.filter((name, column) => name !== '' && !COLUMNS.includes(columns[column])) ?? [])
+    onWarning?.(`${source.name}: the column "${name.slice(0, 40)}" is ignored. The columns are ${COLUMNS.join(', ')}.`);
+  const spellings = new Map([[NO_GESTURE, NO_GESTURE]]);
+  /** Labels that differ only in their letter case are one, spelt as it first was. */
+  const labelOf = (text: string, line: number): string => {
+    const label = spellings.get(text.toLowerCase()) ?? text;
+    spellings.set(text.toLowerCase(), label);
+    if (labelled && label !== text) onWarning?.(`${source.name}, line ${line}: "${text}" is taken as "${label}".`);
+    return label;
+  };
   return rows.map(({ fields, line }) => {
     if (fields.slice(columns.length).some(Boolean)) {
       const cause = `the row has ${fields.length} fields and the header ${columns.length}`;
@@ -50,12 +66,18 @@ export async function readClipList(source: ByteSource, { labelled }: { labelled:
     const field = (name: string): string => fields[columns.indexOf(name)] ?? '';
     const seconds = (name: string, otherwise: number): number => {
       if (field(name) === '') return otherwise;
-      const value = Number(field(name).replace(',', '.'));
+      const value =
+        Number(field(name).replace(',', '.')) / (TIME_COLUMN.exec(written[columns.indexOf(name)])?.[2] ? 1000 : 1);
       if (value >= 0 && value < Infinity) return value;
       const cause = `"${name}" cannot be "${field(name).slice(0, 40)}"`;
       return refuse(line, cause, 'Give seconds from the first frame, or leave it empty.');
     };
-    const [file, label, start, end] = [field('file'), field('label'), seconds('start', 0), seconds('end', Infinity)];
+    const [file, label, start, end] = [
+      field('file'),
+      labelOf(field('label'), line),
+      seconds('start', 0),
+      seconds('end', Infinity),
+    ];
     if (file === '') refuse(line, 'the row names no file', 'Give the path of a recording.');
     if (end < start) refuse(line, `the clip ends at ${end} s, before its start at ${start} s`, 'Correct the times.');
     const fault = labelled && faultOfName(label);

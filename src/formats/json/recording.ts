@@ -70,7 +70,8 @@ export async function openJsonRecording(source: ByteSource, options: RecordingOp
   if (opened && !(opened instanceof InputError)) return opened;
 
   const longest = stream.length > 1 && given === undefined ? stream : candidates[0];
-  const table = await seriesAsTable(source.name, longest, context.warn);
+  const table =
+    context.choice.paths?.joints === undefined ? await seriesAsTable(source.name, longest, context.warn) : undefined;
   const asTable =
     table &&
     (await recordingOfTable(table, context).catch((error: unknown) => {

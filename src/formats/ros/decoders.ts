@@ -1,6 +1,6 @@
 // Messages are read by their published definitions. A definition in a file is never turned into code.
 import { ros1, ros2galactic, ros2humble } from '@foxglove/rosmsg-msgs-common';
-import { MessageReader as Ros1Reader } from '@foxglove/rosmsg-serialization';
+import { createParsers, StandardTypeReader } from '@foxglove/rosmsg-serialization';
 import { MessageReader as CdrReader } from '@foxglove/rosmsg2-serialization';
 import type { Messages, MessageType } from '../../recognise/ros/messages.js';
 
@@ -28,9 +28,25 @@ function cdrDecoder(type: MessageType): Decoder {
   };
 }
 
+/** The parser allocates whatever an array's count says, and reads it as a uint32. */
+class CountChecker extends StandardTypeReader {
+  override uint32(): number {
+    const count = super.uint32();
+    if (count > this.view.byteLength - this.offset) throw new RangeError('A count is larger than its message.');
+    return count;
+  }
+}
+
 function ros1Decoder(type: MessageType): Decoder {
-  const reader = new Ros1Reader(definitionsOf(type, ros1));
-  return (data) => reader.readMessage(data);
+  // Then only counts are uint32. The one other, a header's `seq`, is not used.
+  const definitions = definitionsOf(type, ros1).map((each) => ({
+    ...each,
+    definitions: each.definitions.map((field) => (field.type === 'uint32' ? { ...field, type: 'int32' } : field)),
+  }));
+  const Parser = createParsers({ definitions, topLevelReaderKey: 'top' }).get('top') as new (
+    reader: StandardTypeReader,
+  ) => unknown;
+  return (data) => new Parser(new CountChecker(data));
 }
 
 const made = { ros1: new Map<string, Decoder>(), cdr: new Map<string, Decoder>() };

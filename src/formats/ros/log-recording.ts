@@ -105,7 +105,8 @@ function noSkeleton(log: MessageLog, warnings: readonly string[]): InputError {
   return new InputError({
     file: log.name,
     cause: `it holds no skeleton: ${listed.replaceAll(/\p{Cc}/gu, '?')}${troubles}`,
-    remedy:
-      "Record while someone is in view. A bag needs /tf and /tf_static from openni_tracker, kinect2_tracker or ROS4HRI, or an Azure Kinect's body_tracking_data.",
+    remedy: troubles.includes('damaged')
+      ? 'Copy it again.'
+      : "Record while someone is in view. A bag needs /tf and /tf_static from openni_tracker, kinect2_tracker or ROS4HRI, or an Azure Kinect's body_tracking_data.",
   });
 }

@@ -16,10 +16,15 @@ async function loadBzip2(): Promise<Unpacker> {
   return (packed, size) => bzip2.decompress(packed, size, { small: false });
 }
 
+async function loadLz4(): Promise<Unpacker> {
+  const xxhash = await (await import('xxhash-wasm')).default();
+  return (packed, size) => unpackLz4(packed, size, (bytes) => xxhash.h32Raw(bytes));
+}
+
 const LOADERS = new Map<string, () => Promise<Unpacker>>([
   ['bz2', loadBzip2],
   ['zstd', loadZstd],
-  ['lz4', () => Promise.resolve(unpackLz4)],
+  ['lz4', loadLz4],
 ]);
 const loaded = new Map<string, Promise<Unpacker>>();
 

@@ -1,15 +1,32 @@
 import { readdir, stat } from 'node:fs/promises';
-import { join } from 'node:path';
+import { basename, join } from 'node:path';
 import { codeOf, InputError } from '../../errors.js';
+import { LIMITS } from '../../limits.js';
 import { fileSource } from '../bytes.js';
 import type { Block, MessageLog, Topic } from '../ros/message-log.js';
+import { readText } from '../text.js';
 import { openLog } from './open-log.js';
 
-const PART = /^(?<bag>.*?)(_\d+)?\.(mcap|db3)(\.zstd)?$/i;
+/** "show_0.mcap", or from ROS 2 Lyrical on "0_show_2026_06_01-10_00_00.mcap". */
+const PART = /^(?:\d+_(.*)_\d{4}_\d\d_\d\d-[\d_]+|(.*?)(?:_\d+)?)\.(?:mcap|db3)(?:\.zstd)?$/i;
 /** A position in a folder is a part's index times this, plus the position in that part. */
 const PART_SPAN = 2 ** 38;
 
-/** The files of a bag, in order. Its metadata.yaml is not read: a recorder that crashed has not written one. */
+/** The parts that metadata.yaml lists; none if it is missing or damaged. */
+async function listedParts(folder: string): Promise<string[]> {
+  const { parse } = await import('yaml');
+  try {
+    const text = await readText(await fileSource(join(folder, 'metadata.yaml')), LIMITS.settingsBytes);
+    const metadata = parse(text, { logLevel: 'error' }) as {
+      rosbag2_bagfile_information: { relative_file_paths: string[] };
+    };
+    return metadata.rosbag2_bagfile_information.relative_file_paths.map((path) => basename(path));
+  } catch {
+    return [];
+  }
+}
+
+/** The files of a bag, in order. Their names come first, as a recorder that crashed has written no metadata.yaml. */
 async function partsIn(folder: string): Promise<string[]> {
   const refuse = (cause: string, remedy: string): never => {
     throw new InputError({ file: folder, cause, remedy });
@@ -20,9 +37,12 @@ async function partsIn(folder: string): Promise<string[]> {
   // Playing a compressed bag leaves an unpacked copy beside it.
   const parts = names.filter((name) => PART.test(name) && !name.startsWith('.') && !names.includes(`${name}.zstd`));
   if (parts.length === 0) refuse('it is a folder with no .mcap or .db3 file, so not a ROS 2 bag', 'Name a file.');
-  const bags = new Set(parts.map((name) => PART.exec(name)?.groups?.bag));
-  if (bags.size > 1) refuse('it is a folder of several recordings, not one ROS 2 bag', 'Name one of its files.');
-  return parts.sort(new Intl.Collator('en', { numeric: true }).compare);
+  const bags = new Set(parts.map((name) => PART.exec(name)?.slice(1).join('')));
+  if (bags.size === 1) return parts.sort(new Intl.Collator('en', { numeric: true }).compare);
+  const listed = (await listedParts(folder)).filter((name) => parts.includes(name));
+  return listed.length > 0
+    ? listed
+    : refuse('it is a folder of several recordings, not one ROS 2 bag', 'Name one of its files.');
 }
 
 /** A ROS 2 bag's folder as one log. Only one part is open at a time, as a compressed one is held in memory. */

@@ -11,11 +11,20 @@ import { refuseHugeChunk, unpackChunk } from '../ros/unpack.js';
 import { TAKE_LIBRARY } from './take-format.js';
 
 const MAGIC_BYTES = 8;
+const CHECKED_BYTES = 1 << 20;
 /** A record opens with its kind and its length. */
 const HEAD_BYTES = 9;
 /** A message's channel, its time of arrival and its data start at these bytes. */
 const MESSAGE = { channel: 9, arrival: 15, data: 31 };
-const READ = [Opcode.HEADER, Opcode.FOOTER, Opcode.SCHEMA, Opcode.CHANNEL, Opcode.MESSAGE, Opcode.CHUNK];
+const READ = [
+  Opcode.HEADER,
+  Opcode.FOOTER,
+  Opcode.SCHEMA,
+  Opcode.CHANNEL,
+  Opcode.MESSAGE,
+  Opcode.CHUNK,
+  Opcode.DATA_END,
+];
 
 const lengthAt = (bytes: Uint8Array, at: number): number => Number(viewOf(bytes).getBigUint64(at, true));
 
@@ -33,6 +42,7 @@ export class McapLog implements MessageLog {
   readonly warnings = new Set<string>();
   private readonly types = new Map<number, string>();
   private isTake = false;
+  private isChecked = false;
 
   constructor(
     private readonly source: ByteSource,
@@ -58,6 +68,7 @@ export class McapLog implements MessageLog {
         if (op === Opcode.FOOTER && (!this.isTake || lengthAt(record, HEAD_BYTES) > 0)) return;
         if (op === Opcode.FOOTER) break;
         if (op === Opcode.CHUNK) await this.readChunk(record, missing, place, messages);
+        else if (op === Opcode.DATA_END) await this.checkData(parse<'DataEnd'>(record).dataSectionCrc, start);
         else this.readRecord(record, messages);
       } catch (error) {
         if (error instanceof InputError) throw error;
@@ -66,6 +77,16 @@ export class McapLog implements MessageLog {
       yield { next: at, place, messages };
     }
     this.warnings.add(cutShortWarning(`byte ${source.size}`));
+  }
+
+  /** The checksum of all that comes before, which alone guards records outside chunks. It takes a pass, so once only. */
+  private async checkData(checksum: number, end: number): Promise<void> {
+    if (checksum === 0 || this.isChecked || this.warnings.size > 0) return;
+    this.isChecked = true;
+    let sum = 0;
+    for (let at = 0; at < end; at += CHECKED_BYTES)
+      sum = crc32(await this.source.read(at, Math.min(CHECKED_BYTES, end - at)), sum);
+    if (sum !== checksum) this.warnings.add('its checksum is wrong, so some of its messages may be damaged');
   }
 
   /** A chunk that was cut is padded for the library, and then unpacked as far as it goes. */

@@ -7,14 +7,24 @@ import type { Table } from './rows.js';
 /** The columns of one joint, counted from 0. */
 export type JointColumns = readonly [x: number, y: number, z: number, confidence?: number];
 
-const NOISE = /^(position|pos|camera|world|coord|coordinate|translation|p|t|m|mm|cm|3|d)$/;
-const NOT_POSITION = /orient|rot|quat|colou?r|depth|pixel|screen|image|vel|acc|angle|floor|\b(q|o|ori|r)$/;
+const NOISE = /^(position|pos|camera|world|coord|coordinate|crd|translation|p|t|m|mm|cm|3|d)$/;
+const NOT_POSITION = /orient|rot|quat|colou?r|depth|pixel|screen|image|vel|acc|angle|floor|\b(unc|cov)|\b(q|o|ori|r)$/;
 const CONFIDENCE =
   /^(confidence|conf|c|state|trackingstate|tracking|tracked|status|visibility|vis|v|score|level|likelihood)$/;
 
 /** "Head_pos.X (mm)" is the x of "head". A column of a table with a joint a row has no label. */
 function parseName(name: string): { label: string; field: string } | undefined {
-  const all = wordsOf(name.replace(/\((m|mm|cm)\)|\[(m|mm|cm)\]|(?<=[xyz])position$/i, ''));
+  // Lists that were flattened number their axes: "left_knee.position[0]".
+  const numbered = name.replace(
+    /(?<=[a-z])(?:\[([012])\]|\.([012]))$/i,
+    (_, a: string | undefined, b: string) => `_${'xyz'[Number(a ?? b)]}`,
+  );
+  const all = wordsOf(
+    (/[^a-z][xyz][^a-z]/i.test(` ${name} `) ? name : numbered).replace(
+      /\((m|mm|cm)\)|\[(m|mm|cm)\]|(?<=[xyz])position$/i,
+      '',
+    ),
+  );
   const glued = /^(.+?)_?(?:pos(?:ition)?)?([xyz]|confidence|trackingstate|state)$/.exec(all.at(-1) ?? '');
   const hasField = all.some((word) => /^[xyz]$/.test(word) || CONFIDENCE.test(word));
   const words = (glued && !hasField ? [...all.slice(0, -1), glued[1], glued[2]] : all).filter(

@@ -140,7 +140,7 @@ export function bestReading<Kind extends Reading>(
   const close = human.filter(({ cost }) => cost <= best.cost + 0.2 * best.misfit + 0.004);
   if (close.some(({ reading }) => limbSources(reading) !== limbSources(best.reading))) {
     const names = [...new Set(close.map(({ reading }) => reading.layout.name))];
-    throw new InputError({
+    throw new NotHuman({
       file,
       cause: `its layout is ambiguous: it fits ${close.map(({ reading }) => reading.description).join(' and ')} alike`,
       remedy:

@@ -37,6 +37,7 @@ const ROLES = [
   ['id', '(tracking|body|user|person|track|skeleton)id'], ['id', 'id'], ['tracked', '(is)?tracked'],
 ].map(([role, pattern], rank) => ({ role, rank, pattern: new RegExp(`^(${pattern})$`) }));
 const rolesByKey = new Map<string, (typeof ROLES)[number] | undefined>();
+export const PEOPLE = /(bod(y|ies)|people|persons?|users?|players?|humans)(_?(list|data))?$/i;
 const PERSON_KEY = /^(?:person|body|user|skeleton|player|id)?[ _-]?(\d+)$/i;
 
 function roleOf(key: string): (typeof ROLES)[number] | undefined {
@@ -145,7 +146,8 @@ export function figuresIn(frame: unknown, wanted?: string): Figure[] {
   const search = (value: unknown, path: string, id: string | undefined, holder: object, depth: number): void => {
     if (!isNested(value) || depth > DEEPEST || (wanted !== undefined && !wanted.startsWith(path))) return;
     const members = isList(value) ? {} : membersOf(value);
-    if (members.tracked === false) return;
+    // Of a whole frame, the ZED says only that it does not follow people from one frame to the next.
+    if (members.tracked === false && !Object.keys(value).some((key) => PEOPLE.test(key) && isList(value[key]))) return;
     const own = typeof members.id === 'string' || typeof members.id === 'number' ? String(members.id) : id;
     for (const form in FORMS) {
       const joints = wanted === undefined || wanted === `${path}#${form}` ? FORMS[form](value) : undefined;

@@ -8,7 +8,7 @@ import { fitHuman, GUESS_LIMIT, isHuman } from './human-fit.js';
 import { isScore, notIn3d } from './picture.js';
 import { lengthUnitFor } from './units.js';
 
-/** The refusal of numbers that no reading makes a human of, for no known reason. */
+/** The refusal of numbers of which no reading, or more than one, makes a human. */
 export class NotHuman extends InputError {}
 
 export function nobodyTracked(file: string): InputError {

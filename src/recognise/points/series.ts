@@ -2,7 +2,7 @@
 import { InputError, suggestName } from '../../errors.js';
 import { spread } from '../../math/lists.js';
 import type { Warn } from './context.js';
-import { DEEPEST, figuresIn, isList, isNested, isTracked } from './figures.js';
+import { DEEPEST, figuresIn, isList, isNested, isTracked, PEOPLE } from './figures.js';
 
 /** One frame, or one person in a frame. */
 export interface Entry {
@@ -31,7 +31,6 @@ export const OPENING_ENTRIES = 100;
 const BATCH_ENTRIES = 64;
 /** Of a list's items and an object's members, so many are searched for frames of their own. */
 const SEARCHED = { items: 4, members: 64 };
-const PEOPLE = /(bod(y|ies)|people|persons?|users?|players?|humans)(_?(list|data))?$/i;
 
 export const holdsSomeone = (value: unknown): boolean => figuresIn(value).some(isTracked);
 

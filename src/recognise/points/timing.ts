@@ -32,7 +32,10 @@ export function settleTiming(opening: readonly number[], { unit: stated, name }:
     known.length > 0 &&
     (risesOf(known).length >= 0.2 * (known.length - 1) || (stated !== undefined && hiddenStep(known)));
   if (!timed)
-    return { description: `none, taken as ${fps} frames a second`, createClock: () => new Clock(undefined, fps, []) };
+    return {
+      description: `none, taken as ${Number(fps.toPrecision(4))} frames a second`,
+      createClock: () => new Clock(undefined, fps, []),
+    };
   const unit = stated === undefined || stated === 'time' ? guessTimeUnit(known, stated === undefined) : stated;
   const rate = unit === 'frames' ? `, taken as ${fps} a second` : '';
   const description = UNIT_WORDS[unit] + rate;

@@ -46,7 +46,10 @@ export function findRootToWorld(body: Body, sensor: RigidTransform): RootToWorld
   const seenUp = unrotate(newVec3(), up, sensor.rotation);
   const seenAt = middleOfShoulders(body);
   unrotate(seenAt, vec3.subtract(seenAt, seenAt, sensor.position), sensor.rotation);
-  const looksAlongZ = Math.abs(seenUp[1]) > Math.abs(seenUp[2]) && seenAt[2] > Math.abs(seenAt[1]) / 2;
+  // Without a calibrated camera, ROS4HRI puts the pelvis at the sensor itself.
+  const { position, confidence } = body.joints[JOINT.pelvis];
+  const isAhead = seenAt[2] > Math.abs(seenAt[1]) / 2 || (confidence > 0 && vec3.equals(position, sensor.position));
+  const looksAlongZ = Math.abs(seenUp[1]) > Math.abs(seenUp[2]) && isAhead;
   const own = SENSOR_AXES[looksAlongZ ? (seenUp[1] < 0 ? 'optical' : 'upright') : 'level'];
 
   const rotation = newQuat();

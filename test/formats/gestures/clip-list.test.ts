@@ -37,3 +37,12 @@ it.each([
 ])('says what is wrong with %j', async (text, message) => {
   await expect(read(text)).rejects.toThrow(message);
 });
+
+it('reads times in the unit of their column, and warns of a column that it does not know', async () => {
+  const warnings: string[] = [];
+  const source = memorySource('clips.csv', 'file,label,start_ms,End time [s],stop\na.txt,bow,500,2,3');
+  expect(await readClipList(source, { labelled: true, onWarning: (text) => warnings.push(text) })).toMatchObject([
+    { start: 0.5, end: 2 },
+  ]);
+  expect(warnings).toEqual([expect.stringContaining('the column "stop" is ignored')]);
+});

@@ -4,6 +4,8 @@ import fc from 'fast-check';
 import { expect, test, type TestContext } from 'vitest';
 import { InputError } from '../../../src/errors.js';
 import { memorySource } from '../../../src/formats/bytes.js';
+import { decoderFor } from '../../../src/formats/ros/decoders.js';
+import { TF_TYPE } from '../../../src/recognise/ros/messages.js';
 import { openRosbag } from '../../../src/formats/rosbag/recording.js';
 import { run, scratchFolder } from '../../support/command.js';
 import { forgetRos2, needProgram } from '../../support/needs.js';
@@ -120,4 +122,10 @@ test('damage gives a clear error or finite frames, never a crash', async (contex
       expect(digits(frames).join()).not.toContain('null');
     }),
   );
+});
+
+test('a count that is larger than its message is refused before anything is allocated', () => {
+  const message = Buffer.alloc(100);
+  message.writeUInt32LE(30_000_000);
+  expect(() => decoderFor('ros1', TF_TYPE)(message)).toThrow('A count is larger than its message');
 });

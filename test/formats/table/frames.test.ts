@@ -31,6 +31,52 @@ describe('times', () => {
     expect(await timesOf(lines(stamped(stamp)), 10)).toEqual(rows.map((__, index) => index / 25));
   });
 
+  /** From just before midnight. */
+  const clock = (index: number) => new Date(1_709_683_199_800 + 40 * index).toISOString();
+  const pad = (count: number) => String(count).padStart(2, '0');
+  it.each<[string, (index: number) => unknown]>([
+    ['time', (index) => (45_356.588 + index / 25 / 86_400).toFixed(11)],
+    ['Time (min)', (index) => index / 25 / 60],
+    ['time', clock],
+    ['time', (index) => clock(index).replace('T', ' ').replace('Z', '000+01:00')],
+    ['time', (index) => clock(index).slice(0, -1).replace(/[T:.]/g, '-')],
+    [
+      'time',
+      (index) =>
+        `3/5/2024 ${index < 5 ? '11:59:59' : '12:00:00'}${clock(index).slice(19, 23)} ${index < 5 ? 'AM' : 'PM'}`,
+    ],
+    ['time', (index) => `0 days 00:00:0${(index / 25).toFixed(6)}`],
+    ['time', (index) => `${40 * index} ms`],
+    ['time', (index) => (index < 5 ? `${59.8 + index / 25}s` : `1 min ${(index - 5) / 25} sec`)],
+    ['time', (index) => `PT${index / 25}S`],
+    ['time', (index) => `14:07:09:${40 * index}`],
+    ['timecode', (index) => `01:00:${pad(Number(index > 4))}:${pad((20 + index) % 25)}`],
+    ['secs,nsecs', (index) => `${1_622_211_853 + Number(index > 4)},${((20 + index) % 25) * 4e7}`],
+    ['tv_sec,tv_usec', (index) => `${1_622_211_853 + Number(index > 4)},${((20 + index) % 25) * 4e4}`],
+  ])('may be written under "%s" as tools do, case %#', async (name, stamp) => {
+    const { all, warnings } = await readTable(lines([[name, ...names], ...stamped(stamp)]));
+    expect([all.map(({ time }) => time), warnings]).toEqual([
+      rows.map((_, index) => expect.closeTo(index / 25, 5)),
+      [],
+    ]);
+  });
+
+  it('in drop-frame timecode have no gap at the minute', async () => {
+    const stamp = (index: number) => (index < 5 ? `00:00:59;${25 + index}` : `00:01:00;${pad(index - 3)}`);
+    expect((await readTable(lines(stamped(stamp)))).duration).toBeCloseTo(11 / 29.97, 5);
+  });
+
+  it('in whole seconds space the frames evenly, and in an unlikely unit name their column', async () => {
+    const timed = (stamp: (index: number) => number) => readTable(lines([['clock', ...names], ...stamped(stamp)]));
+    expect(await timed((index) => 500 + (index >> 2))).toMatchObject({
+      duration: 2.75,
+      warnings: [expect.stringContaining('spaced evenly')],
+    });
+    expect((await timed((index) => index / 1800)).warnings).toEqual([
+      expect.stringContaining('"clock", read as seconds, make 1800 frames'),
+    ]);
+  });
+
   it('are in the unit that the header names', async () => {
     expect((await timesOf(lines([['Time (ms)', ...names], ...stamped((index) => 2 * index)])))[5]).toBe(0.01);
     expect((await timesOf(lines([['time', ...names], ...stamped((index) => index)])))[5]).toBe(5);
@@ -179,4 +225,25 @@ describe('an NTU skeleton', () => {
     await expect(readTable(text.split('\n').toSpliced(70, 1).join('\n'))).rejects.toThrow(/take.csv, line 8\d: /);
     await expect(readTable('3\n0\n0\n0\n')).rejects.toThrow('nobody is tracked');
   });
+});
+
+it.each(['Total', ''])('a last row of sums under "%s" is no frame', async (label) => {
+  const sums = names.map((_, column) => rows.reduce((sum, row) => sum + row[column], 0));
+  const { all, warnings } = await readTable(lines([...stamped((index) => index / 25), [label, ...sums]]));
+  expectPoses(all, bodies);
+  expect(warnings).toEqual([expect.stringContaining('line 13')]);
+});
+
+it.each([
+  ['names', (joint: number) => KINECT_V1.joints[joint][0]],
+  ['numbers', (joint: number) => joint],
+])('a table may be sorted by joint, under their %s', async (_, key) => {
+  const cells = KINECT_V1.joints.flatMap((__, joint) =>
+    rows.flatMap((row, frame) =>
+      joint === 1 && frame === 3 ? [] : [[key(joint), frame / 25, ...row.slice(3 * joint, 3 * joint + 3)]],
+    ),
+  );
+  const { all, duration } = await readTable(lines([['joint', 'time', 'x', 'y', 'z'], ...cells]));
+  expectPoses(all, bodies);
+  expect(duration).toBeCloseTo(0.44);
 });
