@@ -1,1 +1,0 @@
-export { readName, type Finger, type NameHint, type Part } from '../../body/vocabulary.js';
