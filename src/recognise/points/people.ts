@@ -1,7 +1,7 @@
 // From a file's points to Bodies.
 import { vec3 } from 'gl-matrix';
 import { fitHuman } from './human-fit.js';
-import { createBody } from '../../body/body.js';
+import { copyJoint, createBody } from '../../body/body.js';
 import { axisVector, completeAxes, findAxes, observePosture } from './file-axes.js';
 import { keepFootDown } from '../../body/ground.js';
 import { indexOfLabel } from '../../body/joint-labels.js';
@@ -35,6 +35,17 @@ function isCentred(layout: TrackerLayout, sample: readonly Points[], size: numbe
     const hips = locate(points, 'hips');
     return hips !== undefined && vec3.length(hips) < 0.02 * size;
   });
+}
+
+/** Trackers of pictures give a face's landmarks, and no joint for the head. It is placed as MediaPipe's is. */
+function headFinder(layout: TrackerLayout, swapped: boolean): ReturnType<typeof landmarkFinisher> | undefined {
+  if (indexOfLabel(layout, 'left_ear') < 0 || pointsAt(layout, 'head')) return undefined;
+  const finish = landmarkFinisher(layout, swapped);
+  return (body, points) => {
+    const face = createBody();
+    finish(face, points);
+    copyJoint(body.joints[JOINT.head], face.joints[JOINT.head]);
+  };
 }
 
 /** Settles units, axes and sides from a sample of people. */
@@ -74,9 +85,7 @@ function settlePeople(
   const targets = layout.joints.map(([, joint]) =>
     !joint ? -1 : swapped ? OPPOSITE_JOINTS[JOINT[joint]] : JOINT[joint],
   );
-  // Trackers of pictures give a face's landmarks, and no joint for the head.
-  const hasFace = indexOfLabel(layout, 'left_ear') >= 0 && !pointsAt(layout, 'head');
-  const finish = hasFace || layout.name === MEDIAPIPE.name ? landmarkFinisher(layout, swapped) : undefined;
+  const finish = layout.name === MEDIAPIPE.name ? landmarkFinisher(layout, swapped) : headFinder(layout, swapped);
   const centred = isCentred(layout, sample, size);
   const world = createPoints(layout);
   const otherUnit = stretch ? 'image coordinates' : 'unknown';
