@@ -76,7 +76,15 @@ it.each<[string, unknown]>([
   ['a key for each coordinate', flatRecords],
   [
     "pandas' columns",
-    Object.fromEntries(['t', ...columns].map((key) => [key, { ...flatRecords.map((record) => record[key as 't']) }])),
+    Object.fromEntries(
+      ['t', ...columns].map((key) => [
+        key,
+        Object.assign(
+          {},
+          flatRecords.map((record) => record[key as 't']),
+        ),
+      ]),
+    ),
   ],
   ["pandas' split", { columns: ['t', ...columns], data: flatRecords.map(Object.values) }],
   [
