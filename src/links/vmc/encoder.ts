@@ -1,35 +1,12 @@
-import { toBuffer, type OscMessageInput } from 'osc-min';
 import { IDENTITY } from '../../math/rotations.js';
 import type { Pose } from '../../rig/pose.js';
 import { EXPRESSION_PRESETS } from '../../skin/vrm-names.js';
+import { bundle } from '../udp.js';
 import type { VmcAvatar } from './avatar.js';
 import { ADDRESS, toUnity, unityName } from './protocol.js';
 
-/** Keeps a datagram within one Ethernet frame, as the protocol asks. */
-const DATAGRAM_BYTES = 1400;
-const BUNDLE_HEADER_BYTES = 16;
 /** Expressions that are still sent, as 0, after the source has dropped them. */
 const MOST_REMEMBERED = 1024;
-
-/** Bundles, to be acted on at once. */
-function bundle(messages: readonly OscMessageInput[]): Uint8Array[] {
-  const datagrams: Uint8Array[] = [];
-  let elements: OscMessageInput[] = [];
-  let size = BUNDLE_HEADER_BYTES;
-  const flush = (): void => {
-    const view = toBuffer({ timetag: [0, 1], elements });
-    datagrams.push(new Uint8Array(view.buffer, view.byteOffset, view.byteLength));
-    [elements, size] = [[], BUNDLE_HEADER_BYTES];
-  };
-  for (const message of messages) {
-    const bytes = 4 + toBuffer(message).byteLength;
-    if (size + bytes > DATAGRAM_BYTES && elements.length > 0) flush();
-    elements.push(message);
-    size += bytes;
-  }
-  flush();
-  return datagrams;
-}
 
 /** Turns one performer's Poses into datagrams. */
 export class VmcEncoder {

@@ -7,7 +7,7 @@ import type { Cast } from '../../pipeline/cast.js';
 import type { Link } from '../link.js';
 import { avatarOf } from './avatar.js';
 import { VmcDecoder } from './decoder.js';
-import type { Peer } from './protocol.js';
+import type { VmcPeer } from './protocol.js';
 
 const TOPIC = 'VMC source';
 /** A sender's messages for one frame come closer together than this. */
@@ -19,7 +19,7 @@ const SILENCE_MS = 2000;
 const RECEIVE_BUFFER_BYTES = 1 << 20;
 
 /** Makes what VMC programs send to `peer` the stage's source. */
-export async function listenForVmc(stage: Stage, { name, address, port, type, normalised }: Peer): Promise<Link> {
+export async function listenForVmc(stage: Stage, { name, address, port, type, normalised }: VmcPeer): Promise<Link> {
   const socket = createSocket({ type, recvBufferSize: RECEIVE_BUFFER_BYTES });
   await once(socket.bind(port, address), 'listening').catch((error: unknown) => {
     socket.close();

@@ -1,8 +1,8 @@
 // The VMC protocol is OSC over UDP. Its axes are Unity's, which are left-handed: x right, y up, z forward.
 import { quat, vec3, type ReadonlyQuat, type ReadonlyVec3 } from 'gl-matrix';
-import { InputError } from '../../errors.js';
 import { HUMAN_BONES, type HumanBone } from '../../rig/human-bones.js';
 import { oldBoneName } from '../../skin/vrm-names.js';
+import { findPeer, type Peer } from '../udp.js';
 
 export const ADDRESS = {
   status: '/VMC/Ext/OK',
@@ -15,29 +15,17 @@ export const ADDRESS = {
 
 /** Where a program that shows an avatar listens. */
 const DEFAULT_PORT = 39539;
+const NORMALISED = /\/normali[sz]ed$/i;
 
-export interface Peer {
-  /** As the user wrote it. */
-  readonly name: string;
-  readonly address: string;
-  readonly port: number;
-  readonly type: 'udp4' | 'udp6';
+export interface VmcPeer extends Peer {
   /** Whether it has a VRM 1.0's bones unturned in T-pose, and not as the file has them. */
   readonly normalised: boolean;
 }
 
-/** Reads `vmc`, `vmc://HOST` or `vmc://HOST:PORT`, which `/normalised` may follow. The host is this machine unless one is named. */
-export function parseEndpoint(text: string): { host: string; port: number; normalised: boolean } {
-  const match = /^vmc(?::\/\/(?:\[([\da-f:.]+)\]|([\w.-]*))(?::(\d+))?(?:\/(normali[sz]ed)?)?)?$/i.exec(text);
-  const port = Number(match?.[3] ?? DEFAULT_PORT);
-  // A number alone is a port that lacks its host, though a resolver would read it as an IP address.
-  if (!match || /^\d+$/.test(match[2]) || port < 1 || port > 65535) {
-    throw new InputError({
-      cause: `"${text}" is not a VMC address`,
-      remedy: `Write it as vmc://127.0.0.1:${DEFAULT_PORT}.`,
-    });
-  }
-  return { host: match[1] || match[2] || '127.0.0.1', port, normalised: Boolean(match[4]) };
+/** Finds `vmc`, `vmc://HOST` or `vmc://HOST:PORT`, which `/normalised` may follow. */
+export async function findVmcPeer(name: string): Promise<VmcPeer> {
+  const peer = await findPeer(name.replace(NORMALISED, ''), 'vmc', DEFAULT_PORT);
+  return { ...peer, name, normalised: NORMALISED.test(name) };
 }
 
 const capitalised = (name: string): string => name.replace(/^./, (letter) => letter.toUpperCase());

@@ -1,6 +1,3 @@
-import { createSocket } from 'node:dgram';
-import { once } from 'node:events';
-import { codeOf } from '../../errors.js';
 import { Pipeline } from '../../pipeline/pipeline.js';
 import { type Pose } from '../../rig/pose.js';
 import { loadCast } from '../../stage/cast.js';
@@ -8,9 +5,10 @@ import type { Cast, Performance } from '../../pipeline/cast.js';
 import type { StagedFrame } from '../../live/events.js';
 import type { Stage } from '../../live/stage.js';
 import type { Link } from '../link.js';
+import { openOutlet } from '../udp.js';
 import { avatarOf } from './avatar.js';
 import { VmcEncoder } from './encoder.js';
-import type { Peer } from './protocol.js';
+import type { VmcPeer } from './protocol.js';
 
 /** Poses the mannequin from the performer's Body, for a character that has no human bones to send. */
 function understudy(mannequin: Cast, stage: Stage): (performance: Performance, time: number) => Pose {
@@ -27,27 +25,18 @@ function understudy(mannequin: Cast, stage: Stage): (performance: Performance, t
 }
 
 /** Sends each frame to each target. The protocol has one avatar, so several performers go to the targets in turn. */
-export async function publishVmc(stage: Stage, targets: readonly Peer[]): Promise<Link> {
+export async function publishVmc(stage: Stage, targets: readonly VmcPeer[]): Promise<Link> {
   const mannequin = await loadCast({ character: 'mannequin' });
   const standIn = avatarOf(mannequin);
   if (!standIn) throw new Error('The mannequin has no humanoid mapping.');
   let own = avatarOf(stage.cast);
   let start: number | undefined;
 
-  const outlets = targets.map(({ name, address, port, type, normalised }) => {
-    const report = (error: Error | null): void =>
-      stage.report(
-        name,
-        error
-          ? `Sending to ${name} failed (${codeOf(error) ?? error.message}). Check the address and the network.`
-          : undefined,
-      );
-    const socket = createSocket(type).on('error', report);
-    // Sending binds a port, which would otherwise be open on every interface.
-    if (/^(127\.|::1$)/.test(address)) socket.bind(0, type === 'udp4' ? '127.0.0.1' : '::1');
-    const send = (datagram: Uint8Array): void => socket.send(datagram, port, address, report);
-    return { socket, send, encoder: new VmcEncoder(normalised), poseOf: understudy(mannequin, stage) };
-  });
+  const outlets = targets.map((peer) => ({
+    ...openOutlet(stage, peer),
+    encoder: new VmcEncoder(peer.normalised),
+    poseOf: understudy(mannequin, stage),
+  }));
   const onCast = (cast: Cast): void => void (own = avatarOf(cast));
   const onFrame = ({ time, stamp, performances }: StagedFrame): void => {
     // Seconds since 1970 do not fit the protocol's 32-bit float.
@@ -62,7 +51,7 @@ export async function publishVmc(stage: Stage, targets: readonly Peer[]): Promis
   return {
     async close() {
       stage.off('cast', onCast).off('frame', onFrame);
-      await Promise.all(outlets.map(({ socket }) => once(socket.close(), 'close')));
+      await Promise.all(outlets.map((outlet) => outlet.close()));
     },
   };
 }

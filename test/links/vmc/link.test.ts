@@ -5,7 +5,7 @@ import { expect, onTestFinished, test, vi } from 'vitest';
 import { AT_EASE, poseFigure } from '../../../src/body/figure.js';
 import { JOINT } from '../../../src/body/joints.js';
 import { connectVmc } from '../../../src/links/vmc/link.js';
-import { parseEndpoint } from '../../../src/links/vmc/protocol.js';
+import { findVmcPeer } from '../../../src/links/vmc/protocol.js';
 import { createWorldPose, forwardKinematics } from '../../../src/rig/kinematics.js';
 import { loadCast } from '../../../src/stage/cast.js';
 import { Stage } from '../../../src/live/stage.js';
@@ -189,13 +189,14 @@ test('a port that is taken, and a link that would hear itself, are refused', asy
   await expect(linkedStage('stand', { source: address, publish: [address] })).rejects.toThrow(/its own output/);
 });
 
-test('an address is this machine and the usual port, unless it says otherwise', () => {
-  expect(['vmc', 'vmc://:4000', 'vmc://studio.invalid', 'vmc://[::1]:4000/'].map(parseEndpoint)).toMatchObject([
-    { host: '127.0.0.1', port: 39539 },
-    { host: '127.0.0.1', port: 4000 },
-    { host: 'studio.invalid', port: 39539 },
-    { host: '::1', port: 4000 },
+test('an address is this machine and the usual port, unless it says otherwise', async () => {
+  const names = ['vmc', 'vmc://:4000/normalised', 'vmc://127.0.0.2', 'vmc://[::1]:4000/'];
+  expect(await Promise.all(names.map(findVmcPeer))).toMatchObject([
+    { address: '127.0.0.1', port: 39539, normalised: false },
+    { address: '127.0.0.1', port: 4000, normalised: true },
+    { address: '127.0.0.2', port: 39539 },
+    { address: '::1', port: 4000 },
   ]);
-  for (const text of ['vmc://a:0', 'vmc://a:70000', 'vmc://a:b', 'vmc://39539'])
-    expect(() => parseEndpoint(text)).toThrow(/not a VMC address/);
+  for (const text of ['vmc://:0', 'vmc://:70000', 'vmc://:b', 'vmc://39539', 'vmc://:4000/other'])
+    await expect(findVmcPeer(text)).rejects.toThrow(/not a valid VMC address/);
 });
