@@ -1,7 +1,7 @@
 import type { Mapping } from '../src/mapping/schema.js';
 import type { Command } from '../src/protocol/commands.js';
-import type { ErrorMessage } from '../src/protocol/status.js';
-import { reportTrouble } from './state.js';
+import type { ErrorMessage, StatusMessage } from '../src/protocol/status.js';
+import { cast, reportTrouble, unsettled } from './state.js';
 
 export function socketAddress(path: string): string {
   return new URL(path, location.href).href.replace(/^http/, 'ws');
@@ -36,8 +36,12 @@ export async function commandAndWait(given: Command): Promise<boolean> {
   return (await post('api/command', given)) !== undefined;
 }
 
-export function changeMapping(changes: Partial<Mapping>): Promise<boolean> {
-  return commandAndWait({ type: 'mapping', changes });
+export async function changeMapping(changes: Partial<Mapping>): Promise<boolean> {
+  const sent = (unsettled.value = { changes: { ...unsettled.peek()?.changes, ...changes } });
+  const answer = await post<StatusMessage>('api/command', { type: 'mapping', changes });
+  const isShown = !answer || answer.characterVersion === cast.peek()?.about.version;
+  if (unsettled.peek() === sent) unsettled.value = isShown ? undefined : { ...sent, isDone: true };
+  return answer !== undefined;
 }
 
 const waiting = new Map<string, Command>();

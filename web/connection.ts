@@ -6,7 +6,7 @@ import { controlsOf } from '../src/rig/controls.js';
 import { socketAddress } from './api.js';
 import { preview, previewed } from './exporting.js';
 import { newsBetween } from './news.js';
-import { announce, cast, connection, reportTrouble, savedTake, status, transit } from './state.js';
+import { announce, cast, connection, reportTrouble, savedTake, status, transit, unsettled } from './state.js';
 import { PoseStream } from './pose-stream.js';
 
 type Message = JointStateMessage | BodyMessage | StatusMessage | GestureMessage | ErrorMessage;
@@ -43,6 +43,7 @@ async function fetchCharacter(version: string): Promise<void> {
   const before = cast.peek()?.about;
   const [had, has] = [before, about].map((one) => one?.mapping.examples?.poses.length ?? 0);
   if (before?.model === about.model && has === had + 1) announce(`Learnt example ${has}`);
+  if (unsettled.peek()?.isDone || before?.model !== about.model) unsettled.value = undefined;
   cast.value = { about, rig, streams, controls: controlsOf(rig, about.channels) };
   for (const message of early.values()) takeFrame(message);
 }

@@ -1,4 +1,5 @@
-import { signal } from '@preact/signals';
+import { computed, signal } from '@preact/signals';
+import type { Mapping } from '../src/mapping/schema.js';
 import type { CharacterMessage } from '../src/protocol/character.js';
 import type { StatusMessage } from '../src/protocol/status.js';
 import type { Control } from '../src/rig/controls.js';
@@ -20,6 +21,15 @@ export type Panel = 'takes' | 'joints' | 'mapping' | 'performer' | 'gestures' | 
 
 export const status = signal<StatusMessage | undefined>(undefined);
 export const cast = signal<ShownCharacter | undefined>(undefined);
+/** Changes of the mapping that this page has sent, and the service is still working out. */
+export const unsettled = signal<{ readonly changes: Partial<Mapping>; readonly isDone?: boolean } | undefined>(
+  undefined,
+);
+/** The character with those changes in its mapping, so that a second edit does not undo the first. */
+export const editedCast = computed(() => {
+  const [own, sent] = [cast.value, unsettled.value];
+  return own && sent ? { ...own, about: { ...own.about, mapping: { ...own.about.mapping, ...sent.changes } } } : own;
+});
 export const connection = signal<'connecting' | 'open' | 'lost' | 'refused'>('connecting');
 /** Seconds for a message to get from the service to this page. */
 export const transit = signal(0);

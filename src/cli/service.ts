@@ -1,14 +1,14 @@
 import { basename } from 'node:path';
 import type { RecordingOptions } from '../body/recording.js';
-import { messageOf } from '../errors.js';
-import { BUILT_IN_CHARACTERS, DEFAULT_CHARACTER } from '../formats/open-character.js';
+import { InputError, messageOf } from '../errors.js';
+import { DEFAULT_CHARACTER } from '../formats/open-character.js';
 import { DEMO } from '../formats/open-recording.js';
 import type { Link } from '../links/link.js';
 import { linkKindOf, Links } from '../links/links.js';
-import { castOptionsOf, loadInShow, nameOfCharacter } from '../live/characters.js';
 import { Controller } from '../live/controller.js';
 import { ShowFolder } from '../live/show/folder.js';
 import { Library } from '../live/show/library.js';
+import { castOptionsOf, isBuiltIn, loadInShow, nameOfCharacter } from '../live/show/open-character.js';
 import { WEBCAM, WEBSOCKET } from '../live/sources.js';
 import { Stage } from '../live/stage.js';
 import { warmUp } from '../live/warm-up.js';
@@ -49,8 +49,7 @@ async function firstCharacter(library: Library, options: ServeOptions): Promise<
   if (character !== undefined) {
     const name = nameOfCharacter(character);
     const first = await open(name, character);
-    if (!BUILT_IN_CHARACTERS.some((own) => own === character) && name !== DEFAULT_CHARACTER)
-      library.refer('character', name, character);
+    if (!isBuiltIn(character) && name !== DEFAULT_CHARACTER) library.refer('character', name, character);
     return first;
   }
   const name = library.folder.settings.character ?? DEFAULT_CHARACTER;
@@ -66,6 +65,7 @@ async function openSource(controller: Controller, source: string, options: Serve
   const { sources, recordings, library } = controller;
   const { fps, layout, sides, animation, bodyModel } = options;
   const link = linkKindOf(source);
+  if (link === 'osc') throw new InputError({ cause: 'OSC is no source', remedy: 'Give its address to --publish.' });
   // What a VMC sender gives has been through its own filters, and stands on its own floor.
   if (link !== undefined) sources.link = { name: link, address: source, kind: link === 'vmc' ? 'clip' : 'tracker' };
   if (link !== undefined || source === WEBCAM || source === WEBSOCKET) return sources.choose(link ?? source);

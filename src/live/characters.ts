@@ -1,55 +1,21 @@
 import { randomUUID } from 'node:crypto';
 import { readFileSync } from 'node:fs';
-import { rm, writeFile } from 'node:fs/promises';
-import { basename, join } from 'node:path';
-import { InputError, messageOf, suggestName } from '../errors.js';
+import { InputError, messageOf } from '../errors.js';
 import { portableForm } from '../formats/display.js';
 import { mappingToYaml } from '../formats/mapping/write.js';
-import { BUILT_IN_CHARACTERS, characterPath, DEFAULT_CHARACTER } from '../formats/open-character.js';
+import { BUILT_IN_CHARACTERS, DEFAULT_CHARACTER } from '../formats/open-character.js';
 import type { Mapping } from '../mapping/schema.js';
 import type { Cast } from '../pipeline/cast.js';
-import type { CastOptions } from '../stage/cast.js';
 import { inBackground } from './background/jobs.js';
 import { changedMapping } from './mapping-edits.js';
-import { copyPath } from './show/folder.js';
-import { mappingKeyOf, type Library } from './show/library.js';
-import { diskName } from './show/names.js';
+import { removeItem } from './show/housekeeping.js';
+import type { Library } from './show/library.js';
+import { mappingKeyOf } from './show/names.js';
+import { castOptionsOf, copyCharacterIn, loadInShow, nameOfCharacter } from './show/open-character.js';
 import type { Stage } from './stage.js';
 
 /** Changes of a mapping that can be taken back. */
 const MOST_UNDONE = 100;
-
-const isBuiltIn = (name: string): boolean => BUILT_IN_CHARACTERS.some((own) => own === name);
-
-/** The name under which a character that a flag names is listed. */
-export function nameOfCharacter(flag: string): string {
-  return characterPath(flag) === characterPath(DEFAULT_CHARACTER) ? DEFAULT_CHARACTER : basename(flag);
-}
-
-/** How to open a listed character. */
-export function castOptionsOf(library: Library, name: string): CastOptions {
-  const item = library.find('character', name);
-  if (item) return { character: library.pathOf(item), characterName: item.key === undefined ? undefined : name };
-  if (isBuiltIn(name)) return { character: name };
-  const names = [...BUILT_IN_CHARACTERS, ...library.among('character').map((one) => one.name)];
-  throw new InputError({ cause: `there is no character "${name}"`, remedy: suggestName(name, names) });
-}
-
-/** Loads a character under the show's mapping for it. If that does not fit, it is named, and left out. */
-export async function loadInShow(
-  { folder }: Library,
-  name: string,
-  options: CastOptions,
-  load: (options: CastOptions) => Promise<Cast> = (given) => inBackground('loadCast', given),
-): Promise<Cast> {
-  const key = mappingKeyOf(name);
-  if (options.mapping !== undefined || !folder.has(key)) return load(options);
-  return load({ ...options, mapping: folder.path(key), mappingName: key }).catch(async (error: unknown) => {
-    if (!(error instanceof InputError) || error.fault.file !== key) throw error;
-    await folder.noteDamage(key, error.message);
-    return load(options);
-  });
-}
 
 interface Loaded {
   cast: Cast;
@@ -101,9 +67,12 @@ export class Characters {
 
   /** Takes in the `folder` of a dropped character, and changes to it. Returns an earlier namesake's new name. */
   async add(name: string, path: string, folder: string): Promise<string | undefined> {
-    await inBackground('checkCharacter', path, name);
+    const tried = await inBackground('loadCast', { character: path, characterName: name });
     const { item, earlier } = await this.library.takeIn('character', name, folder);
     this.loaded.delete(item.name);
+    // One with meshes beside it is loaded again, as they have moved.
+    const isWhole = Object.keys(portableForm(tried.character, path).files).length === 0;
+    if (isWhole && !this.library.folder.has(mappingKeyOf(item.name))) this.remember(item.name, tried);
     if (earlier !== undefined && this.current === item.name) this.current = earlier;
     await this.choose(item.name);
     return earlier;
@@ -114,14 +83,14 @@ export class Characters {
     const item = this.library.find('character', name);
     if (!item) throw new InputError({ cause: `"${name}" is built in`, remedy: 'Choose a character of your own.' });
     if (this.current === name) await this.choose(DEFAULT_CHARACTER);
-    await this.library.remove(item);
+    await removeItem(this.library, item);
     this.loaded.delete(name);
   }
 
   /** Gives the present character the mapping in a file. `name` is for messages. */
   async openMapping(path: string, name: string): Promise<void> {
     const options = { ...castOptionsOf(this.library, this.current), mapping: path, mappingName: name };
-    await this.edit(await inBackground('planFile', options));
+    await this.edit((await inBackground('loadCast', options)).plan);
   }
 
   /** Replaces sections of the present character's mapping. */
@@ -144,14 +113,7 @@ export class Characters {
     const { library } = this;
     for (const item of library.among('character').filter(({ key }) => key === undefined)) {
       const { cast } = await this.load(item.name);
-      const { content, files } = portableForm(cast.character, library.pathOf(item));
-      const folder = await library.folder.incoming();
-      for (const [name, path] of Object.entries(files)) await copyPath(path, join(folder, name));
-      const main = join(folder, diskName(item.name));
-      await (content === undefined ? copyPath(library.pathOf(item), main) : writeFile(main, content));
-      const earlier = await library
-        .bringIn(item, 'move', folder)
-        .finally(() => rm(folder, { recursive: true, force: true }));
+      const earlier = await copyCharacterIn(library, item, cast.character);
       // A mapping that lay beside it comes along, and so does the show's for an earlier version of the file.
       if (earlier !== undefined || (cast.files.length > 1 && !library.folder.has(mappingKeyOf(item.name))))
         await this.saveMapping(item.name, cast);
@@ -173,7 +135,7 @@ export class Characters {
     for (const item of library.among('character')) {
       const { key, name } = item;
       if (key === undefined || library.folder.problems.has(key) || library.isUnchanged(item)) continue;
-      await inBackground('checkCharacter', library.pathOf(item), name).catch((error: unknown) =>
+      await inBackground('loadCast', castOptionsOf(library, name)).catch((error: unknown) =>
         library.folder.report(key, messageOf(error)),
       );
     }

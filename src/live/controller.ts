@@ -6,8 +6,9 @@ import { Characters } from './characters.js';
 import { Exports } from './exports.js';
 import { Gestures } from './gestures.js';
 import { inTurn } from './in-turn.js';
-import { withChainAssigned, withExample } from './mapping-edits.js';
+import { takeExample, withChainAssigned } from './mapping-edits.js';
 import { Recordings } from './recordings.js';
+import { emptyTrash, restoreItem } from './show/housekeeping.js';
 import { Keeper } from './show/keeper.js';
 import type { Library } from './show/library.js';
 import { Sources } from './sources.js';
@@ -140,8 +141,8 @@ export class Controller {
       case 'mapping':
         return this.remap(() => characters.change(command.changes));
       case 'example': {
-        const changes = withExample(stage);
-        return this.remap(() => characters.change(changes));
+        const addTo = takeExample(stage);
+        return this.remap(() => characters.change(addTo(stage.cast.plan)));
       }
       case 'undo':
       case 'redo':
@@ -180,9 +181,9 @@ export class Controller {
       case 'remove':
         return this.queue(() => (command.kind === 'character' ? characters : recordings).remove(command.name));
       case 'restore':
-        return this.queue(() => library.restore(command.name));
+        return this.queue(() => restoreItem(library, command.name));
       case 'empty-trash':
-        return this.queue(() => library.emptyTrash());
+        return this.queue(() => emptyTrash(library));
       case 'dismiss':
         return stage.report(command.topic, undefined);
     }

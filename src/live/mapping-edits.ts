@@ -1,5 +1,6 @@
 // Changes to a mapping that commands ask for, as the sections that they replace.
 import { InputError } from '../errors.js';
+import { LIMITS } from '../limits.js';
 import { measuresOf } from '../mapping/examples/measures.js';
 import type { Plan } from '../mapping/plan.js';
 import type { Mapping } from '../mapping/schema.js';
@@ -29,8 +30,8 @@ export function withChainAssigned({ solver }: Plan, chain: string, follows: Driv
   throw new InputError({ cause: "this character's mapping assigns no chains", remedy: 'Edit its file instead.' });
 }
 
-/** Adds an example: the performer's present pose means the character's. What was set by hand is taught. */
-export function withExample(stage: Stage): Partial<Mapping> {
+/** Takes an example now: the performer's pose means the character's. Returns what adds it to a mapping later. */
+export function takeExample(stage: Stage): (plan: Plan) => Partial<Mapping> {
   const { character, plan } = stage.cast;
   const performer = stage.latest.performances.find(({ slot }) => stage.trackingOf(slot) === 'tracked');
   if (!performer) throw new InputError({ cause: 'no performer is in view', remedy: 'Step into view, and try again.' });
@@ -44,10 +45,12 @@ export function withExample(stage: Stage): Partial<Mapping> {
     .filter(([, value]) => value !== 0);
 
   const isJoint = (name: string): boolean => character.rig.joints.some((joint) => joint.name === name);
-  const joints = new Set([
-    ...taughtBy(plan),
-    ...[...stage.byHand.keys()].map((name) => (isJoint(name) ? name : name.replace(/\.r[xyz]$/, ''))),
-  ]);
+  const setByHand = [...stage.byHand.keys()].map((name) => (isJoint(name) ? name : name.replace(/\.r[xyz]$/, '')));
   const example = { body: measuresOf(performer.body), values: Object.fromEntries(values) };
-  return { examples: { joints: [...joints], poses: [...(plan.mapping.examples?.poses ?? []), example] } };
+  return (later) => {
+    const poses = [...(later.mapping.examples?.poses ?? []), example];
+    if (poses.length > LIMITS.poseExamples)
+      throw new InputError({ cause: `a mapping holds at most ${LIMITS.poseExamples} examples`, remedy: 'Remove one.' });
+    return { examples: { joints: [...new Set([...taughtBy(later), ...setByHand])], poses } };
+  };
 }

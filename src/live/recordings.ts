@@ -6,7 +6,8 @@ import { InputError, messageOf, suggestName } from '../errors.js';
 import { DEMO } from '../formats/open-recording.js';
 import type { JobSource } from '../batch/job.js';
 import { openInBackground, type BackgroundRecording } from './background/recording.js';
-import { copyPath } from './show/folder.js';
+import { copyPath } from './show/files.js';
+import { removeItem, renameItem } from './show/housekeeping.js';
 import type { Item, Library } from './show/library.js';
 import { diskName } from './show/names.js';
 import { WEBSOCKET, type Sources } from './sources.js';
@@ -98,7 +99,7 @@ export class Recordings {
     const state = this.playing === item && this.sources.player?.state;
     if (state) this.sources.player?.stop();
     try {
-      await this.library.rename(item, to);
+      await renameItem(this.library, item, to);
     } finally {
       // The file is read by its path as it plays.
       if (state) await this.cue(item).then(() => this.sources.player?.control(state));
@@ -109,7 +110,7 @@ export class Recordings {
   async remove(name: string): Promise<void> {
     const item = this.own(name);
     if (this.playing === item) this.sources.choose(WEBSOCKET);
-    await this.library.remove(item);
+    await removeItem(this.library, item);
   }
 
   /** Copies those that lie elsewhere into the show's folder. */
@@ -123,7 +124,10 @@ export class Recordings {
         options.layout = key;
       }
       await library.bringIn(item, 'copy');
-      if (item === playing) this.sources.current = item.name;
+      if (item !== playing) continue;
+      // It may be a file that the show had, and had marks for.
+      this.sources.current = item.name;
+      Object.assign(this.sources.player?.state ?? {}, { start: item.details.start, end: item.details.end });
     }
   }
 

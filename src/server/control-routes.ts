@@ -1,11 +1,12 @@
-import { once } from 'node:events';
 import { createReadStream } from 'node:fs';
 import type { FastifyInstance } from 'fastify';
 import { checkSettings } from '../formats/settings-file.js';
-import { inBackground, type Running } from '../live/background/jobs.js';
+import { LIMITS } from '../limits.js';
+import { inBackground } from '../live/background/jobs.js';
 import type { Controller } from '../live/controller.js';
 import { complainAbout } from '../mapping/complain.js';
 import { commandSchema } from '../protocol/commands.js';
+import type { Timeline } from '../protocol/show.js';
 
 /** The status, commands, and what they make. */
 export function addControlRoutes(app: FastifyInstance, controller: Controller): void {
@@ -15,7 +16,8 @@ export function addControlRoutes(app: FastifyInstance, controller: Controller): 
   app.get('/api/gestures.json', async (_request, reply) =>
     reply.type('application/json').send(await gestures.serialize()),
   );
-  app.post('/api/command', async (request) => {
+  // A command may hold a whole mapping.
+  app.post('/api/command', { bodyLimit: LIMITS.settingsBytes }, async (request) => {
     await controller.run(checkSettings(request.body, commandSchema, complainAbout()));
     return controller.status();
   });
@@ -34,20 +36,20 @@ export function addControlRoutes(app: FastifyInstance, controller: Controller): 
   });
 
   /** Every page asks for the same one, and one that is no longer wanted may take minutes. */
-  let latest: { readonly of: readonly unknown[]; readonly timeline: Running<'timeline'> } | undefined;
+  let latest: { readonly of: readonly unknown[]; readonly timeline: Promise<Timeline>; abandon(): void } | undefined;
   app.get('/api/timeline', () => {
-    const item = recordings.present();
+    const job = recordings.jobOf(recordings.present());
     const of = [sources.player, gestures.model];
-    if (!latest || latest.of.some((part, at) => part !== of[at])) {
-      void latest?.timeline.thread.terminate();
-      const { raw, performer, performers } = stage.options;
-      latest = {
-        of,
-        timeline: inBackground('timeline', recordings.jobOf(item), gestures.model, { raw, performer, performers }),
-      };
-    }
-    const { timeline } = latest;
-    // A thread that is ended gives no answer.
-    return Promise.race([timeline, once(timeline.thread, 'exit').then(() => ({ lost: [], gestures: [] }))]);
+    if (latest?.of.every((part, at) => part === of[at])) return latest.timeline;
+    latest?.abandon();
+    const { raw, performer, performers } = stage.options;
+    const running = inBackground('timeline', job, gestures.model, { raw, performer, performers });
+    let abandon = (): void => {};
+    const timeline = new Promise<Timeline>((resolve, reject) => {
+      running.then(resolve, reject);
+      abandon = () => void running.thread.terminate().then(() => resolve({ lost: [], gestures: [] }));
+    });
+    latest = { of, timeline, abandon };
+    return timeline;
   });
 }

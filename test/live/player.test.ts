@@ -92,8 +92,8 @@ test('when a recording loops, stamps keep rising and the filters restart', async
   out.slice(1).forEach(({ stamp }, index) => expect(stamp).toBeGreaterThan(out[index].stamp));
 });
 
-async function cued(recording: Parameters<Sources['cue']>[1], marks = {}) {
-  const stage = new Stage(await loadCast(), { kind: 'tracker' });
+async function cued(recording: Parameters<Sources['cue']>[1], marks = {}, cast = elbowsCast()) {
+  const stage = new Stage(await cast, { kind: 'tracker' });
   const sources = new Sources(stage);
   onTestFinished(() => (sources.stop(), stage.close()));
   sources.cue('take', recording, marks);
@@ -104,7 +104,7 @@ test("a seek shows what playback shows, in the performance and in the tracker's 
   const frames = await readFrames(needBag(context));
   const { columns, tracking } = perform(await loadCast(), frames);
   for (const seconds of [9, 14]) {
-    const { stage, player } = await cued(recordingOf(frames));
+    const { stage, player } = await cued(recordingOf(frames), {}, loadCast());
     const index = frames.findIndex(({ time }) => time >= seconds);
     await player.control({ time: frames[index].time });
     const [shown] = stage.latest.performances;
@@ -126,17 +126,16 @@ test('playback loops between its marks', async () => {
 
 test('while paused the mirror shows at once, and leaving manual mode goes back to a frozen pose', async () => {
   const { stage, player } = await cued(recordingOf(framesOf(1, 10, () => [bendingRightElbow(1.5)])));
-  const knee = stage.cast.character.rig.joints.findIndex(({ name }) => name === 'front_knee');
-  const shown = () => stage.latest.performances[0].pose.values[knee];
+  const shown = () => stage.latest.performances[0].pose.values[0];
   await player.control({ time: 0 });
-  const bent = shown();
+  const straight = shown();
   stage.pipeline.mirror = true;
   await player.showAgain();
   const mirrored = shown();
-  expect(mirrored - bent).toBeGreaterThan(1);
+  expect(mirrored - straight).toBeGreaterThan(1);
 
   stage.setFrozen(true);
-  stage.setManual({ front_knee: -0.5 });
+  stage.setManual({ left: -0.5 });
   await eventually(() => expect(shown()).toBe(-0.5));
   stage.setManual(undefined);
   await eventually(() => expect(shown()).toBe(mirrored));

@@ -1,7 +1,7 @@
 import type { JSX } from 'preact';
 import { useEffect, useMemo } from 'preact/hooks';
 import {
-  cast,
+  editedCast,
   connection,
   highlighted,
   markedNode,
@@ -30,7 +30,7 @@ const TABS: readonly (readonly [Panel, string])[] = [
 ];
 
 export function Drawer(): JSX.Element | null {
-  const [open, now, current] = [panel.value, status.value, cast.value];
+  const [open, now, current] = [panel.value, status.value, editedCast.value];
   // What the pointer was on has gone, and will not say that it was left.
   useEffect(
     () => () => {

@@ -52,11 +52,6 @@ const jobs = {
     return cast;
   },
   replan: async (cast: Cast, mapping: Mapping) => (await import('../../stage/cast.js')).remap(cast, mapping).plan,
-  async checkCharacter(path: string, name: string): Promise<void> {
-    await (await import('../../formats/open-character.js')).openCharacter(path, name);
-  },
-  /** The character is loaded again, so that a fault has its line. */
-  planFile: async (options: CastOptions) => (await (await import('../../stage/cast.js')).loadCast(options)).plan,
   unzip: async (folder: string, total: Drop['total'], path: string, name: string) =>
     new (await import('../show/drop.js')).Drop(folder, total).unzip(path, name),
   timeline: async (job: JobSource, model: SpottingModel, options: Omit<PipelineOptions, 'kind'>) =>

@@ -1,34 +1,18 @@
 import { randomUUID } from 'node:crypto';
-import { constants, existsSync, mkdirSync, readdirSync, rmSync } from 'node:fs';
-import { cp, mkdir, mkdtemp, rename, rm } from 'node:fs/promises';
+import { existsSync, mkdirSync, readdirSync, rmSync, statSync } from 'node:fs';
+import { mkdir, mkdtemp, rm } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
 import { basename, dirname, join, resolve } from 'node:path';
 import { codeOf, InputError, messageOf } from '../../errors.js';
 import { explainWriteFailure, writeWholeFile } from '../../formats/output-file.js';
 import { inTurn } from '../in-turn.js';
+import { copyPath } from './files.js';
 import { freeName } from './names.js';
 import { readShowSettings, showSettingsText, type ShowSettings } from './settings.js';
 
 const SETTINGS = 'show.yaml';
 /** Holds what is on its way in. Files enter the show by a rename from here, so none is ever there in part. */
 const INCOMING = '.incoming';
-
-export async function copyPath(from: string, to: string, filter?: (path: string) => boolean): Promise<void> {
-  const options = { recursive: true, dereference: true, preserveTimestamps: true, mode: constants.COPYFILE_FICLONE };
-  await cp(from, to, { ...options, filter }).catch((error: unknown) => Promise.reject(explainWriteFailure(to, error)));
-}
-
-/** Also from one disk to another. */
-export async function movePath(from: string, to: string): Promise<void> {
-  try {
-    await mkdir(dirname(to), { recursive: true });
-    await rename(from, to);
-  } catch (error) {
-    if (codeOf(error) !== 'EXDEV') throw explainWriteFailure(to, error);
-    await copyPath(from, to);
-    await rm(from, { recursive: true });
-  }
-}
 
 /** Where a show lies, and its settings. A show that is not kept lies in a temporary folder. Keys are paths within it. */
 export class ShowFolder {
@@ -77,7 +61,10 @@ export class ShowFolder {
 
   /** The keys of what lies in a subfolder. Links are not followed, as a show may come from someone else. */
   list(key: string): string[] {
-    const entries = this.has(key) ? readdirSync(this.path(key), { withFileTypes: true }) : [];
+    const entries =
+      this.has(key) && statSync(this.path(key)).isDirectory()
+        ? readdirSync(this.path(key), { withFileTypes: true })
+        : [];
     return entries.flatMap((entry) =>
       entry.name.startsWith('.') || entry.isSymbolicLink() ? [] : `${key}/${entry.name}`,
     );

@@ -1,13 +1,12 @@
-import { createHash } from 'node:crypto';
-import { createReadStream, existsSync, readdirSync, statSync } from 'node:fs';
+import { statSync } from 'node:fs';
 import { rm } from 'node:fs/promises';
-import { basename, dirname, extname, join, posix } from 'node:path';
-import { InputError, suggestName } from '../../errors.js';
+import { basename, join, posix } from 'node:path';
 import { identityOf } from '../../formats/file-identity.js';
 import { BUILT_IN_CHARACTERS } from '../../formats/open-character.js';
 import { ITEM_KINDS, type ItemKind, type ItemStatus } from '../../protocol/show.js';
-import { copyPath, movePath, type ShowFolder } from './folder.js';
-import { diskName, freeName, userName } from './names.js';
+import { copyPath, digestOf, movePath } from './files.js';
+import type { ShowFolder } from './folder.js';
+import { freeName, keyFor, mappingBeside, nameFor, TRASH } from './names.js';
 import type { Details } from './settings.js';
 
 export interface Item {
@@ -22,27 +21,10 @@ export interface Item {
 
 /** No file can go by the name of a built-in source or character. */
 const RESERVED: readonly string[] = ['demo', 'ws', 'webcam', 'ros1', 'ros2', 'vmc', ...BUILT_IN_CHARACTERS];
-const TRASH = 'trash/';
 
 const isTrashed = ({ key }: Item): boolean => key?.startsWith(TRASH) ?? false;
-const keyFor = (kind: ItemKind, name: string): string => `${kind}s/${diskName(name)}`;
-/** A take's name has its folder in front, so that it cannot be a dropped file's. */
-const nameFor = (kind: ItemKind, key: string): string => (kind === 'take' ? 'takes/' : '') + userName(basename(key));
-
-/** Where the mapping of the character at `key` lies. */
-const mappingBeside = (key: string): string => `${key.replace('characters/', 'mappings/')}.yaml`;
-export const mappingKeyOf = (character: string): string => mappingBeside(keyFor('character', character));
-
 const given = (options: object = {}): object =>
   Object.fromEntries(Object.entries(options).filter(([, value]) => value !== undefined));
-
-/** Of a file, or of the files in a folder. */
-async function digestOf(path: string): Promise<string> {
-  const hash = createHash('sha1');
-  if (!statSync(path).isDirectory()) for await (const piece of createReadStream(path)) hash.update(piece as Buffer);
-  else for (const entry of readdirSync(path).sort()) hash.update(await digestOf(join(path, entry)));
-  return hash.digest('hex');
-}
 
 /** The takes, recordings and characters of a show. What is on disk counts; show.yaml adds what is known of each. */
 export class Library {
@@ -102,7 +84,10 @@ export class Library {
   ): Promise<{ item: Item; earlier?: string }> {
     const item = this.refer(kind, name, from, details);
     try {
-      return { item, earlier: await this.bringIn(item, 'move') };
+      const earlier = await this.bringIn(item, 'move');
+      const flagged = this.items.find((one) => one.key === undefined && one.kind === kind && one.name === item.name);
+      if (flagged) flagged.name = freeName(name, (one) => this.items.some((other) => other.name === one));
+      return { item, earlier: earlier ?? flagged?.name };
     } catch (error) {
       this.forget(item);
       throw error;
@@ -112,7 +97,7 @@ export class Library {
   /** Lists a file that lies outside the show's folder. */
   refer(kind: ItemKind, name: string, outside: string, details: Details = {}): Item {
     const item = { kind, name, outside, details: { date: new Date().toISOString(), ...details } };
-    this.all.push(item);
+    this.list(item);
     return item;
   }
 
@@ -150,57 +135,11 @@ export class Library {
     return isSame ? undefined : earlier?.name;
   }
 
-  /** Its extension stays. */
-  async rename(item: Item, to: string): Promise<void> {
-    const ending = extname(item.name);
-    const name = to.trim().toLowerCase().endsWith(ending.toLowerCase()) ? to.trim() : to.trim() + ending;
-    if (name === ending) throw new InputError({ cause: 'the name is empty', remedy: 'Give one.' });
-    const from = item.key === undefined ? this.pathOf(item) : this.folder.path(item.key);
-    const path = join(dirname(from), diskName(name));
-    if (RESERVED.includes(name) || (existsSync(path) && identityOf(path) !== identityOf(from)))
-      throw new InputError({ cause: `there is a "${name}" already`, remedy: 'Choose another name.' });
-    if (item.key !== undefined) return this.move(item, keyFor(item.kind, name)).then(() => this.save());
-    await movePath(from, path);
-    Object.assign(item, { outside: path, name: item.name.slice(0, -basename(item.name).length) + name });
+  list(item: Item): void {
+    this.all.push(item);
   }
 
-  /** Moves it to the trash. A file that a flag named is the user's own, and only leaves the list. */
-  async remove(item: Item): Promise<void> {
-    this.forget(item);
-    const key = this.freeKey(TRASH + (item.key ?? keyFor(item.kind, basename(item.name))));
-    try {
-      if (item.key !== undefined) await this.move(item, key);
-      else if (item.kind === 'take') await movePath(this.pathOf(item), this.folder.path(key));
-      item.key = key;
-    } finally {
-      this.all.push(item);
-    }
-    await this.save();
-  }
-
-  async restore(name = this.trash.at(-1)?.name ?? ''): Promise<void> {
-    const item = this.trash.findLast((one) => one.name === name);
-    if (item?.key === undefined) {
-      const names = this.trash.map((one) => one.name);
-      throw new InputError({ cause: `there is no "${name}" in the trash`, remedy: suggestName(name, names) });
-    }
-    if (item.outside !== undefined && item.kind === 'take') {
-      const path = freeName(item.outside, existsSync);
-      await movePath(this.folder.path(item.key), path);
-      [item.outside, item.name] = [path, item.name.slice(0, -basename(item.name).length) + basename(path)];
-    }
-    if (item.outside === undefined) await this.move(item, this.freeKey(item.key.slice(TRASH.length)));
-    else item.key = undefined;
-    await this.save();
-  }
-
-  async emptyTrash(): Promise<void> {
-    await rm(this.folder.path(TRASH), { recursive: true, force: true });
-    for (const item of this.trash) this.forget(item);
-    await this.save();
-  }
-
-  private forget(item: Item): void {
+  forget(item: Item): void {
     if (this.all.includes(item)) this.all.splice(this.all.indexOf(item), 1);
   }
 
@@ -214,7 +153,7 @@ export class Library {
     return folder.change({ files: Object.fromEntries([...own, ...others]) });
   }
 
-  private freeKey(key: string): string {
+  freeKey(key: string): string {
     return posix.join(
       posix.dirname(key),
       freeName(basename(key), (name) => this.folder.has(`${posix.dirname(key)}/${name}`)),
@@ -222,7 +161,7 @@ export class Library {
   }
 
   /** With the file in its folder, and its mapping. */
-  private async move(item: Item, to: string): Promise<void> {
+  async move(item: Item, to: string): Promise<void> {
     const from = item.key ?? '';
     const moves = [
       [from, to],

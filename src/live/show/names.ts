@@ -1,4 +1,5 @@
-import { format, parse } from 'node:path';
+import { basename, format, parse } from 'node:path';
+import type { ItemKind } from '../../protocol/show.js';
 
 /** A user's name for a file, as one part of a path that any system can hold, and that is neither hidden nor `..`. */
 export function diskName(name: string): string {
@@ -17,3 +18,14 @@ export function freeName(wanted: string, isTaken: (name: string) => boolean): st
   for (let number = 2; isTaken(free); number++) free = format({ dir, name: `${name}-${number}`, ext });
   return free;
 }
+
+export const TRASH = 'trash/';
+
+export const keyFor = (kind: ItemKind, name: string): string => `${kind}s/${diskName(name)}`;
+/** A take's name has its folder in front, so that it cannot be a dropped file's. */
+export const nameFor = (kind: ItemKind, key: string): string =>
+  (kind === 'take' ? 'takes/' : '') + userName(basename(key));
+
+/** Where the mapping of the character at `key` lies. */
+export const mappingBeside = (key: string): string => `${key.replace('characters/', 'mappings/')}.yaml`;
+export const mappingKeyOf = (character: string): string => mappingBeside(keyFor('character', character));

@@ -6,7 +6,7 @@ import type { DropResult } from '../../protocol/show.js';
 import { inBackground } from '../background/jobs.js';
 import { ROLES, sortDrop, strayPart, type Dropped } from './drop-contents.js';
 import type { Drop } from './drop.js';
-import { copyPath, movePath } from './folder.js';
+import { copyPath, movePath } from './files.js';
 import type { Show } from './keeper.js';
 import { diskName } from './names.js';
 

@@ -35,7 +35,7 @@ export class ExamplesMapper implements Mapper {
     const { plan } = this;
     const { body, isFirst } = this.measures;
     if (isFirst) this.row.set(rowOf());
-    kernelsAt(this.kernels, readMeasures(this.row, body), plan.rows, plan.centre);
+    kernelsAt(this.kernels, readMeasures(this.row, body), plan);
     for (const { joint, output } of plan.joints) out.values[joint] = this.valueFor(output);
     for (const { node, outputs } of plan.bones) {
       for (let axis = 0; axis < 3; axis++) vector[axis] = this.valueFor(outputs[axis]);

@@ -1,11 +1,11 @@
 import { suggestName } from '../../errors.js';
-import { least, mean, most } from '../../math/lists.js';
+import { least, most } from '../../math/lists.js';
 import { DEGREE } from '../../math/scalars.js';
 import type { Character } from '../../rig/character.js';
 import type { Complain } from '../complain.js';
 import type { Drive } from '../mapper.js';
 import { MEASURES, rowOf } from './measures.js';
-import { fitterFor, PARTS, type Fit } from './regression.js';
+import { fitterFor, lessonOf, PARTS, type Fit, type Lesson } from './regression.js';
 import type { ExamplesSection } from './schema.js';
 
 /** Two examples contradict each other if a value differs by more than this, plus so many times the performer's poses. */
@@ -21,10 +21,7 @@ export interface Output extends Fit {
   readonly highest: number;
 }
 
-export interface ExamplesPlan {
-  /** The examples' measures, and their mean. */
-  readonly rows: readonly Float64Array[];
-  readonly centre: Float64Array;
+export interface ExamplesPlan extends Lesson {
   readonly joints: readonly { readonly joint: number; readonly output: Output }[];
   /** The outputs are a rotation vector from rest. */
   readonly bones: readonly { readonly node: number; readonly outputs: readonly Output[] }[];
@@ -76,8 +73,8 @@ export function planExamples({ rig, bones }: Character, section: ExamplesSection
     chosen.flatMap(({ values }) => values.map(columnOf)),
     complain,
   );
-  const centre = rowOf().map((_value, at) => mean(rows.map((row) => row[at])));
-  const fit = fitterFor(rows, centre);
+  const lesson = lessonOf(rows);
+  const fit = fitterFor(lesson);
   const taught = (poses.length > 0 ? chosen : []).map((target) => ({
     ...target,
     outputs: target.values
@@ -91,8 +88,7 @@ export function planExamples({ rig, bones }: Character, section: ExamplesSection
     return { measure: `${poses.length} example${poses.length === 1 ? '' : 's'}`, bodyJoints, targets: [name] };
   });
   return {
-    rows,
-    centre,
+    ...lesson,
     joints: taught.flatMap(({ joint, outputs: [output] }) => (joint < 0 ? [] : [{ joint, output }])),
     bones: taught.flatMap(({ node, outputs }) => (node < 0 ? [] : [{ node, outputs }])),
     rotations: chosen.flatMap(({ node }) => (node < 0 ? [] : [node])),

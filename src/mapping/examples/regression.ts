@@ -3,7 +3,7 @@
 // which favours the simplest part that explains them, and so a few examples are enough.
 import { SIDES } from '../../body/joints.js';
 import { mean, most, sum } from '../../math/lists.js';
-import { LAYOUT, type MeasureName } from './measures.js';
+import { LAYOUT, rowOf, type MeasureName } from './measures.js';
 
 const ALL = LAYOUT.map(({ name }) => name);
 const onBothSides = (...names: string[]): MeasureName[][] =>
@@ -35,13 +35,30 @@ const LIKELY_MOTIONS = [0.1, 0.2, 0.4, 0.8];
 const OFFSET_VARIANCE = 10;
 const JITTER = 1e-7;
 
+/** A measure that the examples spread by less than this many radians was not meant, and hardly counts. */
+const UNMEANT = 0.1;
+
+/** The performer's side of the examples. */
+export interface Lesson {
+  /** The measures of each example, and their mean. */
+  readonly rows: readonly Float64Array[];
+  readonly centre: Float64Array;
+  /** From 0 to 1, for each place in a row. */
+  readonly relevance: Float64Array;
+}
+
+export function lessonOf(rows: readonly Float64Array[]): Lesson {
+  const centre = rowOf().map((_value, at) => mean(rows.map((row) => row[at])));
+  const relevance = centre.slice();
+  for (const columns of COLUMNS.slice(0, ALL.length)) {
+    const variance = sum(columns.map((at) => mean(rows.map((row) => (row[at] - centre[at]) ** 2))));
+    for (const at of columns) relevance[at] = variance / (variance + UNMEANT ** 2);
+  }
+  return { rows, centre, relevance };
+}
+
 /** The kernels of a pose against each example: for each part, the linear and then the radial one. */
-export function kernelsAt(
-  out: Float64Array,
-  row: Float64Array,
-  examples: readonly Float64Array[],
-  centre: Float64Array,
-): void {
+export function kernelsAt(out: Float64Array, row: Float64Array, { rows: examples, centre, relevance }: Lesson): void {
   let at = 0;
   for (const columns of COLUMNS) {
     for (const example of examples) {
@@ -49,7 +66,7 @@ export function kernelsAt(
       let squared = 0;
       for (const column of columns) {
         product += (row[column] - centre[column]) * (example[column] - centre[column]);
-        squared += (row[column] - example[column]) ** 2;
+        squared += relevance[column] * (row[column] - example[column]) ** 2;
       }
       out[at++] = product;
       out[at++] = Math.exp(-squared / (2 * BEND_LENGTH ** 2));
@@ -96,12 +113,13 @@ export interface Fit {
 const NEGLIGIBLE = 1e-3;
 
 /** Prepares for some examples of the performer, and returns what fits one value for each of them. */
-export function fitterFor(examples: readonly Float64Array[], centre: Float64Array): (values: readonly number[]) => Fit {
+export function fitterFor(lesson: Lesson): (values: readonly number[]) => Fit {
+  const examples = lesson.rows;
   const count = examples.length;
   const placeOf = (part: number, example: number): number => 2 * (part * count + example);
   const kernels = examples.map((row) => {
     const out = new Float64Array(kernelCount(count));
-    kernelsAt(out, row, examples, centre);
+    kernelsAt(out, row, lesson);
     return out;
   });
   const hypotheses = PARTS.flatMap((_names, part) =>

@@ -11,7 +11,9 @@ import { loadCast, remap } from '../../../src/stage/cast.js';
 import { needShared } from '../../support/needs.js';
 import { bendingRightElbow, largestStep, person, turn, writeScratch } from '../../support/performing.js';
 
-const stand = await loadCast();
+// Its rules alone: with `root`, its legs also take steps, which no one pose decides.
+const whole = await loadCast();
+const stand = remap(whole, { version: 1, rules: whole.plan.mapping.rules });
 const mannequin = await loadCast({ character: 'mannequin' });
 const example = (body: Body, values: Record<string, number>) => ({ body: measuresOf(body), values });
 const taught = (cast, poses, joints?: string[]) => remap(cast, { ...cast.plan.mapping, examples: { joints, poses } });
@@ -44,7 +46,7 @@ test('examples hold for a child who faces away, and ignore a limb that they did 
   }
   expect(valuesFor(tilting(), child).desk_tilt).toBeCloseTo(0.4, 3);
   const kicking = person({ right_elbow: turn([0, 0, 1], 1.4), left_hip: turn([0, 1, 0], -1) });
-  expect(valuesFor(tilting(), kicking).desk_tilt).toBeCloseTo(0.4, 1);
+  expect(valuesFor(tilting(), kicking).desk_tilt).toBeCloseTo(0.4, 3);
 });
 
 test("an avatar's bone is taught over its humanoid mapping", () => {
