@@ -1,6 +1,7 @@
 import { format, parse } from 'node:path';
 import type { Recording } from '../body/recording.js';
 import type { ByteSink } from '../formats/bytes.js';
+import { withoutMeshes } from '../formats/display.js';
 import { FileSet } from '../formats/file-identity.js';
 import type { MotionWriter, OpenMotionWriter } from '../formats/motion-writer.js';
 import { writerFor } from '../formats/open-writer.js';
@@ -57,7 +58,7 @@ export async function mapRecording(
     kind: recording.kind,
     frameCount: part.frameCount,
     duration: part.duration,
-    character: cast.character,
+    character: withoutMeshes(cast.character, cast.plan.hidden),
     channels: cast.plan.channels,
     bones: cast.plan.humanoid?.bones,
     cast,

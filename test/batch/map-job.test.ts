@@ -6,6 +6,7 @@ import { loadCast } from '../../src/stage/cast.js';
 import { readColumns, scratchFolder, standin } from '../support/command.js';
 import { jsonOf } from '../support/gltf.js';
 import { ROOT } from '../support/needs.js';
+import { writeScratch } from '../support/performing.js';
 
 // A thread runs JavaScript, so this is the built module.
 const { runInThread } = await import(join(ROOT, 'dist/batch/job-runner.js'));
@@ -19,6 +20,17 @@ test('a thread writes the bytes that the command does, and passes on progress an
   expect(readFileSync(job.output).equals(readFileSync(join(folder, 'b.glb')))).toBe(true);
   expect(shares.at(-1)).toBe(1);
   await expect(runInThread({ ...job, input: 'nowhere.bvh' }, cast)).rejects.toMatchObject({ name: 'InputError' });
+});
+
+test('a mesh that the mapping hides is not exported', async () => {
+  const [folder, whole] = [scratchFolder(), await loadCast()];
+  const mapping = writeScratch('m.yaml', `version: 1\nbody: { hide: [${whole.character.surface[0].mesh}] }`);
+  const counts = [];
+  for (const cast of [whole, await loadCast({ mapping })]) {
+    await runJob({ input: 'demo', output: join(folder, 'a.glb'), mapOptions: { end: 0 } }, cast);
+    counts.push(jsonOf(readFileSync(join(folder, 'a.glb'))).meshes.length);
+  }
+  expect(counts[1]).toBeLessThan(counts[0]);
 });
 
 test('a job that is cancelled leaves no file', async () => {
