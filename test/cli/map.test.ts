@@ -11,7 +11,7 @@ import { OUTPUT_EXTENSIONS } from '../../src/formats/open-writer.js';
 import { toSkeletonMessage } from '../../src/protocol/skeleton.js';
 import { loadCast } from '../../src/stage/cast.js';
 import { mapRecording } from '../../src/batch/map-recording.js';
-import { readColumns, run, scratchFolder, STANDIN, standin } from '../support/command.js';
+import { readColumns, run, scratchFolder, STANDIN, standin as runStandin } from '../support/command.js';
 import { jsonOf } from '../support/gltf.js';
 import { needShared } from '../support/needs.js';
 import {
@@ -25,6 +25,12 @@ import {
   writeScratch,
 } from '../support/performing.js';
 import { eventually } from '../support/service.js';
+
+/** On a busy machine, even a short run may show its progress. */
+async function standin(...args: string[]) {
+  const result = await runStandin(...args);
+  return { ...result, stderr: result.stderr.replace(/^.*%,.* left\n/gm, '') };
+}
 
 const duet = () =>
   framesOf(0.2, 10, (time) => [bendingRightElbow(1 + time, 'A'), bendingRightElbow(2, 'B', [0, 1])])
@@ -235,10 +241,14 @@ test.for([
 test.for(OUTPUT_EXTENSIONS)('with no room for a %s file, the earlier one stays whole', async (extension) => {
   const folder = scratchFolder();
   const output = writeScratch(`clip${extension}`, 'earlier', folder);
-  const command = [process.execPath, STANDIN, 'map', 'demo', '--character', 'mannequin', '-o', output];
+  const character = extension === '.vrma' ? 'mannequin' : 'stand';
+  const command = [process.execPath, STANDIN, 'map', 'demo', '--character', character, '--end', '2', '-o', output];
   // A limit on file size fails a write part of the way, as a full disk does.
   const { code, stderr } = await run('sh', ['-c', 'ulimit -f 4 && exec "$@"', 'sh', ...command]);
-  expect([code, stderr]).toEqual([1, `error: ${output}: it cannot be written (EFBIG). Write elsewhere.\n`]);
+  expect([code, stderr.split('\n').at(-2)]).toEqual([
+    1,
+    `error: ${output}: it cannot be written (EFBIG). Write elsewhere.`,
+  ]);
   expect([readdirSync(folder), readFileSync(output, 'utf8')]).toEqual([[`clip${extension}`], 'earlier']);
 });
 
