@@ -1,6 +1,6 @@
 // From the names in a table or JSON file to the joints of a Body.
 import { isJointName, SIDES, type JointName, type Side } from './joints.js';
-import { LAYOUTS, type TrackerLayout } from './layouts.js';
+import { LAYOUTS, MEDIAPIPE, type TrackerLayout } from './layouts.js';
 import { readName, wordsOf, type NameHint, type Part } from './vocabulary.js';
 
 const FILLER = /^(nui|xn|skel|skeleton|joint|joints|type|jointtype|id|pose|landmark|position|pos)$/;
@@ -68,6 +68,17 @@ export function isJointLabel(label: string): boolean {
   return KNOWN.some(({ joints }) => joints.has(hint.key)) || jointsOf([hint])[0] !== undefined;
 }
 
+/** People keep the landmarks that they need, under their numbers. From 11 to 16 are the arms. */
+function someOfMediaPipe(numbers: readonly number[]): TrackerLayout | undefined {
+  // Other trackers have limbs among the numbers of its face.
+  const isChoice =
+    ![3, 9].some((face) => numbers.includes(face)) && [11, 12, 13, 14, 15, 16].every((arm) => numbers.includes(arm));
+  const isValid = numbers.every((number, at) => number < MEDIAPIPE.joints.length && numbers.indexOf(number) === at);
+  return isChoice && isValid
+    ? { ...MEDIAPIPE, joints: numbers.map((number) => MEDIAPIPE.joints[number]), name: 'part of mediapipe' }
+    : undefined;
+}
+
 /** The layout of joints with these names, in this order. Undefined if too few of them are a human's. */
 export function layoutOfLabels(labels: readonly string[]): TrackerLayout | undefined {
   // A word in every label, such as the rig's name, says nothing.
@@ -84,7 +95,8 @@ export function layoutOfLabels(labels: readonly string[]): TrackerLayout | undef
       keys.size === labels.length && keys.size >= 0.75 * joints.size && [...keys].every((key) => joints.has(key)),
   );
   const joints = tracker ? hints.map(({ key }) => tracker.joints.get(key)) : jointsOf(hints);
-  if (joints.filter(Boolean).length < 4) return undefined;
+  if (joints.filter(Boolean).length < 4)
+    return someOfMediaPipe(labels.map((label) => Number(/(\d+)\D*$/.exec(label.slice(-100))?.[1])));
   return { ...(tracker?.layout ?? { name: 'named joints' }), joints: labels.map((label, at) => [label, joints[at]]) };
 }
 

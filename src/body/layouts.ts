@@ -10,8 +10,8 @@ export interface TrackerLayout {
   readonly swapsSides?: boolean;
   /** Whether it gives confidence 0 to joints that it places well. */
   readonly doubtsGoodJoints?: boolean;
-  /** The sizes of models that start with its joints and add their own, such as fingers and a face. */
-  readonly extendedTo?: readonly number[];
+  /** The sizes of models that start as it does, and stop short or go on with such joints as fingers and a face. */
+  readonly otherSizes?: readonly number[];
 }
 
 type Rows = TrackerLayout['joints'];
@@ -58,6 +58,7 @@ export const KINECT_V1: TrackerLayout = {
 
 export const KINECT_V2: TrackerLayout = {
   name: 'kinect-v2',
+  otherSizes: [21],
   joints: rows(
     `SpineBase=pelvis SpineMid=torso Neck=neck Head=head ${KINECT_LIMBS} SpineShoulder=chest ${sided('HandTip^ Thumb^')}`,
   ),
@@ -76,7 +77,7 @@ export const AZURE_KINECT: TrackerLayout = { name: 'azure-kinect', yDown: true, 
 export const MEDIAPIPE: TrackerLayout = {
   name: 'mediapipe',
   yDown: true,
-  extendedTo: [75, 543],
+  otherSizes: [75, 543],
   joints: rows(
     `nose ${sided('*_eye_inner *_eye *_eye_outer')} ` +
       paired(`*_ear mouth_* ${ARM} *_pinky *_index *_thumb ${LEG} *_heel *_foot_index=*_toe`),
@@ -130,11 +131,11 @@ export const LAYOUTS: readonly TrackerLayout[] = [
   { name: 'zed-38', joints: rows(ZED_38) },
   nuitrack('nuitrack', '', ''),
   nuitrack('nuitrack-24', ' *_fingertip', ' *_foot=*_toe'),
-  { name: 'coco-17', extendedTo: [23, 26, 133, 136], joints: rows(COCO) },
+  { name: 'coco-17', otherSizes: [23, 26, 133, 136], joints: rows(COCO) },
   { name: 'openpose-18', joints: rows(OPENPOSE) },
   {
     name: 'openpose-25',
-    extendedTo: [44, 49, 65, 67, 135, 137],
+    otherSizes: [44, 49, 65, 67, 135, 137],
     joints: rows(`${OPENPOSE.replace('right_hip', 'mid_hip=pelvis $&')} ${sided(FOOT)}`),
   },
   {
@@ -143,16 +144,15 @@ export const LAYOUTS: readonly TrackerLayout[] = [
   },
   reordered('h36m-17', H36M, H36M_MOVING),
   H36M,
-  { name: 'smpl-22', extendedTo: [45, 52, 55, 127, 144], joints: rows(SMPL) },
+  { name: 'smpl-22', otherSizes: [45, 52, 55, 127, 144], joints: rows(SMPL) },
   { name: 'smpl-24', joints: rows(`${SMPL} ${sided('*_hand')}`) },
 ];
 
 /** Those of the layouts that a skeleton of so many joints may have. Joints beyond a layout's own are passed over. */
 export function layoutsWith(count: number, layouts = LAYOUTS): TrackerLayout[] {
   return layouts.flatMap((layout) => {
-    const more = count - layout.joints.length;
-    if (more !== 0 && !layout.extendedTo?.includes(count)) return [];
-    const others = Array.from({ length: more }, (_, index) => [`joint ${count - more + index + 1}`] as const);
-    return more === 0 ? layout : { ...layout, joints: [...layout.joints, ...others] };
+    if (count === layout.joints.length) return layout;
+    if (!layout.otherSizes?.includes(count)) return [];
+    return { ...layout, joints: Array.from({ length: count }, (_, at) => layout.joints.at(at) ?? [`joint ${at + 1}`]) };
   });
 }

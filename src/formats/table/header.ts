@@ -81,3 +81,15 @@ export function isPersonColumn(name: string): boolean {
     wordsOf(name).join(''),
   );
 }
+
+/** The layout of rows that give each joint's name or number before its values. */
+export function layoutInRows({ opening }: Table): TrackerLayout | undefined {
+  const [{ cells }] = opening;
+  const labels = cells.filter(
+    (cell, column) => opening.length > 2 && opening.every((row) => row.cells[column] === cell),
+  );
+  return (
+    layoutOfLabels(labels.filter(isJointLabel)) ??
+    layoutOfLabels([...new Set(labels)].filter((label) => /^\d\d?$/.test(label)))
+  );
+}

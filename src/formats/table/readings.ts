@@ -7,7 +7,7 @@ import { clamp } from '../../math/scalars.js';
 import type { Reading } from '../../recognise/points/best-reading.js';
 import type { LayoutChoice } from '../../recognise/points/context.js';
 import { isMissing, numberIn } from './cells.js';
-import { columnNames, listedLayout, namedColumns, type JointColumns } from './header.js';
+import { columnNames, layoutInRows, listedLayout, namedColumns, type JointColumns } from './header.js';
 import { findGathering, Gatherer, type Gathering } from './joint-rows.js';
 import type { Row, Table } from './rows.js';
 import { WIDEST_JOINT_ROW } from './shape.js';
@@ -143,7 +143,7 @@ export function readingsOf(table: Table, choice: LayoutChoice): { readings: Tabl
   if (table.width <= WIDEST_JOINT_ROW && header.size < 4 && !fitsOneRow) return jointRowReadings(table, choice);
 
   const make = readingsOver(table, table.opening);
-  const known = choice.layout ?? layoutOfLabels([...header.keys()]) ?? listedLayout(table);
+  const known = choice.layout ?? layoutOfLabels([...header.keys()]) ?? listedLayout(table) ?? layoutInRows(table);
   const layouts = known ? [known] : LAYOUTS;
   const headed = choice.columns?.first ? [] : layoutsWith(header.size, layouts);
   const readings =

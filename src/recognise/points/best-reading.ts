@@ -51,6 +51,17 @@ function hasFalseAxis(points: Points): boolean {
   });
 }
 
+/** Whether several coordinates count up in whole numbers that stand still while most move, as joints' numbers do. */
+function takesLabels(sample: readonly Points[]): boolean {
+  const still = sample[0].filter((value, at) => at % 4 < 3 && sample.every((points) => points[at] === value));
+  const labels = new Set(still.filter((value) => Number.isInteger(value) && value > 0 && value < 100));
+  return (
+    sample.length > 2 &&
+    [...labels].filter((label) => labels.has(label + 1)).length > 2 &&
+    still.length < sample[0].length / 3
+  );
+}
+
 /** Few files have x up, but any with y up seems to when it is read one column late. */
 function liesAlongX(layout: TrackerLayout, points: Points): boolean {
   const locate = locatorOf(layout);
@@ -67,6 +78,8 @@ function judge(reading: Reading, count: number): HumanFit & { cost: number } {
   const fit = fitHuman(reading.layout, stretch ? sample.map((points) => stretched(points, stretch)) : sample);
   if (fit.misfit > NAMED_LIMIT) return { ...fit, cost: fit.misfit };
   if (flatAxes(sample[0]) > 1) return { ...fit, misfit: 1, cost: 1, fault: 'its joints lie on one line' };
+  if (!reading.isCounted && takesLabels(sample))
+    return { ...fit, misfit: 1, cost: 1, fault: 'some of its positions are labels' };
   // Read at the wrong stride, depths land on every axis and make a giant whose bones are all alike.
   const misfit = fit.misfit + (stretch || reading.isCounted || lengthUnitFor(fit.size) ? 0 : NO_UNIT);
   const suspicion = hasFalseAxis(sample[0]) ? GUESS_LIMIT : liesAlongX(reading.layout, sample[0]) ? GUESS_LIMIT / 2 : 0;

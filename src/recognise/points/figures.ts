@@ -140,11 +140,21 @@ const areEnough = (joints: readonly FoundJoint[]): boolean =>
   joints.length <= MOST_JOINTS &&
   (joints.length >= FEWEST_JOINTS || (joints.length >= 3 && joints.some(({ label }) => label && isJointLabel(label))));
 
+/** Whether a value is too small to hold joints, as most are: each joint itself is one. */
+function isPlain(value: object): boolean {
+  const members: unknown[] = Object.values(value);
+  if (members.some(isNested)) return false;
+  return isList(value)
+    ? members.length < FEWEST_JOINTS
+    : members.filter((member) => typeof member === 'string').length < 3;
+}
+
 /** Every figure in a frame, or only those at one path. Most will not be human: boxes and covariances look alike. */
-export function figuresIn(frame: unknown, wanted?: string): Figure[] {
+export function figuresIn(frame: unknown, wanted?: string, { untilTracked = false } = {}): Figure[] {
   const figures: Figure[] = [];
   const search = (value: unknown, path: string, id: string | undefined, holder: object, depth: number): void => {
     if (!isNested(value) || depth > DEEPEST || (wanted !== undefined && !wanted.startsWith(path))) return;
+    if (isPlain(value) || (untilTracked && figures.slice(-1).some(isTracked))) return;
     const members = isList(value) ? {} : membersOf(value);
     // Of a whole frame, the ZED says only that it does not follow people from one frame to the next.
     if (members.tracked === false && !Object.keys(value).some((key) => PEOPLE.test(key) && isList(value[key]))) return;

@@ -14,6 +14,17 @@ const ASPECTS = [1, 4 / 3, 16 / 9, 3 / 4, 9 / 16];
 /** The landmarks' depth is often exaggerated. */
 const DEPTHS = [1, 0.7, 0.5, 0.35, 0.25];
 
+const MAY_BE_LANDMARKS = ['named joints', 'part of mediapipe', 'coco-17'];
+
+/** Whether y runs down the body, and z is a depth on either side of the hips. */
+function isDeepFromHips(layout: TrackerLayout, sample: readonly Points[]): boolean {
+  const locate = locatorOf(layout);
+  const isSo = (points: Points): boolean =>
+    (locate(points, 'shoulders')?.[1] ?? NaN) < (locate(points, 'hips')?.[1] ?? NaN) &&
+    coordinatesOf(points, 2).some((z) => z < 0);
+  return sample.filter(isSo).length > sample.length / 2;
+}
+
 export function stretched(points: Points, stretch: Stretch): Points {
   return points.map((value, at) => (at % 4 === 3 ? value : value * stretch[at % 4]));
 }
@@ -27,7 +38,9 @@ export function pictureStretch(
   sample: readonly Points[],
   { flattened = false } = {},
 ): Stretch | undefined {
-  if (layout.name !== MEDIAPIPE.name) return undefined;
+  // Some of the landmarks may be saved under their names, or in COCO's order.
+  if (layout.name !== MEDIAPIPE.name && !(MAY_BE_LANDMARKS.includes(layout.name) && isDeepFromHips(layout, sample)))
+    return undefined;
   const locate = locatorOf(layout);
   const hips = sample.map((points) => locate(points, 'hips')).filter((place) => place !== undefined);
   const [x, y, z] = [0, 1, 2].map((axis) => median(hips.map((place) => place[axis])));

@@ -23,6 +23,12 @@ const IMAGE = /landmarks|image/i;
 const NOT_POSITIONS = /orient|rotat|quat|face|hand|box|cov|floor|colou?r|depth|2d|veloc|local|conf|score|weight/i;
 /** Added to the cost of figures under such a key. */
 const MISNAMED = 0.05;
+/** Frames that are searched whole, the paths that are followed up in the others, and the figures kept of each. */
+const SEARCHED_FRAMES = 8;
+const MOST_PATHS = 32;
+const MOST_FIGURES = 200;
+
+const depthOf = (path: string): number => path.split('.').length;
 
 interface FigureReading extends Reading {
   readonly path: string;
@@ -81,18 +87,28 @@ function readingsOf(figures: readonly Figure[], series: Series, { file, choice }
 
 function chooseFigures(series: Series, context: Context): { reading: FigureReading; all: FigureReading[] } | undefined {
   const { file, choice } = context;
-  const groups = new Map<string, Figure[]>();
   const given = choice.paths?.joints;
-  for (const figure of series.opening.flatMap(({ value }) => figuresIn(value)).filter(isTracked)) {
-    if (given !== undefined && !figure.path.startsWith(given === '' ? '#' : `.${given}#`)) continue;
-    if (!groups.get(figure.path)?.push(figure)) groups.set(figure.path, [figure]);
-  }
+  const paths = new Set(
+    spread(series.opening, SEARCHED_FRAMES)
+      .flatMap(({ value }) => figuresIn(value).filter(isTracked))
+      .map(({ path }) => path),
+  );
+  const groups = [...paths]
+    .filter((path) => given === undefined || path.startsWith(given === '' ? '#' : `.${given}#`))
+    .sort((a, b) => depthOf(a) - depthOf(b))
+    .slice(0, MOST_PATHS)
+    .map((path) =>
+      series.opening.flatMap(({ value }) => figuresIn(value, path).filter(isTracked)).slice(0, MOST_FIGURES),
+    );
   // What is likeliest to be meant as the joints comes first, and is what a refusal speaks of.
   const rank = ({ path, layout }: FigureReading): number =>
     Number(NOT_POSITIONS.test(path)) * 4 + Number(!layout.name) * 2 + Number(!WORLD.test(path));
-  const all = [...groups.values()]
+  const all = groups
     .flatMap((figures) => readingsOf(figures, series, context))
-    .sort((a, b) => rank(a) - rank(b) || b.layout.joints.length - a.layout.joints.length);
+    .sort(
+      (a, b) =>
+        rank(a) - rank(b) || depthOf(a.path) - depthOf(b.path) || b.layout.joints.length - a.layout.joints.length,
+    );
   if (all.length === 0) return undefined;
   const isSolid = ({ figures }: FigureReading): boolean =>
     figures[0].joints.every(({ position }) => position.length === 3);

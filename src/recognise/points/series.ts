@@ -32,7 +32,8 @@ const BATCH_ENTRIES = 64;
 /** Of a list's items and an object's members, so many are searched for frames of their own. */
 const SEARCHED = { items: 4, members: 64 };
 
-export const holdsSomeone = (value: unknown): boolean => figuresIn(value).some(isTracked);
+export const holdsSomeone = (value: unknown): boolean =>
+  figuresIn(value, undefined, { untilTracked: true }).some(isTracked);
 
 /** `entryAt` is called again for each reading, so that nothing need be held twice. */
 export function seriesOf(

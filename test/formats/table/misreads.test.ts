@@ -1,13 +1,15 @@
 // Files that would play as something else, were nothing said.
 import { describe, expect, it } from 'vitest';
-import { KINECT_V1, KINECT_V2 } from '../../../src/body/layouts.js';
+import { KINECT_V1, KINECT_V2, MEDIAPIPE } from '../../../src/body/layouts.js';
 import {
   expectPoses,
+  inPicture,
   lines,
   performance,
   readJson,
   readTable,
   tracked,
+  worldLandmarks,
   type Point,
 } from '../../support/tracker-files.js';
 
@@ -155,4 +157,27 @@ it.each([
   await expect(readTable(`// take 3\n${JSON.stringify(list.slice(0, 4))}\n`)).rejects.toThrow(
     'text stands above its JSON',
   );
+});
+
+describe("some of MediaPipe's landmarks", () => {
+  const kept = [0, 11, 12, 13, 14, 15, 16, 23, 24, 25, 26, 27, 28, 29, 30, 31, 32];
+  const some = bodies.map(worldLandmarks).map((landmarks) => kept.map((id) => [id, ...Object.values(landmarks[id])]));
+  const header = kept.flatMap((id) => ['x', 'y', 'z', 'v'].map((field) => `${field}${id}`));
+
+  it('are known by their numbers, in the header or in the rows', async () => {
+    expectPoses((await readTable(lines(some.map((joints) => joints.flat())))).all, bodies);
+    expectPoses(
+      (await readTable(lines([header, ...some.map((joints) => joints.flatMap((cells) => cells.slice(1)))]))).all,
+      bodies,
+    );
+  });
+
+  it('may be of the image, under their names', async () => {
+    const named = bodies.map((body) =>
+      Object.fromEntries(kept.map((id) => [MEDIAPIPE.joints[id][0], inPicture(body, 16 / 9)[id]])),
+    );
+    const { all, warnings } = await readJson(JSON.stringify(named));
+    expectPoses(all, bodies, 0.2);
+    expect(warnings).toEqual([expect.stringContaining('depth is rough')]);
+  });
 });
