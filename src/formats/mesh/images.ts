@@ -1,14 +1,13 @@
 import { readFile } from 'node:fs/promises';
 import { createRequire } from 'node:module';
 import { startsWith } from '../bytes.js';
-import type { Image } from './mesh.js';
+import type { Image, Pixels } from './mesh.js';
 
 /** Node has this, but its types come only with the DOM's. */
 declare const WebAssembly: { compile(bytes: Uint8Array): Promise<object> };
 
 export const KTX2_MAGIC = '\xabKTX 20';
 
-export type Pixels = { width: number; height: number; data: Uint8ClampedArray | Uint8Array };
 let webpDecoder: Promise<(bytes: ArrayBuffer) => Promise<Pixels>> | undefined;
 
 async function loadWebpDecoder(): NonNullable<typeof webpDecoder> {

@@ -3,7 +3,7 @@ import { readFile } from 'node:fs/promises';
 import { createRequire } from 'node:module';
 import { dirname } from 'node:path';
 import { compileFunction } from 'node:vm';
-import type { Pixels } from './images.js';
+import type { Pixels } from './mesh.js';
 
 /** The transcoder's number for 8 bits each of red, green, blue and alpha. */
 const RGBA32 = 13;

@@ -8,6 +8,9 @@ export interface Image {
   readonly bytes: Uint8Array;
 }
 
+/** Red, green, blue and alpha, a byte each. */
+export type Pixels = { width: number; height: number; data: Uint8ClampedArray | Uint8Array };
+
 export interface MeshMaterial {
   readonly name: string;
   /** Linear red, green, blue and alpha. It multiplies the texture. */
