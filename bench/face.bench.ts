@@ -4,20 +4,21 @@ import { once } from 'node:events';
 import { mkdtempSync, readdirSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
+import { setTimeout } from 'node:timers/promises';
 import { chromium, type Page } from 'playwright-core';
 import type { Frame } from '../src/body/body.js';
 import { openRecording } from '../src/formats/open-recording.js';
-import { best, mean } from '../src/math/lists.js';
-import { checkSkeletonMessage, fromSkeletonMessage } from '../src/protocol/skeleton.js';
 import { findProgram, ROOT } from '../test/support/needs.js';
-import { FILM_AVATAR, makeFilm, shotAt, type Shot } from '../test/support/webcam-film.js';
-import { headError, scoreTracking } from '../test/support/webcam-score.js';
+import { FILM_AVATAR, makeFilm, shotAt, STAMP, type Shot } from '../test/support/webcam-film.js';
+import { scoreTracking } from '../test/support/webcam-score.js';
 import { report, sharedOrSkip } from './report.js';
 
 const FPS = 15;
 /** The geometry was tuned on another stretch of the avatar's moves, from 100 s on. */
 const SECONDS = Number(process.env.FILM_SECONDS ?? 12);
 const PATIENCE = 20 * 60_000;
+/** Without a GPU, drawing a larger page takes from tracking. */
+const SMALL = { width: 160, height: 120 };
 
 const avatar = sharedOrSkip(FILM_AVATAR);
 const [browserPath, ffmpeg] = [findProgram('chromium', 'chromium-browser', 'google-chrome'), findProgram('ffmpeg')];
@@ -30,8 +31,8 @@ const shots = Array.from({ length: SECONDS * FPS }, (_, frame) => shotAt(frame /
 const [camera, video] = ['camera.y4m', 'video.mp4'].map((name) => join(folder, name));
 
 /** Runs the service and its page for as long as `use` takes. */
-async function withDashboard<Result>(source: string, use: (page: Page, url: string) => Promise<Result>) {
-  const service = spawn(process.execPath, [join(ROOT, 'dist/cli/main.js'), 'serve', source, '--port', '0'], {
+async function withDashboard<Result>(options: string[], use: (page: Page, url: string) => Promise<Result>) {
+  const service = spawn(process.execPath, [join(ROOT, 'dist/cli/main.js'), 'serve', ...options, '--port', '0'], {
     cwd: folder,
   });
   const args = [
@@ -52,33 +53,57 @@ async function withDashboard<Result>(source: string, use: (page: Page, url: stri
   }
 }
 
-/** What the page sends while the film loops, as many frames as it has. */
-function watchCamera(page: Page, url: string) {
+async function framesOf(take: string) {
+  const path = readdirSync(folder, { recursive: true, encoding: 'utf8' }).find((name) => name.endsWith(take))!;
   const frames: Frame[] = [];
-  return new Promise<Frame[]>((resolve, reject) => {
-    page.on('websocket', (socket) =>
-      socket.on('framesent', ({ payload }) => {
-        if (!socket.url().endsWith('/skeleton')) return;
-        if (frames.push(fromSkeletonMessage(checkSkeletonMessage(JSON.parse(String(payload))))) === shots.length)
-          resolve([...frames]);
-      }),
-    );
-    page.goto(url).catch(reject);
-    setTimeout(() => reject(new Error('The page sent too few skeletons.')), PATIENCE).unref();
-  });
+  for await (const frame of (await openRecording(join(folder, path))).frames()) frames.push(frame);
+  return frames;
+}
+
+/** Runs in the page. Notes which of the film's frames each picture is, as a busy machine's camera keeps no steady time. */
+function readStamps({ bits, side }: typeof STAMP) {
+  const stamps = (globalThis.stamps = []);
+  const canvas = new OffscreenCanvas(bits * side, side).getContext('2d', { willReadFrequently: true });
+  globalThis.Worker = class extends Worker {
+    override postMessage(message, transfer) {
+      if (message.wanted) {
+        canvas.drawImage(message.picture, 0, 0);
+        let frame = 0;
+        for (let bit = 0; bit < bits; bit++)
+          if (canvas.getImageData((bit + 0.5) * side, side / 2, 1, 1).data[1] < 80) frame += 2 ** bit;
+        stamps.push({ time: message.time, frame });
+      }
+      super.postMessage(message, transfer);
+    }
+  };
+}
+
+/** What the service records while the film loops, until that is as many frames as the film has. */
+async function watchCamera(page: Page, url: string) {
+  await page.setViewportSize(SMALL);
+  await page.addInitScript(readStamps, STAMP);
+  await page.goto(url);
+  for (const end = Date.now() + PATIENCE; Date.now() < end; await setTimeout(5000)) {
+    // A take with no frames yet is refused.
+    const frames = await framesOf('camera.mcap').catch(() => []);
+    if (frames.length < shots.length) continue;
+    const stamps = await page.evaluate<{ time: number; frame: number }[]>('stamps');
+    const shotOf = (time: number) =>
+      shots[stamps.find((stamp) => Math.abs(stamp.time - stamps[0].time - time) < 1e-3)!.frame];
+    return { frames, shotOf };
+  }
+  throw new Error('The page sent too few skeletons.');
 }
 
 async function dropVideo(page: Page, url: string) {
   await page.goto(url);
   const [chooser] = await Promise.all([
     page.waitForEvent('filechooser'),
-    page.getByRole('button', { name: /^Open/ }).click(),
+    page.getByRole('button', { name: 'Open', exact: true }).click(),
   ]);
+  await page.setViewportSize(SMALL);
   await Promise.all([page.waitForResponse(/api\/take/), chooser.setFiles(video)]);
-  const take = readdirSync(folder, { recursive: true, encoding: 'utf8' }).find((name) => name.endsWith('.mcap'))!;
-  const frames: Frame[] = [];
-  for await (const frame of (await openRecording(join(folder, take))).frames()) frames.push(frame);
-  return frames;
+  return framesOf('video.mcap');
 }
 
 function reportScore(name: string, frames: Frame[], shotOf: (time: number) => Shot) {
@@ -101,16 +126,11 @@ function reportScore(name: string, frames: Frame[], shotOf: (time: number) => Sh
 try {
   await makeFilm([camera, video], shots, FPS, { avatar, chromium: browserPath, ffmpeg });
 
-  const live = await withDashboard('webcam', watchCamera);
-  // The camera does not say where in its loop it began. That one number is fitted, to the head alone.
-  const from = (start: number) => (time: number) => shots[Math.floor(time * FPS + start) % shots.length];
-  const starts = Array.from({ length: 4 * shots.length }, (_, quarter) => quarter / 4);
-  const misfit = (start: number) =>
-    mean(live.flatMap(({ time, bodies }) => bodies.map((body) => headError(body, from(start)(time)))));
-  reportScore('camera', live, from(best(starts, (start) => -misfit(start))!));
+  const { frames: live, shotOf } = await withDashboard(['webcam', '--record', 'camera.mcap'], watchCamera);
+  reportScore('camera', live, shotOf);
   report('camera, pictures tracked', (live.length - 1) / (live.at(-1)!.time - live[0].time), 'a second');
 
-  const take = await withDashboard('ws', dropVideo);
+  const take = await withDashboard(['ws'], dropVideo);
   reportScore('video', take, (time) => shots[Math.round(time * FPS)]);
   report('video, frames in the take', take.length, '', { atLeast: shots.length });
 } finally {

@@ -5,6 +5,8 @@ import { DEGREE, lerp, smoothstep } from '../../src/math/scalars.js';
 import { openAvatarPage } from '../web/avatar/browser.js';
 
 export const FILM_AVATAR = 'data/characters/gltf/rpm-brunette-t.glb';
+/** Each frame has its number along its top, as a black square of `side` pixels for each bit that is set. */
+export const STAMP = { bits: 12, side: 8 };
 
 export interface Shot {
   /** Radians: to the avatar's left, then down, then toward its right shoulder. */
@@ -126,6 +128,9 @@ export async function makeFilm(
     await browser.close();
   }
   const input = ['-v', 'error', '-f', 'mjpeg', '-framerate', String(fps), '-i', '-'];
-  const outputs = files.flatMap((file) => ['-pix_fmt', 'yuv420p', file]);
+  const { bits, side } = STAMP;
+  const square = (bit: number) => `drawbox=${bit * side}:0:${side}:${side}:black:fill:enable='bitand(n,${2 ** bit})'`;
+  const stamp = Array.from({ length: bits }, (_, bit) => square(bit));
+  const outputs = files.flatMap((file) => ['-vf', stamp.join(), '-pix_fmt', 'yuv420p', file]);
   execFileSync(tools.ffmpeg, [...input, ...outputs], { input: Buffer.concat(pictures) });
 }

@@ -7,13 +7,13 @@ import { angleBetweenRotations, newQuat, relativeRotation } from '../../src/math
 import { DEGREE, quantile } from '../../src/math/scalars.js';
 import type { Shot } from './webcam-film.js';
 
-export function correlation(a: number[], b: number[]) {
+function correlation(a: number[], b: number[]) {
   const covariance = (x: number[], y: number[]) => mean(x.map((value, at) => value * y[at])) - mean(x) * mean(y);
   return covariance(a, b) / Math.sqrt(covariance(a, a) * covariance(b, b));
 }
 
 /** In degrees. */
-export function headError({ joints }: Body, { head }: Shot) {
+function headError({ joints }: Body, { head }: Shot) {
   const truth = newQuat();
   quat.rotateX(truth, quat.rotateY(truth, quat.rotateZ(truth, truth, head.yaw), head.pitch), head.roll);
   return angleBetweenRotations(truth, joints[JOINT.head].rotation) / DEGREE;
