@@ -35,7 +35,7 @@ export async function readClipList(
   };
   const rows = parseRows(await readText(source, LIMITS.clipListBytes), source.name);
   const header = rows.shift();
-  const written = header?.fields.map((name) => name.toLowerCase()) ?? [];
+  const written = header?.fields.map((name) => name.normalize('NFKC').toLowerCase()) ?? [];
   const columns = written.map((name) => TIME_COLUMN.exec(name)?.[1] ?? name);
   const missing = (labelled ? ['file', 'label'] : ['file']).find((name) => !columns.includes(name));
   if (header && missing) {

@@ -6,6 +6,7 @@ import { openFrames } from '../../recognise/points/recording.js';
 import { nobodyTracked, NotHuman } from '../../recognise/points/refusals.js';
 import { openSeries } from '../../recognise/points/series-frames.js';
 import {
+  compareKeys,
   holdsSomeone,
   leavesOf,
   OPENING_ENTRIES,
@@ -59,12 +60,16 @@ export async function openJsonRecording(source: ByteSource, options: RecordingOp
   // Few records may be takes, people or columns, with the frames further in. Times may be a list of their own.
   const given = context.choice.paths?.frames;
   const hasTimeList = Object.entries(stream.beside).some(([key, value]) => clockNamed(key) && isList(value));
+  const isUnsorted = stream.first.some(
+    ({ name = '' }, at) => at > 0 && compareKeys(stream.first[at - 1].name ?? '', name) > 0,
+  );
+  const isStreamPoor = hasTimeList || isUnsorted;
   const isCut = context.warnings.length > 0;
-  const isHeld = given !== undefined || hasTimeList || stream.length < OPENING_ENTRIES;
+  const isHeld = given !== undefined || isStreamPoor || stream.length < OPENING_ENTRIES;
   const document = isHeld ? await readDocument(source, isCut) : undefined;
   // The frame in which the file was cut is left out.
   const inner = given === undefined ? seriesIn(document, Number(isCut)) : [seriesAt(document, given, source.name)];
-  const after = inner.findIndex(({ length }) => length + Number(hasTimeList) <= stream.length);
+  const after = inner.findIndex(({ length }) => length < stream.length + Number(!isStreamPoor));
   const candidates = given === undefined ? inner.toSpliced(after < 0 ? inner.length : after, 0, stream) : inner;
   const opened = await openSeries('JSON', candidates, context, options);
   if (opened && !(opened instanceof InputError)) return opened;
@@ -86,6 +91,9 @@ export async function openJsonRecording(source: ByteSource, options: RecordingOp
       cause: 'it is cut short before its first whole frame',
       remedy: 'Copy it again.',
     });
+  // Settings often hold one list of numbers, and a folder of recordings may hold settings.
+  if (opened instanceof NotHuman && candidates.every(({ opening }) => opening.length <= 1))
+    throw new NotARecording(opened.fault);
   throw refusals.find((error) => !(error instanceof NotHuman)) ?? opened ?? noJoints(stream, context);
 }
 

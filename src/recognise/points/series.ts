@@ -94,9 +94,14 @@ function lengthsIn(value: unknown, depth = 0): number[] {
   return members.flatMap(([key, member]) => (PEOPLE.test(key) ? [] : lengthsIn(member, depth + 1)));
 }
 
+const byName = new Intl.Collator('en', { numeric: true }).compare;
+/** The order in time of frames' keys. Writers that sort them put "10" before "2". */
+export const compareKeys = (a: string, b: string): number => Number(a) - Number(b) || byName(a, b);
+
 /** A list or an object as frames, one for each item or member. */
 function membersAsSeries(value: object, path: string, around: readonly unknown[], dropped = 0): Series {
   const members = Object.entries(value).filter(([, member]) => isList(value) || typeof member === 'object');
+  if (!isList(value)) members.sort(([a], [b]) => compareKeys(a, b));
   return seriesOf(path, members.length - dropped, around, (index) => ({
     value: members[index][1] as unknown,
     name: isList(value) ? undefined : members[index][0],

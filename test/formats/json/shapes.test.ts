@@ -106,6 +106,13 @@ it.each(LAYOUTS)('a bare list of joints is recognised as $name', async (layout) 
   expectPoses(all, bodies.slice(0, 3));
 });
 
+it('frames whose keys were sorted as text play in the order of their numbers', async () => {
+  const members = frames.map((points, index) => `"${index}":${JSON.stringify(points)}`);
+  const { all, warnings } = await readJson(`{${members.sort().join()}}`);
+  expectPoses(all, bodies);
+  expect(warnings).toEqual([]);
+});
+
 it('a record for each person makes frames of several', async () => {
   const { all } = await read(frames.flatMap((keypoints, frame) => [4, 9].map((id) => ({ frame, id, keypoints }))));
   expect(all.map((frame) => frame.bodies.map(({ id }) => id))).toEqual(frames.map(() => ['4', '9']));
