@@ -7,7 +7,7 @@ import { codeOf, InputError, messageOf } from '../errors.js';
 import { LIMITS } from '../limits.js';
 import { readWhole, startsWith, type ByteSource } from './bytes.js';
 
-const PIECE_BYTES = 1 << 18;
+const PIECE_BYTES = 1 << 20;
 /** Characters in a batch of lines. What is parsed from it then dies young, which keeps the heap small. */
 const BATCH_LENGTH = 1 << 14;
 /** MikuMikuDance names its joints in cp932, which is Shift JIS. */
@@ -16,7 +16,7 @@ const require = createRequire(import.meta.url);
 
 /** The one place where bytes become text. Plain ASCII spares the tenth of a second that the detector takes to load. */
 function decoderFor(head: Uint8Array): { write(bytes: Uint8Array): string } {
-  if (isAscii(head) && !head.includes(0)) return new StringDecoder();
+  if (isAscii(head) && !Buffer.from(head.buffer, head.byteOffset, head.length).includes(0)) return new StringDecoder();
   const { detect } = require('jschardet') as typeof import('jschardet');
   // In UTF-16 that is all digits and has no byte-order mark, it sees no text.
   return (require('iconv-lite') as typeof import('iconv-lite')).getDecoder(
@@ -63,6 +63,14 @@ export async function* streamText(source: ByteSource): AsyncGenerator<string> {
   }
 }
 
+function linesOf(text: string): string[] {
+  if (!text.includes('\r')) return text.split('\n');
+  // Splitting at a pattern is several times as slow.
+  return text
+    .split('\r\n')
+    .flatMap((line) => (line.includes('\r') || line.includes('\n') ? line.split(/[\r\n]/) : line));
+}
+
 /**
  * Whole lines without their ends, empty ones too. They come in batches, which spares an `await` a line. A last line that
  * has no end comes alone, just after a call of `onUnended`.
@@ -73,7 +81,7 @@ export async function* streamLines(source: ByteSource, onUnended?: () => void): 
   for await (const piece of streamText(source)) {
     const text: string = afterReturn && piece.startsWith('\n') ? piece.slice(1) : piece;
     afterReturn = text.endsWith('\r');
-    const lines = text.includes('\r') ? text.split(/\r\n?|\n/) : text.split('\n');
+    const lines = linesOf(text);
     lines[0] = unfinished + lines[0];
     unfinished = lines.pop() ?? '';
     if (unfinished.length > LIMITS.lineLength) {

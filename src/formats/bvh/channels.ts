@@ -1,13 +1,7 @@
-import { quat } from 'gl-matrix';
-import { writeQuat } from '../../math/flat.js';
-import { newQuat } from '../../math/rotations.js';
 import { DEGREE, median } from '../../math/scalars.js';
 import type { Pose } from '../../rig/pose.js';
 import { createRig, Y_UP_BASIS, type Rig } from '../../rig/rig.js';
 import type { BvhNode } from './hierarchy.js';
-
-const ROTATE = [quat.rotateX, quat.rotateY, quat.rotateZ];
-const turn = newQuat();
 
 /** Each joint's median position channels over some rows; its offset along an axis that has none. */
 function medianPositions(nodes: readonly BvhNode[], rows: readonly Float64Array[]): number[][] {
@@ -48,18 +42,39 @@ export class BvhChannels {
     this.nodes = nodes;
   }
 
+  /** The product of the turns is written out, as gl-matrix's calls took a tenth of the reading. */
   pose(out: Pose, row: Float64Array): Pose {
     const { nodes, positionsAdd } = this;
+    const { rotations, translations } = out;
     let column = 0;
     for (let node = 0; node < nodes.length; node++) {
       const { channels, translation } = nodes[node];
-      quat.identity(turn);
-      for (const channel of channels) {
+      let x = 0;
+      let y = 0;
+      let z = 0;
+      let w = 1;
+      for (let index = 0; index < channels.length; index++) {
+        const channel = channels[index];
         const value = row[column++];
-        if (channel < 3) out.translations[node * 3 + channel] = positionsAdd ? translation[channel] + value : value;
-        else if (channel < 6 && value !== 0) ROTATE[channel - 3](turn, turn, value * DEGREE);
+        if (channel < 3) translations[node * 3 + channel] = positionsAdd ? translation[channel] + value : value;
+        if (channel < 3 || channel > 5 || value === 0) continue;
+        const sine = Math.sin(value * (DEGREE / 2));
+        const cosine = Math.cos(value * (DEGREE / 2));
+        const a = channel === 3 ? sine : 0;
+        const b = channel === 4 ? sine : 0;
+        const c = channel === 5 ? sine : 0;
+        const nextX = x * cosine + w * a + y * c - z * b;
+        const nextY = y * cosine + w * b + z * a - x * c;
+        const nextZ = z * cosine + w * c + x * b - y * a;
+        w = w * cosine - x * a - y * b - z * c;
+        x = nextX;
+        y = nextY;
+        z = nextZ;
       }
-      writeQuat(out.rotations, node, turn);
+      rotations[node * 4] = x;
+      rotations[node * 4 + 1] = y;
+      rotations[node * 4 + 2] = z;
+      rotations[node * 4 + 3] = w;
     }
     return out;
   }

@@ -24,6 +24,7 @@ export class RowScanner {
   badWord: string | undefined;
   /** Besides white space and semicolons. */
   private readonly separator: number;
+  private bytes = Buffer.alloc(0);
 
   /** `example` is a row of the file. Commas are decimal ones, unless they part the numbers there. */
   constructor(width: number, example = '') {
@@ -32,46 +33,45 @@ export class RowScanner {
   }
 
   /** Fills `values` from index `count` on. Returns the new count, which may be more than fit. */
-  scan(row: string, count = 0): number {
+  scan(text: string, count = 0): number {
     const { values, separator } = this;
-    const end = row.length;
+    // Bytes are read twice as fast as the characters of a string's slice.
+    if (this.bytes.length < 3 * text.length) this.bytes = Buffer.allocUnsafe(4 * text.length);
+    const row = this.bytes;
+    const end = row.write(text);
     this.badWord = undefined;
     for (let at = 0; at < end; at++) {
-      let code = row.charCodeAt(at);
+      let code = row[at];
       if (code <= SPACE || code === SEMICOLON || code === separator) continue;
       const start = at;
       const sign = code === MINUS ? -1 : 1;
       if (code === MINUS || code === PLUS) at++;
       const first = at;
       let whole = 0;
-      while (at < end && (code = row.charCodeAt(at) - ZERO) >= 0 && code <= 9) {
+      while (at < end && (code = row[at] - ZERO) >= 0 && code <= 9) {
         whole = whole * 10 + code;
         at++;
       }
       let digits = at - first;
       let decimals = 0;
-      if (at < end && (row.charCodeAt(at) === POINT || (row.charCodeAt(at) === COMMA && separator !== COMMA))) {
-        while (++at < end && (code = row.charCodeAt(at) - ZERO) >= 0 && code <= 9) {
+      if (at < end && (row[at] === POINT || (row[at] === COMMA && separator !== COMMA))) {
+        while (++at < end && (code = row[at] - ZERO) >= 0 && code <= 9) {
           whole = whole * 10 + code;
           decimals++;
         }
         digits += decimals;
       }
-      if (
-        at + 2 < end &&
-        (row.charCodeAt(at) | LOWER_CASE) === E &&
-        row.charCodeAt(at + 1) === MINUS &&
-        isDigit(row.charCodeAt(at + 2))
-      ) {
+      if (at + 2 < end && (row[at] | LOWER_CASE) === E && row[at + 1] === MINUS && isDigit(row[at + 2])) {
         let exponent = 0;
-        for (at += 2; at < end && isDigit(row.charCodeAt(at)); at++)
-          exponent = exponent * 10 + row.charCodeAt(at) - ZERO;
+        for (at += 2; at < end && isDigit(row[at]); at++) exponent = exponent * 10 + row[at] - ZERO;
         decimals += exponent;
       }
       const plainEnd = at;
-      while (at < end && (code = row.charCodeAt(at)) > SPACE && code !== SEMICOLON && code !== separator) at++;
+      while (at < end && (code = row[at]) > SPACE && code !== SEMICOLON && code !== separator) at++;
       const isPlain = at === plainEnd && digits > 0 && digits < MOST_DIGITS && decimals < POWERS_OF_TEN.length;
-      const value = isPlain ? (sign * whole) / POWERS_OF_TEN[decimals] : this.readUnusual(row.slice(start, at));
+      const value = isPlain
+        ? (sign * whole) / POWERS_OF_TEN[decimals]
+        : this.readUnusual(row.toString('utf8', start, at));
       if (!isPlain && this.badWord !== undefined) return count;
       if (count < values.length) values[count] = value;
       count++;

@@ -52,7 +52,7 @@ class FrameCounter {
     if (this.pending.length < this.linesPerFrame) return;
     this.last = this.pending.splice(0).join(' ');
     // Copied, because a slice keeps the whole piece of the file alive.
-    if (this.isKept(this.count)) this.samples.push({ index: this.count, row: structuredClone(this.last) });
+    if (this.isKept(this.count)) this.samples.push({ index: this.count, row: Buffer.from(this.last).toString() });
     this.count++;
     if (this.samples.length < 1.5 * SAMPLE_COUNT) return;
     this.stride *= 2;
