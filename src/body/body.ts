@@ -1,7 +1,7 @@
 import { quat, vec3 } from 'gl-matrix';
 import { newQuat } from '../math/rotations.js';
 import { newVec3 } from '../math/vectors.js';
-import { JOINT_NAMES, MAIN_JOINT_COUNT } from './joints.js';
+import { JOINT, JOINT_NAMES, MAIN_JOINT_COUNT, SIDES } from './joints.js';
 
 export interface BodyJoint {
   /** In the world: metres, z up. A performer who faces the sensor or the audience faces +x. */
@@ -17,6 +17,11 @@ export interface BodyJoint {
   hasRotation: boolean;
 }
 
+/** The joints of the limbs, which a webcam's picture places. */
+export const PICTURED_JOINTS: readonly number[] = SIDES.flatMap((side) =>
+  (['shoulder', 'elbow', 'wrist', 'hip', 'knee', 'ankle'] as const).map((joint) => JOINT[`${side}_${joint}`]),
+);
+
 /** One person at one time. */
 export interface Body {
   id: string;
@@ -24,6 +29,11 @@ export interface Body {
   readonly joints: readonly BodyJoint[];
   /** Weights from 0 to 1, under VRM 1.0's preset names or a blend shape's own. */
   readonly expressions: Map<string, number>;
+  /**
+   * From a webcam at the origin that looks along −x: for the shoulder, elbow, wrist, hip, knee and ankle of the left side
+   * and then the right, y and z of its ray at x = −1.
+   */
+  picture?: readonly number[];
 }
 
 /** A robot's own joints at one time, from a training file. */
@@ -64,6 +74,7 @@ export function copyJoint(out: BodyJoint, joint: BodyJoint): void {
 
 export function copyBody(out: Body, body: Body): Body {
   out.id = body.id;
+  if (out.picture !== body.picture) out.picture = body.picture;
   for (let index = 0; index < body.joints.length; index++) {
     // Most trackers have no fingers, which are more than half of the joints.
     if (index >= MAIN_JOINT_COUNT && body.joints[index].confidence === 0) out.joints[index].confidence = 0;

@@ -15,6 +15,8 @@ function between(a: Body, b: Body, share: number): Body {
     vec3.lerp(joint.position, from.position, to.position, share);
     if (from.hasRotation && to.hasRotation) quat.slerp(joint.rotation, from.rotation, to.rotation, share);
   });
+  const { picture } = b;
+  if (a.picture && picture) body.picture = a.picture.map((value, at) => lerp(value, picture[at], share));
   for (const name of body.expressions.keys()) {
     body.expressions.set(name, lerp(a.expressions.get(name) ?? 0, b.expressions.get(name) ?? 0, share));
   }

@@ -2,10 +2,10 @@
 import { vec3 } from 'gl-matrix';
 import { rotationFromUpAndLeft } from '../math/rotations.js';
 import { newVec3 } from '../math/vectors.js';
-import { createBody, type Body } from './body.js';
+import { createBody, PICTURED_JOINTS, type Body } from './body.js';
 import { keepFootDown } from './ground.js';
 import { indexOfLabel } from './joint-labels.js';
-import { JOINT, SIDES, type Side } from './joints.js';
+import { JOINT, JOINT_NAMES, SIDES, type Side } from './joints.js';
 import { MEDIAPIPE, type TrackerLayout } from './layouts.js';
 import { createPoints, middleOf, setPoint, type Points } from './points.js';
 
@@ -25,6 +25,7 @@ export const FOCAL_LENGTH = 0.87;
 const LEG_PAIRS = (['hip', 'knee', 'ankle', 'toe'] as const).map((joint) =>
   SIDES.map((side) => JOINT[`${side}_${joint}`]),
 );
+const PICTURED = PICTURED_JOINTS.map((joint) => MEDIAPIPE.joints.findIndex(([, name]) => name === JOINT_NAMES[joint]));
 /** The face, shoulders and hips: they are seldom out of view, and hardly move in depth. */
 const STEADY = [0, 7, 8, 11, 12, 23, 24];
 
@@ -94,6 +95,15 @@ export function addTravel(world: Points, image: Points, aspect: number): void {
   }
 }
 
+/** A Body's `picture`, from the image landmarks. */
+export function pictureOf(image: Points, aspect: number): number[] {
+  const focalLength = FOCAL_LENGTH * Math.max(aspect, 1);
+  return PICTURED.flatMap((index) => [
+    ((image[4 * index] - 0.5) * aspect) / focalLength,
+    (0.5 - image[4 * index + 1]) / focalLength,
+  ]);
+}
+
 /** The picture's width over its height, from how it stretches the world landmarks. */
 export function aspectBetween(world: Points, image: Points): number {
   const spread = (points: Points, axis: number): number =>
@@ -125,12 +135,14 @@ export function bodyFromLandmarks(
   world: readonly Landmark[],
   { image, aspect, id }: { image?: readonly Landmark[]; aspect?: number; id?: string } = {},
 ): Body {
+  const body = createBody(id);
   const points = pointsOf(world, image);
   if (image) {
     const picture = pointsOf(image);
-    addTravel(points, picture, aspect ?? aspectBetween(points, picture));
+    const shape = aspect ?? aspectBetween(points, picture);
+    addTravel(points, picture, shape);
+    if (shape > 0 && shape < Infinity) body.picture = pictureOf(picture, shape);
   }
-  const body = createBody(id);
   MEDIAPIPE.joints.forEach(([, name], index) => {
     const [x, y, z, visibility] = points.subarray(4 * index, 4 * index + 4);
     const confidence = visibility >= VISIBLE ? Math.min(visibility, 1) : 0;

@@ -21,12 +21,12 @@ export function packFrame({ bodies, ...rest }: Frame): PackedFrame {
     numbers[at + 8] = Number(hasRotation);
     at += JOINT_WIDTH;
   }
-  return { ...rest, numbers, people: bodies.map(({ id, expressions }) => ({ id, expressions })) };
+  return { ...rest, numbers, people: bodies.map(({ id, expressions, picture }) => ({ id, expressions, picture })) };
 }
 
 export function unpackFrame({ people, numbers, ...rest }: PackedFrame): Frame {
   let at = 0;
-  const bodies = people.map(({ id, expressions }) => {
+  const bodies = people.map(({ id, expressions, picture }) => {
     const body = createBody(id);
     for (const joint of body.joints) {
       for (let axis = 0; axis < 3; axis++) joint.position[axis] = numbers[at++];
@@ -34,6 +34,7 @@ export function unpackFrame({ people, numbers, ...rest }: PackedFrame): Frame {
       joint.confidence = numbers[at++];
       joint.hasRotation = numbers[at++] === 1;
     }
+    if (picture) body.picture = picture;
     for (const [name, weight] of expressions) body.expressions.set(name, weight);
     return body;
   });

@@ -4,6 +4,8 @@ import type { Cast, Performance } from '../pipeline/cast.js';
 import { Pipeline, type PipelineOptions } from '../pipeline/pipeline.js';
 
 export interface PerformOptions extends Omit<PipelineOptions, 'kind'> {
+  /** Looks ahead: smoothing with no lag, gaps and spikes bridged, contacts eased into, and junk at the ends held. */
+  readonly clean?: boolean;
   readonly onWarning?: (message: string) => void;
 }
 
@@ -15,12 +17,13 @@ export interface PerformedFrame {
   readonly performances: readonly Performance[];
 }
 
-/** A whole recording on a character, a frame for each of its frames. Passes with look-ahead belong here. */
+/** A whole recording on a character, a frame for each of its frames. */
 export async function* performRecording(
   recording: Recording,
   cast: Cast,
   options: PerformOptions = {},
 ): AsyncGenerator<PerformedFrame> {
+  if (options.clean) return yield* (await import('./clean.js')).performCleanly(recording, cast, options);
   const pipeline = new Pipeline(cast, { ...options, kind: recording.kind });
   let time = 0;
   for await (const source of recording.frames()) {

@@ -20,10 +20,10 @@ export function createMappers(rig: Rig, plan: Plan, measures: Measures, options:
     ...rules.map((rule) =>
       rule.kind === 'angle' ? new AngleRuleMapper(rule, measures) : new RotationRuleMapper(rule, measures),
     ),
-    examples && new ExamplesMapper(rig, examples, measures),
     root &&
       (root.legs && !options.raw
         ? new SolverMapper(rig, root.legs, measures, options, root)
         : new RootRuleMapper(root, measures)),
+    examples && new ExamplesMapper(rig, examples, measures),
   ].filter((mapper) => mapper !== undefined);
 }

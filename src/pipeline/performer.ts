@@ -1,21 +1,21 @@
 import type { Body } from '../body/body.js';
+import type { MapperOptions } from '../mapping/mapper.js';
 import type { Pose } from '../rig/pose.js';
 import type { Calibration } from '../tracking/calibrator.js';
-import { Track, type TrackOptions } from '../tracking/track.js';
+import type { Track } from '../tracking/track.js';
 import { Animator } from './animator.js';
 import type { Cast, Performance } from './cast.js';
 
 /** One copy of the character, with the Track of whoever drives it. */
 export class Performer implements Performance {
-  track: Track;
   animator: Animator;
 
   constructor(
     readonly slot: number,
+    public track: Track,
     cast: Cast,
-    private options: TrackOptions,
+    private readonly options: MapperOptions,
   ) {
-    this.track = new Track(options);
     this.animator = new Animator(cast, this.track.measures, options);
   }
 
@@ -40,10 +40,9 @@ export class Performer implements Performance {
   }
 
   /** Forgets the performer, for a new source. */
-  startOver(cast: Cast, options: TrackOptions): void {
-    this.options = options;
-    this.track = new Track(options);
-    this.animator = new Animator(cast, this.track.measures, options);
+  startOver(track: Track, cast: Cast): void {
+    this.track = track;
+    this.animator = new Animator(cast, track.measures, this.options);
   }
 
   /** A copy of another character, in this performer's present pose, for `recast` to take. */

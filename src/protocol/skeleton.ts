@@ -1,5 +1,5 @@
 import { quat, vec3 } from 'gl-matrix';
-import { createBody, type Body, type Frame } from '../body/body.js';
+import { createBody, PICTURED_JOINTS, type Body, type Frame } from '../body/body.js';
 import { isJointName, JOINT, JOINT_NAMES } from '../body/joints.js';
 import { InputError, suggestName } from '../errors.js';
 import { LIMITS } from '../limits.js';
@@ -11,6 +11,7 @@ export interface SkeletonMessage {
     id?: string | number;
     joints: Record<string, { position: number[]; rotation?: number[]; confidence?: number }>;
     expressions?: Record<string, number>;
+    picture?: readonly number[];
   }[];
   /** The name of the tracker's layout, so that its known faults are looked for. */
   tracker?: string;
@@ -38,7 +39,7 @@ function refuse(place: string, expected: string): never {
 
 function checkBody(body: unknown, index: number): void {
   if (!isObject(body) || !isObject(body.joints)) refuse(`bodies.${index}.joints`, 'an object of joints by name');
-  const { id, joints, expressions } = body;
+  const { id, joints, expressions, picture } = body;
   if (id !== undefined && !isName(id) && typeof id !== 'number')
     refuse(`bodies.${index}.id`, 'a short string or a number');
   for (const name in joints) {
@@ -50,6 +51,9 @@ function checkBody(body: unknown, index: number): void {
     if (joint.confidence !== undefined && !isShare(joint.confidence))
       refuse(`bodies.${index}.joints.${name}.confidence`, 'a number from 0 to 1');
   }
+  const rays = 2 * PICTURED_JOINTS.length;
+  if (picture !== undefined && !(Array.isArray(picture) && picture.length === rays && picture.every(Number.isFinite)))
+    refuse(`bodies.${index}.picture`, `${rays} numbers`);
   if (expressions === undefined) return;
   const weights = isObject(expressions) ? Object.entries(expressions) : undefined;
   if (
@@ -78,7 +82,7 @@ export function checkSkeletonMessage(data: unknown): SkeletonMessage {
 }
 
 export function fromSkeletonMessage(message: SkeletonMessage): Frame {
-  const bodies = message.bodies.map(({ id, joints, expressions }, place): Body => {
+  const bodies = message.bodies.map(({ id, joints, expressions, picture }, place): Body => {
     const result = createBody(String(id ?? place + 1));
     for (const name in joints) {
       const { position, rotation, confidence = 1 } = joints[name];
@@ -93,6 +97,7 @@ export function fromSkeletonMessage(message: SkeletonMessage): Frame {
       target.hasRotation = rotation !== undefined && quat.squaredLength(rotation) > 0;
       if (rotation && target.hasRotation) quat.normalize(target.rotation, rotation);
     }
+    if (picture) result.picture = picture;
     for (const name in expressions) result.expressions.set(name, expressions[name]);
     return result;
   });
@@ -101,7 +106,7 @@ export function fromSkeletonMessage(message: SkeletonMessage): Frame {
 
 /** Keeps every digit, so that a frame gives the same result after the journey as before it. */
 export function toSkeletonMessage(frame: Frame): SkeletonMessage {
-  const bodies = frame.bodies.map(({ id, joints, expressions }) => {
+  const bodies = frame.bodies.map(({ id, joints, expressions, picture }) => {
     const written: SkeletonMessage['bodies'][number]['joints'] = {};
     joints.forEach(({ position, rotation, confidence, hasRotation }, index) => {
       if (confidence === 0 || !Number.isFinite(position[0] + position[1] + position[2])) return;
@@ -111,7 +116,12 @@ export function toSkeletonMessage(frame: Frame): SkeletonMessage {
         ...(confidence < 1 && { confidence }),
       };
     });
-    return { id, joints: written, ...(expressions.size > 0 && { expressions: Object.fromEntries(expressions) }) };
+    return {
+      id,
+      joints: written,
+      ...(picture && { picture }),
+      ...(expressions.size > 0 && { expressions: Object.fromEntries(expressions) }),
+    };
   });
   return { time: frame.time, bodies, ...(frame.tracker !== undefined && { tracker: frame.tracker }) };
 }

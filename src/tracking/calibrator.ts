@@ -1,11 +1,12 @@
-import { quat, vec3 } from 'gl-matrix';
+import { quat, vec3, type ReadonlyVec3 } from 'gl-matrix';
 import { IDENTITY, newQuat } from '../math/rotations.js';
 import { DEGREE } from '../math/scalars.js';
 import { angleBetween, newVec3, UP } from '../math/vectors.js';
-import { cloneBody, copyBody, createBody, type Body } from '../body/body.js';
+import { cloneBody, copyBody, copyJoint, createBody, type Body } from '../body/body.js';
 import { AT_EASE, FIGURE_OFFSETS } from '../body/figure.js';
 import { JOINT, JOINT_NAMES, MAIN_JOINT_COUNT, SIDES } from '../body/joints.js';
-import { moveBody, standingFrame, uprightOf } from './placement.js';
+import { moveBody, standingFrame } from './placement.js';
+import { uprightOf } from './vertical.js';
 
 export type Calibration =
   | { state: 'off' }
@@ -22,6 +23,8 @@ const STEADY_JOINTS = [JOINT.pelvis, JOINT.left_shoulder, JOINT.right_shoulder];
 const STEEPEST_CAMERA = 50 * DEGREE;
 const STRAIGHT_LEG = 28 * DEGREE;
 const HANGING_ARM = 38 * DEGREE;
+/** An arm whose mean is at least this share of its length has kept still. */
+const STILL_ARM = 0.98;
 
 const LEGS = SIDES.map((side) => JOINT[`${side}_hip`]);
 const ARMS = SIDES.map((side) => JOINT[`${side}_shoulder`]);
@@ -38,8 +41,12 @@ function hangs({ joints }: Body, limb: number, within: number): boolean {
   return true;
 }
 
-function standsStraight(body: Body): boolean {
-  if (angleBetween(uprightOf(down, body), UP) > STEEPEST_CAMERA) return false;
+const armLength = ({ joints }: Body, shoulder: number): number =>
+  vec3.distance(joints[shoulder].position, joints[shoulder + 1].position) +
+  vec3.distance(joints[shoulder + 1].position, joints[shoulder + 2].position);
+
+function standsStraight(body: Body, up: ReadonlyVec3): boolean {
+  if (angleBetween(uprightOf(down, body), up) > STEEPEST_CAMERA) return false;
   vec3.subtract(down, body.joints[JOINT.pelvis].position, body.joints[JOINT.neck].position);
   return hangs(body, LEGS[0], STRAIGHT_LEG) && hangs(body, LEGS[1], STRAIGHT_LEG);
 }
@@ -54,12 +61,12 @@ export class Calibrator {
     return Math.max(0, Math.min(1, this.stoodFor / STANDING_TIME));
   }
 
-  /** Returns the averaged Body once they have stood for long enough. */
-  observe(body: Body, step: number): Body | undefined {
+  /** Returns the averaged Body once they have stood for long enough. `up` is the tracker's vertical, as far as it is known. */
+  observe(body: Body, up: ReadonlyVec3, step: number): Body | undefined {
     const { mean } = this;
     const swayed = (index: number): boolean =>
       vec3.distance(body.joints[index].position, mean.joints[index].position) > SWAY;
-    if (!standsStraight(body)) {
+    if (!standsStraight(body, up)) {
       this.reset();
     } else if (this.stoodFor < 0 || STEADY_JOINTS.some(swayed)) {
       copyBody(mean, body);
@@ -72,7 +79,13 @@ export class Calibrator {
         quat.normalize(rotation, quat.slerp(rotation, rotation, body.joints[index].rotation, step / this.stoodFor));
       }
     }
-    return this.stoodFor >= STANDING_TIME ? mean : undefined;
+    if (this.stoodFor < STANDING_TIME) return undefined;
+    for (const shoulder of ARMS) {
+      // The mean of an arm that moved is a short arm that never was. The arm as it now is takes its place.
+      if (armLength(mean, shoulder) > STILL_ARM * armLength(body, shoulder)) continue;
+      for (let index = shoulder; index <= shoulder + 3; index++) copyJoint(mean.joints[index], body.joints[index]);
+    }
+    return mean;
   }
 
   reset(): void {

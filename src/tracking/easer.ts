@@ -3,7 +3,7 @@ import { newQuat, relativeRotation, unrotate } from '../math/rotations.js';
 import { smoothstep } from '../math/scalars.js';
 import { newVec3 } from '../math/vectors.js';
 import type { Body } from '../body/body.js';
-import { JOINT_PARENTS, MAIN_JOINT_COUNT } from '../body/joints.js';
+import { JOINT_NAMES, JOINT_PARENTS, MAIN_JOINT_COUNT } from '../body/joints.js';
 
 /** Seconds for which a joint that is no longer seen is held, and over which it then goes to rest. */
 const HOLD = 0.4;
@@ -11,6 +11,9 @@ const TO_REST = 1;
 /** The shortest and longest time in which a joint rejoins the performer. A longer absence takes longer. */
 const QUICKEST_RETURN = 0.1;
 const SLOWEST_RETURN = 0.9;
+/** An arm returns sooner: a seated performer raises a hand into the picture all the time. */
+const ARM_RETURN = 0.35;
+const IS_ARM = JOINT_NAMES.map((name) => /shoulder|elbow|wrist|hand/.test(name));
 
 export const SECONDS_TO_REST = HOLD + TO_REST;
 
@@ -53,7 +56,9 @@ export class BodyEaser {
         bone.from = vanished ? HOLD : 0;
         bone.to = vanished
           ? SECONDS_TO_REST
-          : Math.min(SLOWEST_RETURN, this.interrupted ? Infinity : QUICKEST_RETURN + 2 * bone.age);
+          : this.interrupted
+            ? SLOWEST_RETURN
+            : Math.min(IS_ARM[index] ? ARM_RETURN : SLOWEST_RETURN, QUICKEST_RETURN + 2 * bone.age);
         bone.age = 0;
       }
       bone.seen = seen;

@@ -1,12 +1,12 @@
 // Contact detection, never looking ahead: a foot is planted while some point of its sole is both slow and low.
 // Lengths and speeds are an adult's, in metres and seconds, unless they are in the world.
-import { vec3 } from 'gl-matrix';
+import { vec3, type ReadonlyVec3 } from 'gl-matrix';
 import type { Body } from '../body/body.js';
 import { ANKLE_HEIGHT } from '../body/figure.js';
 import { JOINT } from '../body/joints.js';
 import { unrotate } from '../math/rotations.js';
 import { approachShare, clamp, lerp, smoothstep } from '../math/scalars.js';
-import { newVec3, UP } from '../math/vectors.js';
+import { directionBetween, newVec3, UP } from '../math/vectors.js';
 import { ADULT_LEG } from '../recognise/humanoid/units.js';
 
 interface Thresholds {
@@ -40,11 +40,22 @@ const FLOOR_ERROR = 0.15;
 const LONGEST_FLIGHT = 1;
 /** No foot is faster: the source has jumped. A tracker's noise can add this distance. */
 const [FASTEST, NOISE] = [20, 0.1];
+/** The share of a foot's motion along a webcam's line of sight that is ignored. */
+const DEPTH_DOUBT = 0.8;
 /** A tracker's feet leave the floor as the hips rise above their standing height through this range. */
 const TAKE_OFF = [0.03, 0.1];
 
 const place = newVec3();
 const moved = newVec3();
+const sight = newVec3();
+
+/** What else is known of the performer. Their speed is over the floor. */
+interface State {
+  readonly isNoisy: boolean;
+  readonly isFirst: boolean;
+  readonly speed: number;
+  readonly camera?: ReadonlyVec3;
+}
 
 /** One of the performer's feet. */
 export class Foot {
@@ -62,10 +73,10 @@ export class Foot {
   constructor(readonly ankle: number) {}
 
   /** Returns whether it has leapt further than a foot can. */
-  locate({ joints }: Body, size: number, step: number, isNoisy: boolean, isFresh: boolean): boolean {
+  locate({ joints }: Body, size: number, step: number, { isNoisy, isFirst, camera }: State): boolean {
     const { position, rotation } = joints[this.ankle];
     const toe = joints[this.ankle + 1].position;
-    const hasLeapt = isFresh || vec3.sqrDist(position, this.points[0].place) > (size * (NOISE + FASTEST * step)) ** 2;
+    const hasLeapt = isFirst || vec3.sqrDist(position, this.points[0].place) > (size * (NOISE + FASTEST * step)) ** 2;
     const share = approachShare(step, (isNoisy ? FOR_TRACKERS : FOR_CLIPS).memory);
     // Skeletons put the ball at different heights, so it is lowered to the heel's in a flat foot.
     const ballHeight = ANKLE_HEIGHT * size + unrotate(place, vec3.subtract(place, toe, position), rotation)[2];
@@ -80,6 +91,8 @@ export class Foot {
       if (hasLeapt) vec3.zero(point.velocity);
       else if (step > 0) {
         vec3.scale(moved, vec3.subtract(moved, place, point.place), 1 / step);
+        if (camera)
+          vec3.scaleAndAdd(moved, moved, directionBetween(sight, camera, place), -DEPTH_DOUBT * vec3.dot(moved, sight));
         vec3.lerp(point.velocity, point.velocity, moved, share);
         // A clean foot has stopped the moment that it has, however fast it came.
         if (!isNoisy) slowest = Math.min(slowest, vec3.sqrLen(moved));
@@ -103,16 +116,11 @@ export class Feet {
   private ground = 0;
 
   /** `size` is the performer's against an adult. Returns whether this frame fails to follow on from the last. */
-  update(
-    body: Body,
-    size: number,
-    step: number,
-    state: { isNoisy: boolean; isFirst: boolean; speed: number },
-  ): boolean {
+  update(body: Body, size: number, step: number, state: State): boolean {
     const { left, right } = this;
-    const { isNoisy, isFirst } = state;
-    const leftLeapt = left.locate(body, size, step, isNoisy, isFirst);
-    const isFresh = right.locate(body, size, step, isNoisy, isFirst) || leftLeapt;
+    const { isNoisy } = state;
+    const leftLeapt = left.locate(body, size, step, state);
+    const isFresh = right.locate(body, size, step, state) || leftLeapt;
     const { speeds, haste, heights, easing } = isNoisy ? FOR_TRACKERS : FOR_CLIPS;
     const slack = haste * state.speed;
     const lower = left.bottom < right.bottom ? left : right;

@@ -94,11 +94,6 @@ export class Follower {
     for (const slot of this.slots) slot.seenAt = -Infinity;
   }
 
-  /** For a new source, whose ids mean other people. */
-  forget(): void {
-    for (const slot of this.slots) slot.id = undefined;
-  }
-
   private isPerformer(body: Body, frame: Frame, now: number): boolean {
     const { only, raw, leastConfidence } = this.options;
     if ((only !== undefined && body.id !== only) || !isPresent(body, leastConfidence)) return false;

@@ -41,6 +41,8 @@ export class Measures {
   isFresh = true;
   /** Whether the Body is a tracker's, whose feet waver. */
   isNoisy = false;
+  /** Where a webcam is, along whose line of sight the Body is least sure. */
+  camera: vec3 | undefined;
 
   /** In metres, steadier than any one frame's; and the same against an adult's. */
   legLength = ADULT_LEG;
@@ -65,6 +67,11 @@ export class Measures {
   /** The next frame does not continue the last. */
   restart(): void {
     this.frames = 0;
+  }
+
+  /** For a performer who may be someone else. */
+  forgetSize(): void {
+    this.frames = Math.min(this.frames, 1);
   }
 
   update(body: Body, step: number, isNoisy = false): this {

@@ -1,15 +1,17 @@
 import { quat, vec3 } from 'gl-matrix';
 import { relativeRotation } from '../math/rotations.js';
-import { approachShare, lerp } from '../math/scalars.js';
+import { lerp, smoothstep } from '../math/scalars.js';
 import { AdaptiveFilter } from './adaptive-filter.js';
 import type { Body } from '../body/body.js';
 import { JOINT_NAMES, JOINT_PARENTS, MAIN_JOINT_COUNT } from '../body/joints.js';
-import { PositionGate, RotationGate } from './spike-gate.js';
+import { PositionGate } from './spike-gate.js';
 
 /** A limb's length in metres. Dividing by it turns an offset's change into radians. */
 const LIMB = 0.33;
-/** Seconds over which a limb bone's length is averaged. */
-const LENGTH_MEMORY = 0.3;
+/** A limb bone's length is the mean of all that was seen of it, up to this many seconds. */
+const LENGTH_MEMORY = 8;
+/** A joint that the tracker only infers, as its confidence falls through this range, is followed this much more slowly. */
+const [INFERRED, LEAST_TRUST] = [[0.8, 0.25], 0.6] as const;
 
 /** Smooths a Body. It filters bones, not places, so that walking does not loosen the hold on a still arm. */
 export class BodySmoother {
@@ -18,12 +20,12 @@ export class BodySmoother {
     /** Whether the joint was seen in the last frame, and whether its parent was too. */
     seen: false,
     anchored: false,
-    spins: new RotationGate(),
     offset: new AdaptiveFilter(3),
     rotation: new AdaptiveFilter(4),
     /** A limb bone cannot stretch, so its length is filtered apart, and noise in it does not pass for motion. */
     isLimb: /elbow|wrist|knee|ankle/.test(name),
     length: 0,
+    seenFor: 0,
   }));
 
   /** For the Body as it was seen, before a spike can spread to the rotations that are derived from it. */
@@ -45,8 +47,8 @@ export class BodySmoother {
     }
   }
 
-  /** For the complete Body. */
-  smooth({ joints }: Body, step: number): void {
+  /** For the complete Body. With `lengthsOnly`, its directions pass as they are. */
+  smooth({ joints }: Body, step: number, lengthsOnly = false): void {
     // Each joint into its parent's terms: children first, while their parents are still as they were seen.
     for (let index = joints.length - 1; index >= 0; index--) {
       const { position, rotation, confidence } = joints[index];
@@ -60,10 +62,13 @@ export class BodySmoother {
         vec3.subtract(position, position, parent.position);
         relativeRotation(rotation, parent.rotation, rotation);
       }
+      if (lengthsOnly) for (const filter of [bone.offset, bone.rotation]) filter.reset();
       const length = vec3.length(position);
-      bone.length = bone.length === 0 ? length : lerp(bone.length, length, approachShare(step, LENGTH_MEMORY));
-      bone.offset.push(position, bone.isLimb ? 1 / (length || 1) : 1 / LIMB, step);
-      bone.spins.filter(rotation, step);
+      const seen = (confidence + 1e-3) * step;
+      bone.seenFor = Math.min(LENGTH_MEMORY, bone.seenFor + seen);
+      bone.length = bone.length === 0 ? length : lerp(bone.length, length, Math.min(1, seen / (bone.seenFor + 1e-9)));
+      const trust = confidence === 0 ? 1 : lerp(1, LEAST_TRUST, smoothstep(INFERRED[0], INFERRED[1], confidence));
+      bone.offset.push(position, bone.isLimb ? 1 / (length || 1) : 1 / LIMB, trust * step);
       // A quaternion changes by half the angle, and its negative is the same rotation.
       bone.rotation.push(rotation, quat.dot(rotation, bone.rotation.output) < 0 ? -2 : 2, step);
     }
@@ -89,7 +94,7 @@ export class BodySmoother {
     const bone = this.bones[index];
     bone.length = 0;
     bone.leaps.reset();
-    bone.spins.reset();
+    bone.seenFor = 0;
     bone.offset.reset();
     bone.rotation.reset();
   }

@@ -1,18 +1,13 @@
-import { quat, vec3 } from 'gl-matrix';
-import { angleBetweenRotations, newQuat } from '../math/rotations.js';
+import { vec3 } from 'gl-matrix';
 import { newVec3 } from '../math/vectors.js';
 
 /** A joint may be this many metres from where it was heading, plus what a hard acceleration (m/s²) adds, up to a cap. */
 const NOISE = 0.11;
 const ACCELERATION = 120;
 const WIDEST_GATE = 0.26;
-/** A joint may turn this many radians, plus this many a second. */
-const TURN_NOISE = 0.4;
-const TURN_SPEED = 14;
-/** A jump that lasts longer than this many seconds is real. It is then followed at this many m/s or rad/s. */
+/** A jump that lasts longer than this many seconds is real. It is then followed at this many m/s. */
 const LONGEST_SPIKE = 0.075;
 const CATCH_UP_SPEED = 2;
-const CATCH_UP_TURN = 9;
 
 const move = newVec3();
 
@@ -40,24 +35,5 @@ export class PositionGate {
   reset(): void {
     this.age = Infinity;
     vec3.zero(this.velocity);
-  }
-}
-
-/** The same for a rotation. */
-export class RotationGate {
-  private readonly rotation = newQuat();
-  private age = Infinity;
-
-  filter(rotation: quat, step: number): void {
-    const angle = this.age === Infinity || step > LONGEST_SPIKE ? 0 : angleBetweenRotations(this.rotation, rotation);
-    const farthest = CATCH_UP_TURN * step;
-    const leapt = angle > (this.age > LONGEST_SPIKE ? farthest : TURN_NOISE + TURN_SPEED * step);
-    this.age = leapt ? this.age + step : 0;
-    if (leapt) quat.slerp(rotation, this.rotation, rotation, this.age <= LONGEST_SPIKE ? 0 : farthest / angle);
-    quat.copy(this.rotation, rotation);
-  }
-
-  reset(): void {
-    this.age = Infinity;
   }
 }

@@ -1,24 +1,32 @@
-import { vec3 } from 'gl-matrix';
+import { vec3, type ReadonlyVec3 } from 'gl-matrix';
 import { cloneBody, copyBody, createBody, type Body } from '../body/body.js';
 import { AT_EASE, poseFigure } from '../body/figure.js';
 import { JOINT } from '../body/joints.js';
 import { mirrorBody, SideGuard } from '../body/sides.js';
 import { newVec3 } from '../math/vectors.js';
 import { Calibrator, limbLength, neutralOf, type Calibration } from './calibrator.js';
+import { CameraModel } from './camera.js';
+import { addLife, limitLimbs } from './human-limits.js';
+import { SteadyTurns } from './steady-turns.js';
 import { BodyCompleter } from './complete.js';
 import { BodyEaser } from './easer.js';
 import { Measures } from './measures.js';
 import { moveBody, type Placement } from './placement.js';
 import { sanitise } from './sanitise.js';
+import { Treadmill } from './treadmill.js';
 import { BodySmoother } from './smoother.js';
 
 /** An absence this short, in seconds, is a dropped frame, or a frame that held only someone else. */
 const DROPOUT = 0.12;
+/** A newcomer is measured after this many seconds. Limbs that differ by this share are a stranger's. */
+const [SIZING, ANOTHER_SIZE] = [0.4, 0.1];
 
 export interface TrackOptions {
   readonly raw: boolean;
   /** Whether the bodies are a tracker's, and so are steadied and calibrated. */
   readonly isNoisy: boolean;
+  /** Whether they have been smoothed already. */
+  readonly isSmoothed: boolean;
   readonly leastConfidence: number;
 }
 
@@ -33,6 +41,10 @@ export class Track {
   /** Whether `body` was seen in this frame. It is in the source's own frame from `fit` until `measure`. */
   isSeen = false;
 
+  private readonly camera = new CameraModel();
+  private isPictured = false;
+  private readonly turns = new SteadyTurns();
+  private readonly treadmill = new Treadmill();
   private readonly sides = new SideGuard();
   private readonly completer = new BodyCompleter();
   private readonly smoother = new BodySmoother();
@@ -41,12 +53,18 @@ export class Track {
   private calibrated = false;
   private neutral = poseFigure(AT_EASE);
   private readonly resting = createBody();
+  private sinceArrival = 0;
   private mirrored = false;
   /** Seconds that have passed since the Body last changed. */
   private skipped = 0;
   private started = false;
 
-  constructor(private readonly options: TrackOptions) {
+  /** With `neutral`, the performer is calibrated already. */
+  constructor(
+    private readonly options: TrackOptions,
+    neutral?: Body,
+  ) {
+    if (neutral) this.useNeutral(neutral);
     this.comeToRest();
   }
 
@@ -56,24 +74,35 @@ export class Track {
     return { state: 'done', arm: limbLength(this.neutral, 'arm'), leg: limbLength(this.neutral, 'leg') };
   }
 
-  /** Makes a complete, steady human of what was seen. `step` is the seconds since the last frame. */
-  fit(seen: Body | undefined, step: number): void {
+  /** Makes a complete, steady human of what was seen. `up` is the source's vertical, and `step` the seconds since its last frame. */
+  fit(seen: Body | undefined, up: ReadonlyVec3, step: number): void {
     const { body } = this;
-    const { isNoisy, leastConfidence } = this.options;
+    const { isNoisy, isSmoothed, leastConfidence } = this.options;
     const elapsed = (this.skipped += step);
     this.isSeen = seen !== undefined;
     this.standing = undefined;
     if (!seen) return;
-    if (seen.id !== this.id || this.state === 'lost') this.breakOff();
+    if (seen.id !== this.id || this.state === 'lost') {
+      this.breakOff();
+      this.measures.forgetSize();
+      this.sinceArrival = 0;
+    }
     this.id = seen.id;
     this.state = 'tracked';
 
-    sanitise(copyBody(body, seen), leastConfidence);
+    copyBody(body, seen).picture = undefined;
+    if (isNoisy && seen.picture) sanitise(body, 0);
+    this.isPictured = isNoisy && this.camera.apply(body, seen.picture, elapsed);
+    sanitise(body, leastConfidence);
     if (isNoisy && this.sides.check(body, elapsed)) this.breakOff();
-    if (isNoisy) this.smoother.rejectSpikes(body, elapsed);
+    if (isNoisy && !isSmoothed) this.smoother.rejectSpikes(body, elapsed);
+    if (isNoisy) limitLimbs(body);
     this.completer.complete(body, elapsed);
-    if (isNoisy) this.smoother.smooth(body, elapsed);
-    if (isNoisy && !this.calibrated) this.calibrate(elapsed);
+    if (!isNoisy) return;
+    this.smoother.smooth(body, elapsed, isSmoothed);
+    this.turns.apply(body, elapsed);
+    this.treadmill.apply(body, elapsed);
+    this.calibrate(up, elapsed);
   }
 
   /** Puts the Body on the stage, hides losses, and measures it. It follows `fit`, with the same `step`. */
@@ -83,12 +112,15 @@ export class Track {
     const isHeld = !isSeen && this.started && (raw || (this.state === 'tracked' && this.skipped <= DROPOUT));
     if (!isHeld) {
       if (mirror !== this.mirrored) this.changeMirror(mirror);
-      if (isSeen) placement?.apply(body);
-      else this.lose();
+      if (!isSeen) this.lose();
+      else if (placement) moveBody(body, placement.turn, placement.shift);
+      if (isSeen && isNoisy) addLife(body);
       if (isSeen && mirror) mirrorBody(body);
       if (!raw) this.easer.ease(body, this.skipped);
       this.skipped = 0;
     }
+    if (placement && this.isPictured)
+      vec3.multiply((this.measures.camera ??= newVec3()), placement.shift, [1, mirror ? -1 : 1, 1]);
     this.measures.update(body, step, isNoisy);
     this.started = true;
   }
@@ -122,11 +154,27 @@ export class Track {
     for (const joint of this.resting.joints) joint.confidence = 0;
   }
 
-  private calibrate(step: number): void {
-    this.standing = this.calibrator.observe(this.body, step);
-    if (!this.standing) return;
+  private calibrate(up: ReadonlyVec3, step: number): void {
+    if (this.calibrated) return this.checkSize(step);
+    this.standing = this.calibrator.observe(this.body, up, step);
+    if (this.standing) this.useNeutral(neutralOf(this.standing));
+  }
+
+  private useNeutral(neutral: Body): void {
     this.calibrated = true;
-    this.neutral = neutralOf(this.standing);
+    this.neutral = neutral;
+    this.shareNeutral();
+  }
+
+  /** Someone who takes over keeps the calibration, unless they turn out to be of another size. */
+  private checkSize(step: number): void {
+    const isDue = this.sinceArrival < SIZING && (this.sinceArrival += step) >= SIZING;
+    const [now, then] = [this.body, this.neutral].map((body) =>
+      isDue ? limbLength(body, 'leg') + limbLength(body, 'arm') : 1,
+    );
+    if (Math.abs(now / then - 1) < ANOTHER_SIZE) return;
+    this.recalibrate();
+    this.neutral = poseFigure(AT_EASE);
     this.shareNeutral();
   }
 
@@ -149,6 +197,15 @@ export class Track {
   }
 
   private forgetMotion(): void {
-    for (const part of [this.sides, this.completer, this.smoother, this.calibrator]) part.reset();
+    for (const part of [
+      this.camera,
+      this.treadmill,
+      this.turns,
+      this.sides,
+      this.completer,
+      this.smoother,
+      this.calibrator,
+    ])
+      part.reset();
   }
 }

@@ -1,5 +1,6 @@
 // One foot of a biped, from heel strike to swing. Lengths and speeds are an adult's, in metres and seconds.
 import { quat, vec3, type ReadonlyQuat, type ReadonlyVec3 } from 'gl-matrix';
+import { JOINT } from '../../body/joints.js';
 import { fromRotationVector, newQuat, rotationBetween, toRotationVector, twistAngle } from '../../math/rotations.js';
 import { approachShare, clamp, DEGREE, lerp, smoothstep, unwrapAngle } from '../../math/scalars.js';
 import { FORWARD, LEFT, newVec3, UP } from '../../math/vectors.js';
@@ -18,6 +19,8 @@ const LEVELLING = 0.15;
 const RELEASE = 0.07;
 /** A foot that is held this far from the performer's pose takes a step of its own, of this time and height. */
 const [MOST_PULL, OWN_STEP, OWN_LIFT] = [0.14, 0.3, 0.04];
+/** So does one that is held this share of that far for about this time. */
+const [LASTING_PULL, PATIENCE] = [0.45, 0.5];
 /** A planted foot that tilts by less than this is flat. */
 const NEARLY_FLAT = 5 * DEGREE;
 /** Nobody stands on a heel for long: toes that stay up through these seconds are a skeleton's error. */
@@ -27,7 +30,13 @@ const LONGEST_FOOT = 0.19;
 /** Toes bend up by no more than this. */
 const MOST_TOE_BEND = 45 * DEGREE;
 /** A tracker's planted foot turns only once it is this far from where it is said to point, and then in this time. */
-const [SWIVEL, PIVOT] = [30 * DEGREE, 0.2];
+const [SWIVEL, PIVOT] = [20 * DEGREE, 0.2];
+/** It points outward from the hips' heading by an angle in this range. */
+const TOE_OUT = [0, 30 * DEGREE];
+/** The time over which a tracker's foot, which it sees worst, is averaged. */
+const STEADYING = 0.11;
+/** A foot trails as it goes through these distances behind its hip. */
+const TRAILING = [0.05, 0.2];
 /** Cosines of a shin's angle from the vertical. Someone who kneels or lies does not stand on their soles. */
 const [LEVEL_SHIN, UPRIGHT_SHIN] = [0.2, 0.55];
 
@@ -35,7 +44,8 @@ const [tilt, left, free] = Array.from({ length: 3 }, () => newVec3());
 const [level, turn] = [newQuat(), newQuat()];
 
 export class FootCycle {
-  /** The mapper sets this: from the middle of the hips to where the performer's directions put the ankle. */
+  /** The mapper sets these: from the middle of the hips to the hip, and to where the performer's directions put the ankle. */
+  readonly hip = newVec3();
   readonly span = newVec3();
   /** Where the ankle should be in the world, and how the foot and its toes should be turned from flat. */
   readonly ankle = newVec3();
@@ -56,16 +66,20 @@ export class FootCycle {
   private plantedFor = 0;
   /** From 0 to 1 through a step of its own. */
   private phase = 1;
+  private readonly outward: number;
+  /** The pull, averaged. */
+  private lasting = 0;
   private readonly size: number;
   private readonly tiltShare: number;
 
   constructor(
     readonly source: Foot,
     shape: SoleShape,
-    legLength: number,
+    private readonly legLength: number,
   ) {
     this.sole = new Sole(shape, legLength);
     this.size = legLength / ADULT_LEG;
+    this.outward = source.ankle === JOINT.left_ankle ? 1 : -1;
     const ahead = shape.toes?.joint[0] ?? Math.max(...shape.points.filter((_, at) => at % 3 === 0));
     this.tiltShare = clamp((LONGEST_FOOT * this.size) / Math.max(ahead, 1e-9), 0, 1);
   }
@@ -91,12 +105,20 @@ export class FootCycle {
     let pitch =
       tilt[1] * (tilt[1] > 0 ? this.tiltShare : 1 - contact * smoothstep(ON_HEEL[0], ON_HEEL[1], this.plantedFor));
     pitch -= contact * NEARLY_FLAT * Math.tanh(pitch / NEARLY_FLAT);
-    vec3.set(tilt, (1 - near) * tilt[0], lerp(tilt[1], isNoisy ? 0 : pitch, near), 0);
-    const swivel = unwrapAngle(twistAngle(level, UP) - this.yaw);
+    vec3.set(tilt, (1 - near) * tilt[0], lerp(tilt[1], isNoisy ? this.heelRise() : pitch, near), 0);
+    const { yaw } = measures.geometry;
+    const toeOut = this.outward * unwrapAngle(twistAngle(level, UP) - yaw);
+    const swivel = unwrapAngle(
+      yaw + this.outward * lerp(toeOut, clamp(toeOut, TOE_OUT[0], TOE_OUT[1]), isNoisy ? near : 0) - this.yaw,
+    );
     const slack = isNoisy ? SWIVEL * this.hold * standing : 0;
     const share = isFresh || !isNoisy ? 1 : approachShare(step, PIVOT * Math.max(0.2, this.hold) * near + 1e-6);
     this.yaw += share * (isFresh ? swivel : swivel - clamp(swivel, -slack, slack));
-    quat.multiply(this.turn, quat.setAxisAngle(level, UP, this.yaw), fromRotationVector(turn, tilt));
+    quat.multiply(turn, quat.setAxisAngle(level, UP, this.yaw), fromRotationVector(turn, tilt));
+    quat.normalize(
+      this.turn,
+      quat.slerp(this.turn, this.turn, turn, isFresh || !isNoisy ? 1 : approachShare(step, STEADYING)),
+    );
 
     // Toes lie on the floor as the heel rises.
     quat.multiply(turn, quat.conjugate(turn, foot), toes);
@@ -107,9 +129,27 @@ export class FootCycle {
     this.sole.turnTo(this.turn, this.toeTurn);
   }
 
+  /** A tracker shows no roll of the foot. But one that trails, and whose ankle has risen, is on its toes. */
+  private heelRise(): number {
+    const { span, hip, yaw, source } = this;
+    const behind = ((hip[0] - span[0]) * Math.cos(yaw) + (hip[1] - span[1]) * Math.sin(yaw)) / this.size;
+    const rise = Math.min(source.lift / LONGEST_FOOT, Math.sin(MOST_TOE_BEND));
+    return this.tiltShare * Math.asin(rise) * smoothstep(TRAILING[0], TRAILING[1], behind);
+  }
+
   /** The height at which it should be by the floor alone. */
-  wantedHeight(): number {
+  private wantedHeight(): number {
     return (1 - this.source.contact) * this.source.lift * this.size;
+  }
+
+  /** The height of hips, at this place over the floor, that leaves the foot there and the knee bent as the performer's, or the leg `reach` long. */
+  hipsHeight(hips: ReadonlyVec3, isFresh: boolean, reach = Math.sqrt(vec3.sqrDist(this.span, this.hip))): number {
+    const { hip, span, ankle, sole } = this;
+    const across =
+      (ankle[0] - sole.rolled[0] - hips[0] - hip[0]) ** 2 + (ankle[1] - sole.rolled[1] - hips[1] - hip[1]) ** 2;
+    const swung = Math.sqrt(Math.max(0, reach * reach - across)) - hip[2];
+    const share = isFresh ? 0 : this.hold * smoothstep(LEVEL_SHIN, UPRIGHT_SHIN, (hip[2] - span[2]) / this.legLength);
+    return this.wantedHeight() + sole.depth + lerp(-span[2], swung, share);
   }
 
   /** Moves the ankle on from the last frame: it rolls while it is held, and otherwise goes with the leg. */
@@ -123,7 +163,9 @@ export class FootCycle {
     }
     this.started = true;
     const strain = Math.sqrt(pull[0] ** 2 + pull[1] ** 2) / (MOST_PULL * size);
-    if (strain > 1 && hold > 0.5 && other.hold > 0.5 && !this.isStepping && !other.isStepping) this.phase = 0;
+    this.lasting = hold * lerp(this.lasting, strain / LASTING_PULL, approachShare(step, PATIENCE));
+    if (Math.max(strain, this.lasting) > 1 && hold > 0.5 && other.hold > 0.5 && !this.isStepping && !other.isStepping)
+      this.phase = 0;
     if (strain > 2) vec3.scale(pull, pull, 2 / strain);
 
     const clearance = lerp(LEAST_CLEARANCE, FULL_CLEARANCE, smoothstep(0, FULL_SPEED, source.speed));

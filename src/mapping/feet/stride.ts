@@ -9,9 +9,9 @@ import { FootCycle } from './foot-cycle.js';
 import type { SoleShape } from './sole.js';
 import { Travel } from './travel.js';
 
-/** How the hips follow the feet: in these times over the floor and upward, and taking on this share of their speed. */
-const FOR_CLIPS = { across: 0.1, upward: 0.025, lead: 1 };
-const FOR_TRACKERS = { across: 0.4, upward: 0.08, lead: 0 };
+/** How the hips follow the feet: in these times over the floor and upward, and taking on this share of their speed, with this many times the jolts below. */
+const FOR_CLIPS = { across: 0.1, upward: 0.025, lead: 1, jolt: 1 };
+const FOR_TRACKERS = { across: 0.15, upward: 0.04, lead: 0, jolt: 4 };
 /** The most that this adds to the hips' acceleration: m/s² upward and over the floor, and a share of the performer's. */
 const [UPWARD_JOLT, ACROSS_JOLT, SHARED_JOLT] = [1.1, 0.6, 0.15];
 /** The time over which the performer's acceleration is remembered. */
@@ -24,6 +24,8 @@ const SLOW = 0.15;
 const RETURN = 3;
 /** A part bears less and less weight as it rises by this much. */
 const CLEAR = 0.15;
+/** A foot may hover by this much before the hips come down for it. */
+const UNSEEN = 0.005;
 /** Flesh and clothes give way by this much. */
 const GIVE = 0.005;
 
@@ -75,7 +77,7 @@ export class Stride {
     const { measures, travel, feet, hips, shift, size } = this;
     const { step } = measures;
     const isFresh = measures.isFresh || !this.started;
-    const { across, upward, lead } = measures.isNoisy ? FOR_TRACKERS : FOR_CLIPS;
+    const { across, upward, lead, jolt } = measures.isNoisy ? FOR_TRACKERS : FOR_CLIPS;
     travel.update(measures, this.biped.legLength / measures.legLength);
     this.weighFeet(isFresh);
 
@@ -88,13 +90,13 @@ export class Stride {
         wanted += (side === 0 ? this.say : 1 - this.say) * hold * (needed - shift[axis].value);
       }
       if (isFresh || !this.holdsFeet) shift[axis].reset(0);
-      else shift[axis].follow(wanted, step, across, size * (ACROSS_JOLT + SHARED_JOLT * this.jolt), 0);
+      else shift[axis].follow(wanted, step, across, size * (jolt * ACROSS_JOLT + SHARED_JOLT * this.jolt), 0);
       hips[axis] = travel.place[axis] + shift[axis].value;
     }
 
-    const wanted = this.wantedHeight() - travel.place[2];
+    const wanted = this.wantedHeight(isFresh || !this.holdsFeet) - travel.place[2];
     if (isFresh) shift[2].reset(wanted);
-    else shift[2].follow(wanted, step, upward, size * (UPWARD_JOLT + SHARED_JOLT * this.jolt), lead);
+    else shift[2].follow(wanted, step, upward, size * (jolt * UPWARD_JOLT + SHARED_JOLT * this.jolt), lead);
     hips[2] = travel.place[2] + shift[2].keepAbove(this.bodyDepth - GIVE * size - travel.place[2]);
     for (let side = 0; side < 2; side++) feet[side].place(hips, feet[1 - side], measures, this.holdsFeet);
     this.started = true;
@@ -115,15 +117,16 @@ export class Stride {
   }
 
   /** The height at which the character rests on whatever the performer rests on: trunk before feet before hands. */
-  private wantedHeight(): number {
+  private wantedHeight(isFresh: boolean): number {
     const { feet, size, measures } = this;
     const { hands } = measures.touches;
     const [left, right] = feet;
-    const onFeet = lerp(
-      right.wantedHeight() + right.sole.depth - right.span[2],
-      left.wantedHeight() + left.sole.depth - left.span[2],
-      this.say,
-    );
+    const [onLeft, onRight] = [left.hipsHeight(this.hips, isFresh), right.hipsHeight(this.hips, isFresh)];
+    let onFeet = lerp(onRight, onLeft, this.say);
+    // A knee can always bend, but a straight leg cannot reach further. A tracker's feet disagree on the floor.
+    for (const foot of measures.isNoisy ? feet : [])
+      onFeet -=
+        foot.hold * Math.max(0, onFeet - foot.hipsHeight(this.hips, isFresh, this.biped.legLength) - UNSEEN * size);
     const lowestFoot = Math.min(left.source.lift, right.source.lift);
     const onHands = Math.max(hands[0].floor.weight, hands[1].floor.weight);
     const inAir = this.travel.place[2] + this.ankleHeight;

@@ -61,6 +61,7 @@ export class Legs {
       const { turns, joints, bones, solids } = limbs[side];
       const foot = stride.feet[side];
       limbs[side].place();
+      vec3.copy(foot.hip, joints[0]);
       vec3.copy(foot.span, joints[2]);
       foot.orient(turns[2], turns[3], vec3.transformQuat(shin, bones.along, turns[1]), measures);
       // The top of a shin is a knee, on which a character may rest. Its other end is the foot's business.

@@ -9,7 +9,7 @@ import type { Limb } from './limb.js';
 /** Seconds in which a limb that nothing holds goes back to the performer's directions. */
 const RELAXING = 0.05;
 /** Radians a second by which a correction may change. */
-const FASTEST = 7;
+const FASTEST = 5;
 /** A hand turns on its wrist this much more readily than a segment of the arm does, and by no more than this. */
 const [WRIST_EASE, MOST_WRIST_TURN] = [1, 1.6];
 /** How readily a limb swings as a whole, against one of its segments alone. */

@@ -1,8 +1,9 @@
-import { quat, vec3, type ReadonlyQuat, type ReadonlyVec3 } from 'gl-matrix';
+import { quat, type ReadonlyQuat, type ReadonlyVec3 } from 'gl-matrix';
 import type { Body } from '../../body/body.js';
 import { JOINT, JOINT_NAMES, JOINT_PARENTS } from '../../body/joints.js';
 import { OUTWARD } from '../../recognise/humanoid/t-pose.js';
-import { newQuat, relativeRotation, rotationBetween, twistAngle } from '../../math/rotations.js';
+import { newQuat, relativeRotation, twistAngle } from '../../math/rotations.js';
+import { aimAt } from '../../tracking/steady-turns.js';
 import { clamp, unwrapAngle } from '../../math/scalars.js';
 import { directionBetween, DOWN, newVec3 } from '../../math/vectors.js';
 
@@ -16,17 +17,13 @@ const AXES: readonly ReadonlyVec3[] = JOINT_NAMES.map((name) =>
 const FURTHEST_TWIST = 1.5 * Math.PI;
 
 const wanted = newVec3();
-const present = newVec3();
 const turn = newQuat();
 
 /** Swings the turns of the limbs onto the Body's positions, which are the more reliable of the two. */
 export function aimLimbs(turns: readonly quat[], { joints }: Body): void {
   for (let limb = 0; limb < LIMB_ROOTS.length; limb++) {
     for (let joint = LIMB_ROOTS[limb]; joint < LIMB_ROOTS[limb] + 2; joint++) {
-      directionBetween(wanted, joints[joint].position, joints[joint + 1].position);
-      vec3.transformQuat(present, AXES[joint], turns[joint]);
-      if (vec3.dot(wanted, present) > 1 - 1e-12 || vec3.sqrLen(wanted) === 0) continue;
-      quat.multiply(turns[joint], rotationBetween(turn, present, wanted), turns[joint]);
+      aimAt(turns[joint], AXES[joint], directionBetween(wanted, joints[joint].position, joints[joint + 1].position));
     }
   }
 }

@@ -1,7 +1,7 @@
 // From a file's points to Bodies.
 import { vec3 } from 'gl-matrix';
 import { fitHuman } from './human-fit.js';
-import { copyJoint, createBody } from '../../body/body.js';
+import { copyJoint, createBody, type Body } from '../../body/body.js';
 import { axisVector, completeAxes, findAxes, observePosture } from './file-axes.js';
 import { keepFootDown } from '../../body/ground.js';
 import { indexOfLabel } from '../../body/joint-labels.js';
@@ -22,6 +22,7 @@ import { describeAxes, LENGTH_UNITS, lengthUnitFor, UNIT_WORDS } from './units.j
 export interface Person {
   readonly id: string;
   readonly points: Points;
+  readonly picture?: Body['picture'];
 }
 
 /** Image landmarks count from a corner and from the hips, and the camera looks along their z. In metres. */
@@ -99,8 +100,9 @@ function settlePeople(
       ...(centred && { travel: 'none in the file, so the lower foot is kept on the floor' }),
     },
     unusedJoints: layout.joints.filter(([, joint]) => !joint).map(([label]) => label),
-    bodyOf({ id, points }) {
+    bodyOf({ id, points, picture }) {
       const body = createBody(id);
+      if (picture && !swapped) body.picture = picture;
       for (let at = 0; at < points.length; at += 4) {
         vec3.set(point, points[at], points[at + 1], points[at + 2]);
         world[at] = vec3.dot(point, x);

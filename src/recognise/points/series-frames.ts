@@ -1,7 +1,7 @@
 // From a series of nested frames to people: the figures that make a human are the joints.
 import { layoutOfLabels } from '../../body/joint-labels.js';
 import { layoutsWith, MEDIAPIPE, type TrackerLayout } from '../../body/layouts.js';
-import { addTravel, aspectBetween } from '../../body/mediapipe.js';
+import { addTravel, aspectBetween, pictureOf } from '../../body/mediapipe.js';
 import { createPoints, isAnySeen, setPoint, type Points } from '../../body/points.js';
 import type { Recording, RecordingOptions } from '../../body/recording.js';
 import { InputError } from '../../errors.js';
@@ -153,8 +153,9 @@ function seriesFrames(format: string, series: Series, context: Context): FrameSo
     const people = figures.map((figure, place) => {
       const inImage = images.at(place);
       const points = reading.pointsOf(figure, entry.line ?? 0, inImage);
-      if (inImage && aspect > 0) addTravel(points, reading.pointsOf(inImage), aspect);
-      return { id: figure.id ?? '1', points };
+      const inPicture = inImage && aspect > 0 ? reading.pointsOf(inImage) : undefined;
+      if (inPicture) addTravel(points, inPicture, aspect);
+      return { id: figure.id ?? '1', points, picture: inPicture && pictureOf(inPicture, aspect) };
     });
     // An entry of one person with an id may share its frame with the next.
     const id = stamps && !path.includes('*') ? figures.at(0)?.id : undefined;

@@ -52,7 +52,7 @@ export class PlantedFoot {
   prepare(frames: Frames, hips: ReadonlyVec3): void {
     const { cycle, lengths, sole } = this;
     const { elbow, source } = this.leg;
-    vec3.subtract(cycle.span, frames.locate(cycle.span, elbow.shoulder), hips);
+    vec3.copy(cycle.span, vec3.subtract(cycle.hip, frames.locate(cycle.hip, elbow.shoulder), hips));
     vec3.scaleAndAdd(
       cycle.span,
       vec3.scaleAndAdd(cycle.span, cycle.span, source.upper, lengths[0]),
