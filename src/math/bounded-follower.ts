@@ -4,6 +4,8 @@ import { approachShare, clamp } from './scalars.js';
 const SPEED_MEMORY = 0.02;
 /** The share of the acceleration that braking counts on, which leaves the rest for a target that moves. */
 const BRAKING = 0.7;
+/** It takes on no more of the target's speed than it can shed in this many seconds, should the target turn back. */
+const STOPPING = 0.05;
 
 /** Follows a target as closely as a bound on acceleration allows, and brakes so as not to overshoot it. */
 export class BoundedFollower {
@@ -21,6 +23,7 @@ export class BoundedFollower {
   follow(target: number, step: number, time: number, acceleration: number, lead: number): number {
     if (step <= 0) return this.value;
     this.targetSpeed += approachShare(step, SPEED_MEMORY) * ((lead * (target - this.target)) / step - this.targetSpeed);
+    this.targetSpeed = clamp(this.targetSpeed, -STOPPING * acceleration, STOPPING * acceleration);
     this.target = target;
     const error = target - this.value - this.targetSpeed * step;
     const fastest = Math.sqrt(2 * BRAKING * acceleration * Math.abs(error));

@@ -3,11 +3,11 @@ import { quat, vec3, type ReadonlyQuat, type ReadonlyVec3 } from 'gl-matrix';
 import { JOINT } from '../../body/joints.js';
 import { fromRotationVector, newQuat, rotationBetween, toRotationVector, twistAngle } from '../../math/rotations.js';
 import { approachShare, clamp, DEGREE, lerp, smoothstep, unwrapAngle } from '../../math/scalars.js';
-import { FORWARD, LEFT, newVec3, UP } from '../../math/vectors.js';
+import { DOWN, FORWARD, LEFT, newVec3, UP } from '../../math/vectors.js';
 import { ADULT_LEG } from '../../recognise/humanoid/units.js';
 import type { Foot } from '../../tracking/feet.js';
 import type { Measures } from '../../tracking/measures.js';
-import { Sole, type SoleShape } from './sole.js';
+import { extentOf, Sole, type SoleShape } from './sole.js';
 
 /** A swinging sole clears the floor by the first height, and by the second at this speed. */
 const [LEAST_CLEARANCE, FULL_CLEARANCE, FULL_SPEED] = [0.019, 0.028, 2.5];
@@ -25,8 +25,8 @@ const [LASTING_PULL, PATIENCE] = [0.45, 0.5];
 const NEARLY_FLAT = 5 * DEGREE;
 /** Nobody stands on a heel for long: toes that stay up through these seconds are a skeleton's error. */
 const ON_HEEL = [0.15, 0.4];
-/** A foot that is longer than this tilts less than the performer's, or it would lever its leg up. */
-const LONGEST_FOOT = 0.19;
+/** A foot that is longer or higher than this tilts less than the performer's, or it would lever its leg up. */
+const [LONGEST_FOOT, HIGHEST_ANKLE] = [0.21, 0.14];
 /** Toes bend up by no more than this. */
 const MOST_TOE_BEND = 45 * DEGREE;
 /** A tracker's planted foot turns only once it is this far from where it is said to point, and then in this time. */
@@ -76,12 +76,18 @@ export class FootCycle {
     readonly source: Foot,
     shape: SoleShape,
     private readonly legLength: number,
+    /** The character's size against an adult's, as it looks. */
+    private readonly clearanceSize: number,
   ) {
     this.sole = new Sole(shape, legLength);
     this.size = legLength / ADULT_LEG;
     this.outward = source.ankle === JOINT.left_ankle ? 1 : -1;
-    const ahead = shape.toes?.joint[0] ?? Math.max(...shape.points.filter((_, at) => at % 3 === 0));
-    this.tiltShare = clamp((LONGEST_FOOT * this.size) / Math.max(ahead, 1e-9), 0, 1);
+    const [ahead, depth] = [shape.toes?.joint[0] ?? extentOf(shape, FORWARD), extentOf(shape, DOWN)];
+    this.tiltShare = Math.min(
+      1,
+      (LONGEST_FOOT * this.size) / Math.hypot(ahead, depth),
+      (HIGHEST_ANKLE * this.size) / depth,
+    );
   }
 
   get isStepping(): boolean {
@@ -102,10 +108,10 @@ export class FootCycle {
     // The foot as a turn about the vertical, and then a roll and a pitch. Its toes go down as the pitch rises.
     quat.multiply(level, rotationBetween(level, vec3.transformQuat(tilt, UP, foot), UP), foot);
     toRotationVector(tilt, quat.multiply(turn, quat.conjugate(turn, level), foot));
-    let pitch =
-      tilt[1] * (tilt[1] > 0 ? this.tiltShare : 1 - contact * smoothstep(ON_HEEL[0], ON_HEEL[1], this.plantedFor));
+    let pitch = tilt[1] * this.tiltShare;
+    if (pitch < 0) pitch *= 1 - contact * smoothstep(ON_HEEL[0], ON_HEEL[1], this.plantedFor);
     pitch -= contact * NEARLY_FLAT * Math.tanh(pitch / NEARLY_FLAT);
-    vec3.set(tilt, (1 - near) * tilt[0], lerp(tilt[1], isNoisy ? this.heelRise() : pitch, near), 0);
+    vec3.set(tilt, (1 - near) * tilt[0], lerp(this.tiltShare * tilt[1], isNoisy ? this.heelRise() : pitch, near), 0);
     const { yaw } = measures.geometry;
     const toeOut = this.outward * unwrapAngle(twistAngle(level, UP) - yaw);
     const swivel = unwrapAngle(
@@ -169,7 +175,9 @@ export class FootCycle {
     if (strain > 2) vec3.scale(pull, pull, 2 / strain);
 
     const clearance = lerp(LEAST_CLEARANCE, FULL_CLEARANCE, smoothstep(0, FULL_SPEED, source.speed));
-    const least = Math.max(smoothstep(0, 0.8, 1 - hold) * clearance, OWN_LIFT * Math.sin(Math.PI * this.phase)) * size;
+    const least =
+      Math.max(smoothstep(0, 0.8, 1 - hold) * clearance, OWN_LIFT * Math.sin(Math.PI * this.phase)) *
+      this.clearanceSize;
     this.grounding = Math.max(source.contact, 1 - smoothstep(0, NEAR_FLOOR, source.lift));
     this.height = Math.max(least, lerp(free[2] - sole.depth, this.wantedHeight(), this.grounding));
     vec3.set(ankle, free[0] + pull[0], free[1] + pull[1], this.height + sole.depth);

@@ -54,3 +54,8 @@ export class Sole {
     quat.copy(this.turn, turn);
   }
 }
+
+/** How far a flat foot reaches from its ankle along a unit vector. */
+export function extentOf({ points }: SoleShape, direction: ReadonlyVec3): number {
+  return Math.max(1e-9, softSupport(newVec3(), points, direction, 1));
+}

@@ -2,11 +2,11 @@
 import { vec3 } from 'gl-matrix';
 import { BoundedFollower } from '../../math/bounded-follower.js';
 import { approachShare, lerp, smoothstep } from '../../math/scalars.js';
-import { newVec3 } from '../../math/vectors.js';
+import { DOWN, newVec3 } from '../../math/vectors.js';
 import { ADULT_LEG } from '../../recognise/humanoid/units.js';
 import type { Measures } from '../../tracking/measures.js';
 import { FootCycle } from './foot-cycle.js';
-import type { SoleShape } from './sole.js';
+import { extentOf, type SoleShape } from './sole.js';
 import { Travel } from './travel.js';
 
 /** How the hips follow the feet: in these times over the floor and upward, and taking on this share of their speed, with this many times the jolts below. */
@@ -26,14 +26,22 @@ const RETURN = 3;
 const CLEAR = 0.15;
 /** A foot may hover by this much before the hips come down for it. */
 const UNSEEN = 0.005;
+const TALLEST_ADULT = 2;
 /** Flesh and clothes give way by this much. */
 const GIVE = 0.005;
 
 export interface Biped {
   /** From hip to ankle, in metres. */
   readonly legLength: number;
+  /** From its soles to its top, if that is known. */
+  readonly height?: number;
   /** Left and right. */
   readonly soles: readonly SoleShape[];
+}
+
+/** A character's size against an adult's, as it looks. Short legs under a big head need more than their own to be seen. */
+export function lookedSize({ legLength, height = 0 }: Biped): number {
+  return Math.max(legLength / ADULT_LEG, height / TALLEST_ADULT);
 }
 
 const velocity = newVec3();
@@ -67,9 +75,11 @@ export class Stride {
     /** False lets a standing foot go with its leg, as for a character that does not travel. */
     private readonly holdsFeet = true,
   ) {
-    this.feet = measures.feet.both.map((foot, side) => new FootCycle(foot, biped.soles[side], biped.legLength));
+    this.feet = measures.feet.both.map(
+      (foot, side) => new FootCycle(foot, biped.soles[side], biped.legLength, lookedSize(biped)),
+    );
     this.size = biped.legLength / ADULT_LEG;
-    this.ankleHeight = -Math.min(...biped.soles[0].points.filter((_, at) => at % 3 === 2));
+    this.ankleHeight = extentOf(biped.soles[0], DOWN);
   }
 
   /** After each foot has its `span`, and has been oriented. */

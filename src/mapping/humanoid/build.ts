@@ -2,7 +2,7 @@
 import { quat, vec3, type ReadonlyQuat, type ReadonlyVec3 } from 'gl-matrix';
 import type { TwoBones } from '../../ik/two-bone.js';
 import { hullOf } from '../../math/hull.js';
-import { least } from '../../math/lists.js';
+import { least, most } from '../../math/lists.js';
 import { minus, plus } from '../../math/new-vectors.js';
 import { newQuat } from '../../math/rotations.js';
 import { DOWN, LEFT, newVec3 } from '../../math/vectors.js';
@@ -90,10 +90,12 @@ export function measureBuild(
       isDriven: order.includes(root) && order.includes(middle),
     };
   };
+  const heights = order.flatMap((node) => surfaces.outermostOf(node).map((point) => point[2]));
   const above = rig.parents[hips];
   const { rotation, scale } = rig.basis;
   return {
     legLength: legLengthOf(positions, limbs),
+    height: most(heights) - least(heights),
     soles: [0, 1].map((side) => measureSole(tree, humanoid, pose, surfaces, side)),
     limbs: [...limbs.arm, ...limbs.leg].map(limbOf),
     offsets: driven.map(({ node, parent }) =>

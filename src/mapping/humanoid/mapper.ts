@@ -3,10 +3,10 @@ import { JOINT, JOINT_NAMES, MAIN_JOINT_COUNT } from '../../body/joints.js';
 import { writeVec3 } from '../../math/flat.js';
 import { IDENTITY, newQuat, relativeRotation } from '../../math/rotations.js';
 import { newVec3 } from '../../math/vectors.js';
-import { ADULT_LEG } from '../../recognise/humanoid/units.js';
 import type { Pose } from '../../rig/pose.js';
 import type { Rig } from '../../rig/rig.js';
 import type { Measures } from '../../tracking/measures.js';
+import { lookedSize } from '../feet/stride.js';
 import type { Mapper } from '../mapper.js';
 import { ContactGroup } from '../solids/contact.js';
 import { PlacedSolid } from '../solids/placed.js';
@@ -69,7 +69,7 @@ export class HumanoidMapper implements Mapper {
     const groupsOf = (part: string): ContactGroup[] => groups.filter(({ mover }) => mover.solid.part === part);
     this.legs = new Legs(plan, this.limbs.slice(2), groupsOf('leg'), measures);
     if (body.isSolid && build.limbs[0].isDriven && build.limbs[1].isDriven)
-      this.arms = new Arms(this.limbs.slice(0, 2), placed, groupsOf('arm'), measures, build.legLength / ADULT_LEG);
+      this.arms = new Arms(this.limbs.slice(0, 2), placed, groupsOf('arm'), measures, lookedSize(build));
   }
 
   map(out: Pose): void {

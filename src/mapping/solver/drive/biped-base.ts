@@ -17,7 +17,7 @@ import { PlantedFoot } from './planted-foot.js';
 import type { Hands } from './hands.js';
 
 /** Against 1 for a segment's direction. The hips hold firm, so that they stay as smooth as the Stride makes them. */
-const WEIGHTS = { place: 300, turn: 3, chest: 1.5 };
+const WEIGHTS = { place: 2500, turn: 3, chest: 1.5 };
 /** A stoop in a biped's build, of up to this many radians, is half taken out. */
 const MOST_STOOP = 0.25;
 
