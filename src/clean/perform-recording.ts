@@ -23,7 +23,10 @@ export async function* performRecording(
   cast: Cast,
   options: PerformOptions = {},
 ): AsyncGenerator<PerformedFrame> {
-  if (options.clean) return yield* (await import('./clean.js')).performCleanly(recording, cast, options);
+  if (options.clean) {
+    yield* (await import('./clean.js')).performCleanly(recording, cast, options);
+    return;
+  }
   const pipeline = new Pipeline(cast, { ...options, kind: recording.kind });
   let time = 0;
   for await (const source of recording.frames()) {
