@@ -95,6 +95,6 @@ export async function map(paths: string[], flags: MapFlags): Promise<void> {
     const remedy = 'Name a folder of recordings; "standin inspect FILE" says why a file is not one.';
     throw new InputError({ file: paths.join(', '), cause: 'it holds no recordings', remedy });
   }
-  messages.sumUp();
+  messages.sumUp(!flags.clean && !flags.raw);
   if (table) inform(table.summary());
 }

@@ -13,6 +13,7 @@ function listOf(names: readonly string[]): string {
 export class MapMessages {
   readonly strays: string[] = [];
   private kept = 0;
+  private hadTracker = false;
   /** The inputs that had each message, by its text without their names. */
   private readonly said = new Map<string, { readonly kind: string; readonly inputs: string[] }>();
 
@@ -22,19 +23,23 @@ export class MapMessages {
     const { status, input, outputs, error, warnings = [], notes = [] } = clip;
     if (status === 'stray') this.strays.push(input);
     if (status === 'kept') this.kept++;
+    this.hadTracker ||= clip.kind === 'tracker';
     for (const text of warnings) if (this.isNew('warning', text, clip)) warn(text);
     for (const text of notes) if (this.isNew('note', text, clip)) inform(text);
     if (error !== undefined && this.isNew('error', messageOf(error), clip)) complain(error);
     if (status === 'written' && this.listsOutputs) inform(`${input} -> ${outputs.join(', ')}`);
   }
 
-  sumUp(): void {
+  /** `isPlain` is for a run with neither --clean nor --raw. */
+  sumUp(isPlain: boolean): void {
     for (const { kind, inputs } of this.said.values()) {
       if (kind !== 'note' && inputs.length > 1)
         inform(`${kind}: as for ${inputs[0]}, so for ${inputs.length - 1} more: ${listOf(inputs.slice(1))}.`);
     }
     if (this.strays.length > 0) warn(`passed over, as not recordings: ${listOf(this.strays)}.`);
     if (this.kept > 0) inform(`Skipped ${this.kept} that ${this.kept === 1 ? 'was' : 'were'} done already.`);
+    if (isPlain && this.hadTracker)
+      inform("A tracker's recording comes out steadier with --clean, which looks ahead in it.");
   }
 
   private isNew(kind: string, text: string, { input, outputs }: Clip): boolean {

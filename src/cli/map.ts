@@ -37,6 +37,7 @@ export function addMapCommand(program: Command): void {
     .requiredOption('-o, --output <output>', 'a file, whose extension picks the format; or a folder')
     .addOption(format.choices(OUTPUT_EXTENSIONS.map((extension) => extension.slice(1))))
     .option('--resample <rate>', 'write this many frames a second, instead of one for each source frame', frameRate)
+    .option('--clean', 'look ahead in the recording, for steadier motion at the same times')
     .option('--start <seconds>', 'write from this time on, counted from the first frame', seconds)
     .option('--end <seconds>', 'write up to this time', seconds)
     .option('--bare', "write a CSV as Unitree's and BeyondMimic's: no header, no time, 30 frames a second")

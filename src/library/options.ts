@@ -28,6 +28,7 @@ const performing = z.strictObject({
 
 export const pipelineOptions = performing.extend({ kind: z.enum(['tracker', 'clip']).optional() });
 export const mapOptions = performing.extend({
+  clean: z.boolean().optional(),
   start: z.number().min(0).optional(),
   end: z.number().min(0).optional(),
   onWarning: callback.optional(),

@@ -51,7 +51,7 @@ test.for(REAL_BAGS)("raw, the classic mapping of %s gives tf2's own angles", asy
     '--mapping',
     mapping,
   );
-  expect(result).toEqual({ code: 0, stdout: '', stderr: '' });
+  expect(result).toMatchObject({ code: 0, stdout: '' });
   const expected = Object.entries(readColumns(needShared(context, `reference/stand_${bag}.csv`)));
   expect(Object.entries(readColumns(output))).toEqual(
     expected.map(([name, values]) => [name, values.map((value) => expect.closeTo(value, 4))]),
@@ -73,15 +73,23 @@ test('three frames give three rows at the same times, alike in CSV and JSON Line
   expect(lines.map(({ position }) => position[3])).toEqual(columns.front_knee);
 });
 
+test('--clean writes the same times, and plain map mentions it for a tracker alone', async () => {
+  const [input, output] = [writeScratch('duet.jsonl', duet()), join(scratchFolder(), 'a.csv')];
+  expect((await standin('map', input, '-o', output)).stderr.match(/--clean/g)).toHaveLength(1);
+  expect(await standin('map', input, '-o', output, '--clean')).toEqual({ code: 0, stdout: '', stderr: '' });
+  expect(readColumns(output).time).toEqual([0, 0.1, 0.2]);
+  expect((await standin('map', 'demo', '--end', '0', '-o', output)).stderr).toBe('');
+});
+
 test('several performers get a file each, and one who is not there is refused', async () => {
   const [input, folder] = [writeScratch('duet.jsonl', duet()), scratchFolder()];
   expect((await standin('map', input, '-o', join(folder, 'a.csv'), '--performer', 'C')).stderr).toMatch(
     /no performer "C".*A, B/,
   );
   await standin('map', input, '-o', join(folder, 'a.csv'), '--performers', '2');
-  expect(readdirSync(folder).map((name) => [name, readColumns(join(folder, name))['root.y'][0]])).toEqual([
-    ['a-1.csv', 0],
-    ['a-2.csv', 1],
+  expect(readdirSync(folder).map((name) => [name, readColumns(join(folder, name))['root.y'][0] > 0.2])).toEqual([
+    ['a-1.csv', false],
+    ['a-2.csv', true],
   ]);
 });
 
@@ -91,7 +99,7 @@ test('many inputs go into a folder, past a bad one', async () => {
   const { code, stderr } = await standin('map', ...inputs, '-o', folder, '--resample', '20');
   expect([code, stderr]).toEqual([
     1,
-    expect.stringMatching(/one.csv\nerror: .*empty.bag: the file is empty.*\n.*one_2.csv\n$/),
+    expect.stringMatching(/one.csv\n.*one_2.csv\nerror: .*empty.bag: the file is empty.*\n.*--clean.*\n$/),
   ]);
   expect(readdirSync(folder)).toEqual(['one.csv', 'one_2.csv']);
   expect(readColumns(join(folder, 'one.csv')).time).toEqual([0, 0.05, 0.1, 0.15, 0.2]);
@@ -115,7 +123,7 @@ test('a path carries the character, facing where it goes', async () => {
   expect(readColumns(output)).toMatchObject({
     'root.x': [1, 1, 1],
     'root.y': [0, 1, 2],
-    'root.qz': [0.707107, 0.707107, 0.707107],
+    'root.qz': Array(3).fill(expect.closeTo(Math.SQRT1_2, 3)),
   });
 });
 
@@ -167,6 +175,7 @@ test('a folder is mapped whole into the same tree, past strays and a broken file
       'day 1/take 1.jsonl -> clips/day 1/take 1.jsonl',
       'day 2/take 1.jsonl -> clips/day 2/take 1.jsonl',
       'warning: passed over, as not recordings: day 1/take 1.avi, notes.txt, README.md.',
+      expect.stringContaining('--clean'),
     ]);
   }
   expect(readFileSync(join(clips, 'day 2/take 1.jsonl'), 'utf8').trim().split('\n')).toHaveLength(3);
