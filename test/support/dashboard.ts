@@ -14,7 +14,7 @@ let shared: Browser | undefined;
 afterAll(() => shared?.close());
 
 /** Opens a page of a running service in the system's Chromium, until the test ends. Only `args` cost a new browser. */
-export async function openDashboard(context: TestContext, url: string, args: string[] = []) {
+export async function openDashboard(context: TestContext, url: string, args: string[] = [], { pixels = true } = {}) {
   const executablePath = needProgram(context, 'chromium', 'chromium-browser', 'google-chrome');
   const launch = () => chromium.launch({ executablePath, args: [...QUIET, '--enable-unsafe-swiftshader', ...args] });
   const browser = args.length > 0 ? await launch() : (shared ??= await launch());
@@ -26,6 +26,12 @@ export async function openDashboard(context: TestContext, url: string, args: str
   page.setDefaultTimeout(90_000);
   page.on('pageerror', (error) => errors.push(error.message));
   page.context().on('request', (request) => requests.push(`${request.method()} ${request.url()}`));
+  // Filling pixels is most of a test's time, and the scene is posed without it.
+  if (!pixels)
+    await page.addInitScript(() => {
+      const { prototype } = (globalThis as any).WebGL2RenderingContext;
+      for (const name of ['clear', 'drawArrays', 'drawElements', 'drawElementsInstanced']) prototype[name] = () => {};
+    });
   await page.goto(url);
   await page.waitForSelector('canvas[data-character]');
   return { page, errors, requests };

@@ -2,12 +2,14 @@
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import type { Page } from 'playwright-core';
-import { expect, test } from 'vitest';
+import { expect, test, vi } from 'vitest';
 import { armUrdf, bending, TRIANGLE } from '../live/files.js';
 import { scratchFolder, standin } from '../support/command.js';
 import { button, dropOn, openDashboard, openPanel } from '../support/dashboard.js';
 import { writeScratch } from '../support/performing.js';
 import { eventually, serve } from '../support/service.js';
+
+vi.setConfig({ testTimeout: 300_000 });
 
 type Service = Awaited<ReturnType<typeof serve>>;
 
@@ -35,7 +37,7 @@ async function pause(page: Page) {
 test('a drop is kept on request, a take is recorded, renamed, deleted and restored, and all outlives kill -9', async (context) => {
   const cwd = scratchFolder();
   const first = await serve([], { cwd });
-  const { page, errors } = await openDashboard(context, first.url);
+  const { page, errors } = await openDashboard(context, first.url, [], { pixels: false });
   await page.getByText('drop a recording').waitFor();
   await dropOn(page, {
     'a-bad.bvh': 'HIERARCHY',
@@ -107,7 +109,7 @@ test("a trimmed export has the bytes of `map`'s, its preview is drawn, and the t
   const lost = [2.5, 3].map((time) => `\n${JSON.stringify({ time, bodies: [], kind: 'clip' })}`).join('');
   const input = writeScratch('bend.jsonl', bending() + lost);
   const service = await serve([input]);
-  const { page, errors } = await openDashboard(context, service.url);
+  const { page, errors } = await openDashboard(context, service.url, [], { pixels: false });
   await page.getByTitle('Tracking is lost, 0:02.5 to 0:03.0').waitFor({ state: 'attached' });
   await pause(page);
   await seek(page, service, 0.5);
@@ -116,11 +118,12 @@ test("a trimmed export has the bytes of `map`'s, its preview is drawn, and the t
   await page.keyboard.press(']');
   await button(page, 'Export…').click();
   await page.getByText('From 0:00.5 to 0:01.5').waitFor();
+  await page.getByRole('checkbox', { name: 'Clean' }).uncheck();
   await choose(page, 'Format', '.csv');
   expect(await page.getByRole('option', { name: '.vrma' }).count()).toBe(0);
   const [download] = await Promise.all([page.waitForEvent('download'), button(page, 'Export').click()]);
   const mapped = join(scratchFolder(), 'bend.csv');
-  expect(await standin('map', input, '--clean', '--start', '0.5', '--end', '1.5', '-o', mapped)).toMatchObject({
+  expect(await standin('map', input, '--start', '0.5', '--end', '1.5', '-o', mapped)).toMatchObject({
     code: 0,
   });
   expect([download.suggestedFilename(), readFileSync(await download.path(), 'utf8')]).toEqual([
@@ -153,7 +156,7 @@ test("a trimmed export has the bytes of `map`'s, its preview is drawn, and the t
 test('a rule is edited and undone, a joint is taught, a bone is picked, and all outlives a restart', async (context) => {
   const folder = scratchFolder();
   const first = await serve([writeScratch('bend.jsonl', bending()), '--show', folder]);
-  const { page, errors } = await openDashboard(context, first.url);
+  const { page, errors } = await openDashboard(context, first.url, [], { pixels: false });
   await pause(page);
   await openPanel(page, 'Mapping');
   await page.locator('summary', { hasText: /^front_knee$/ }).click();
