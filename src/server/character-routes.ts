@@ -50,8 +50,21 @@ export function addCharacterRoutes(app: FastifyInstance, { stage, characters }: 
     };
   });
 
-  app.get('/api/formats', () => inBackground('formats', stage.cast));
-  app.get('/api/animations', () => inBackground('animations', stage.cast.character));
+  /** A thread takes a second to answer, and a panel asks whenever it opens. */
+  const addRemembered = (path: string, keyOf: () => string, find: () => Promise<unknown>): void => {
+    let known: { key: string; answer: Promise<unknown> } | undefined;
+    app.get(path, () => (known = known?.key === keyOf() ? known : { key: keyOf(), answer: find() }).answer);
+  };
+  addRemembered(
+    '/api/formats',
+    () => characters.version,
+    () => inBackground('formats', stage.cast),
+  );
+  addRemembered(
+    '/api/animations',
+    () => characters.model,
+    () => inBackground('animations', stage.cast.character),
+  );
 
   app.get('/api/mapping.yaml', (_request, reply) =>
     reply.type('application/yaml').send(mappingToYaml(stage.cast.plan, stage.cast.character.rig.names)),

@@ -4,7 +4,7 @@ import { join } from 'node:path';
 import type { Page } from 'playwright-core';
 import { expect, test, vi } from 'vitest';
 import { armUrdf, bending, TRIANGLE } from '../live/files.js';
-import { scratchFolder, standin } from '../support/command.js';
+import { readColumns, scratchFolder, standin } from '../support/command.js';
 import { button, dropOn, openDashboard, openPanel } from '../support/dashboard.js';
 import { writeScratch } from '../support/performing.js';
 import { eventually, serve } from '../support/service.js';
@@ -132,7 +132,7 @@ test("a trimmed export has the bytes of `map`'s, its preview is drawn, and the t
   ]);
 
   // The outputs are held at another value, so what is drawn can only be the preview.
-  await service.command({ type: 'manual', values: { front_knee: 0.4 } });
+  await service.command({ type: 'manual', values: { front_knee: -2 } });
   const drawnKnee = () =>
     page.evaluate(() => {
       const angles: number[] = [];
@@ -142,9 +142,9 @@ test("a trimmed export has the bytes of `map`'s, its preview is drawn, and the t
       return angles[3];
     });
   await button(page, 'Preview').click();
-  await eventually(async () => expect(await drawnKnee()).toBeLessThan(-0.5));
+  await eventually(async () => expect(await drawnKnee()).toBeCloseTo(readColumns(mapped).front_knee.at(-1)!, 4));
   await button(page, 'End the preview').click();
-  await eventually(async () => expect(await drawnKnee()).toBeCloseTo(0.4, 3));
+  await eventually(async () => expect(await drawnKnee()).toBeCloseTo(-2, 3));
   await button(page, 'Check the motion').click();
   await page.getByText('Bad frames').waitFor();
 
