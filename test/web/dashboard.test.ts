@@ -29,7 +29,7 @@ test("a recording moves the stand's joints to the values that `map` gives, and a
       name.startsWith('root.') ? [] : [expect.closeTo(values[row], 3)],
     );
   const service = await serve([bag, '--raw']);
-  const { page, errors } = await openDashboard(context, service.url);
+  const { page, errors } = await openDashboard(context, service.url, [], { pixels: false });
   const first = await drawnAngles(page);
   await eventually(async () => expect(await drawnAngles(page)).not.toEqual(first));
 
@@ -55,7 +55,7 @@ test("a recording moves the stand's joints to the values that `map` gives, and a
 
 test('the page outlives a restart, opens a dropped character whose names stay text, and fits a tablet', async (context) => {
   const first = await serve(['ws']);
-  const { page, errors } = await openDashboard(context, first.url);
+  const { page, errors } = await openDashboard(context, first.url, [], { pixels: false });
   await page.getByText('Waiting for skeletons').waitFor();
   // The light is aimed where the camera is. With no skeleton beside it, the character is in the middle.
   const aim = () => (globalThis as any).scene.children.find((part: any) => part.castShadow).target.position.y;

@@ -67,7 +67,7 @@ test('the stage view keeps its background and framing through a reload, and show
 test('a camera is refused, chosen, unplugged and kept through a reload and a restart', async (context) => {
   const first = await serve([]);
   const twoCameras = ['--use-fake-device-for-media-stream=device-count=2', '--deny-permission-prompts'];
-  const { page, errors } = await openDashboard(context, first.url, twoCameras);
+  const { page, errors } = await openDashboard(context, first.url, twoCameras, { pixels: false });
   // Tracking has a test of its own, and would only slow this one.
   const tracker = "onmessage = ({ data }) => data.type === 'start' && postMessage({ type: 'ready', tracking: true })";
   await page
@@ -120,7 +120,7 @@ test('a camera is refused, chosen, unplugged and kept through a reload and a res
 test('a gesture is taught, bound, saved and forgotten, and a take is recorded and played', async (context) => {
   const cwd = scratchFolder();
   const service = await serve(['ws'], { cwd });
-  const { page, errors } = await openDashboard(context, service.url);
+  const { page, errors } = await openDashboard(context, service.url, [], { pixels: false });
   const taught = async () => (await service.status()).gestures.known.filter(({ builtIn }: any) => !builtIn);
   const name = '<b>bow</b>';
   // The demo's wave, without end, so that the lesson may begin at any time.

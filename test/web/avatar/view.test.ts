@@ -9,7 +9,16 @@ import { createPose } from '../../../src/rig/pose.js';
 import { buildNormalWeights } from '../../../src/skin/normal-weights.js';
 import { skinNormals } from '../../../src/skin/normals.js';
 import { skinMatrices } from '../../../src/skin/skinning.js';
-import { bentPose, editGlb, largestGap, mannequin, mannequinVrm, readGlb, writeMotion } from '../../support/gltf.js';
+import {
+  bentPose,
+  editGlb,
+  largestGap,
+  mannequin,
+  mannequinVrm,
+  readGlb,
+  solidKtx2,
+  writeMotion,
+} from '../../support/gltf.js';
 import { needProgram, needShared } from '../../support/needs.js';
 import { openAvatarPage, portable } from './browser.js';
 
@@ -102,7 +111,7 @@ test.for([0, 1])(
 test('a VRM that three-vrm refuses, with textures that need a transcoder, is still shown', async (context) => {
   const bytes = editGlb(mannequinVrm(1), (json, builder) => {
     delete json.extensions.VRMC_vrm.humanoid.humanBones.head;
-    json.images.push({ mimeType: 'image/ktx2', bufferView: builder.addView(new Uint8Array(16)) });
+    json.images.push({ mimeType: 'image/ktx2', bufferView: builder.addView(solidKtx2([200, 0, 0])) });
     json.textures = [{ extensions: { KHR_texture_basisu: { source: 0 } } }];
     json.materials[0].pbrMetallicRoughness.baseColorTexture = { index: 0 };
     for (const list of [json.extensionsUsed, json.extensionsRequired]) list.push('KHR_texture_basisu');
