@@ -52,7 +52,8 @@ export function readName(name: string): NameHint {
     SIDE_WORDS.left.test(word) ? 'left' : SIDE_WORDS.right.test(word) ? 'right' : undefined;
   const phrase = words.filter((word) => !sideOf(word) && !/^(joint|jnt|bone|bind)$/.test(word)).join('');
   return {
-    side: words.map(sideOf).find(Boolean),
+    // Blender's "PalmR.L" is the left ring finger's.
+    side: words.map(sideOf).findLast(Boolean),
     // MakeHuman bridges the gap before a joint with a dummy that it names "__" and that joint's name.
     part: name.startsWith('__') ? undefined : PARTS.find(([, pattern]) => pattern.test(phrase))?.[0],
     phrase,

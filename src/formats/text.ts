@@ -16,11 +16,12 @@ const require = createRequire(import.meta.url);
 
 /** The one place where bytes become text. Plain ASCII spares the tenth of a second that the detector takes to load. */
 function decoderFor(head: Uint8Array): { write(bytes: Uint8Array): string } {
-  if (isAscii(head) && !Buffer.from(head.buffer, head.byteOffset, head.length).includes(0)) return new StringDecoder();
+  // The detector sees no text in UTF-16 digits without a byte-order mark, nor in a file that a crash filled up with NULs.
+  const plain = head[0] === 0 || head[1] === 0 ? 'utf-16' : 'utf-8';
+  if (plain === 'utf-8' && isAscii(head)) return new StringDecoder();
   const { detect } = require('jschardet') as typeof import('jschardet');
-  // In UTF-16 that is all digits and has no byte-order mark, it sees no text.
   return (require('iconv-lite') as typeof import('iconv-lite')).getDecoder(
-    detect(head, { detectEncodings }).encoding ?? 'utf-16',
+    detect(head, { detectEncodings }).encoding ?? plain,
   );
 }
 

@@ -54,10 +54,7 @@ export class Splitter {
     if (!value) return pieces;
     [value.before, value.start] = [value.before + text.slice(value.start), 0];
     if (value.before.length > LIMITS.lineLength)
-      throw this.fault(
-        value.line,
-        `a value that is no list of frames at the top is over the limit of ${LIMITS.lineLength} characters`,
-      );
+      throw this.fault(value.line, `one value or frame is over the limit of ${LIMITS.lineLength} characters`);
     return pieces;
   }
 
