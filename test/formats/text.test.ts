@@ -14,7 +14,7 @@ test.for([
   ['utf-16be', true, western],
   ['utf-16le', false, rows],
   ['utf-16be', false, rows],
-  ['utf-8', false, western + '\0'.repeat(500)],
+  ['utf-8', false, western + rows + '\0'.repeat(500)],
   ['windows-1252', false, western],
   ['shift_jis', false, `ROOT センター\n{\nJOINT 左腕\n${rows}`],
 ] as const)('text in %s, with a byte-order mark: %s', async ([encoding, addBOM, text]) => {
