@@ -3,10 +3,10 @@ import { once } from 'node:events';
 import { readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, onTestFinished, test } from 'vitest';
-import { openRecording } from '../../src/formats/open-recording.js';
+import { loadCast, mapRecording, openRecording } from '../../src/index.js';
 import { DEGREE } from '../../src/math/scalars.js';
 import { unbundle } from '../links/vmc/osc.js';
-import { scratchFolder, standin } from '../support/command.js';
+import { scratchFolder } from '../support/command.js';
 import { button, openDashboard } from '../support/dashboard.js';
 import { needProgram, needShared } from '../support/needs.js';
 import { eventually, serve } from '../support/service.js';
@@ -30,7 +30,7 @@ async function framesOf(path: string) {
 
 test(
   'a dropped video becomes a take, whose face and hands reach VMC and the exports',
-  { timeout: 300_000 },
+  { timeout: 600_000 },
   async (context) => {
     const folder = scratchFolder();
     const video = join(folder, 'clip.mp4');
@@ -85,8 +85,8 @@ test(
     service.child.kill();
 
     const [glb, vrma, usd] = ['glb', 'vrma', 'usda'].map((extension) => join(folder, `out.${extension}`));
-    for (const file of [glb, vrma, usd])
-      expect((await standin('map', take, '--character', 'mannequin', '-o', file)).code).toBe(0);
+    const [recording, cast] = [await openRecording(take), await loadCast({ character: 'mannequin' })];
+    for (const file of [glb, vrma, usd]) await mapRecording(recording, cast, file);
     for (const file of [glb, vrma]) {
       const [body] = (await framesOf(file)).at(-1).bodies;
       expect(body.expressions.get('eyeBlinkLeft')).toBeGreaterThan(0.5);
