@@ -85,7 +85,7 @@ export class Exports {
     this.status = this.folder = undefined;
   }
 
-  private optionsFor({ start, end }: Details, clean: boolean | undefined): MapOptions & { clean: boolean } {
+  private optionsFor({ start, end }: Details, clean: boolean | undefined): MapOptions {
     const { raw, performer, performers } = this.stage.options;
     return { raw, performer, performers, mirror: this.stage.pipeline.mirror, clean: clean ?? true, start, end };
   }

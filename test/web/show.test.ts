@@ -118,12 +118,11 @@ test("a trimmed export has the bytes of `map`'s, its preview is drawn, and the t
   await page.keyboard.press(']');
   await button(page, 'Export…').click();
   await page.getByText('From 0:00.5 to 0:01.5').waitFor();
-  await page.getByRole('checkbox', { name: 'Clean' }).uncheck();
   await choose(page, 'Format', '.csv');
   expect(await page.getByRole('option', { name: '.vrma' }).count()).toBe(0);
   const [download] = await Promise.all([page.waitForEvent('download'), button(page, 'Export').click()]);
   const mapped = join(scratchFolder(), 'bend.csv');
-  expect(await standin('map', input, '--start', '0.5', '--end', '1.5', '-o', mapped)).toMatchObject({
+  expect(await standin('map', input, '--clean', '--start', '0.5', '--end', '1.5', '-o', mapped)).toMatchObject({
     code: 0,
   });
   expect([download.suggestedFilename(), readFileSync(await download.path(), 'utf8')]).toEqual([
