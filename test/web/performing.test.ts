@@ -69,7 +69,7 @@ test('a camera is refused, chosen, unplugged and kept through a reload and a res
   const twoCameras = ['--use-fake-device-for-media-stream=device-count=2', '--deny-permission-prompts'];
   const { page, errors } = await openDashboard(context, first.url, twoCameras, { pixels: false });
   // Tracking has a test of its own, and would only slow this one.
-  const tracker = "onmessage = ({ data }) => data.type === 'start' && postMessage({ type: 'ready', tracking: true })";
+  const tracker = "onmessage = () => setTimeout(() => postMessage({ type: 'ready', tracking: true }), 300)";
   await page
     .context()
     .route(/tracker\.worker/, (route) => route.fulfill({ contentType: 'text/javascript', body: tracker }));
@@ -81,12 +81,7 @@ test('a camera is refused, chosen, unplugged and kept through a reload and a res
   await page.context().grantPermissions(['camera']);
   await button(page, 'Try again').click();
   expect(await inUse()).toBe('fake_device_0');
-  const sender = await first.socket('/ws/skeleton');
-  const trickle = setInterval(() => sender.sendBodies(performance.now() / 1000), 300);
-  await page
-    .getByText('Tracking is slow')
-    .waitFor()
-    .finally(() => clearInterval(trickle));
+  await page.getByText('Tracking is slow').waitFor();
   await openPanel(page, 'Performer');
   await page.getByRole('combobox', { name: 'Camera' }).selectOption({ label: 'fake_device_1' });
   await eventually(async () => expect(await inUse()).toBe('fake_device_1'));
