@@ -3,14 +3,18 @@ import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { LIMITS } from '../../src/limits.js';
 import { readColumns, scratchFolder, standin } from '../support/command.js';
-import { bendingRightElbow, needBag, person } from '../support/performing.js';
+import { bendingRightElbow, needBag, person, writeScratch } from '../support/performing.js';
 import { eventually, serve } from '../support/service.js';
 
 const AT_EASE_ELBOW = (15 * Math.PI) / 180;
 const knee = (message: any) => message.position[message.name.indexOf('front_knee')];
 
+/** The stand's own rule for its front knee, without the walking that would also move that. */
+const KNEE_RULE =
+  'version: 1\nrules:\n  - { joint: front_knee, angle: [right_shoulder, right_elbow, right_wrist], relative: true, scale: -1 }\n';
+
 async function liveService(...args: string[]) {
-  const service = await serve(['ws', ...args]);
+  const service = await serve(['ws', '--mapping', writeScratch('knee.yaml', KNEE_RULE), ...args]);
   return { service, viewer: await service.socket('/ws/joints'), sender: await service.socket('/ws/skeleton') };
 }
 
