@@ -20,7 +20,7 @@ $standin serve --port 0 >address &
 service=$!
 for _ in $(seq 300); do [ -s address ] && break || sleep 0.1; done
 node --input-type=module -e "
-  for (const path of ['/', '/health', '/character/model.urdf', '/pose/pose.js']) {
+  for (const path of ['/', '/health', '/character/model.urdf', '/pose/pose.js', '/holistic/holistic.js']) {
     if (!(await fetch(process.argv[1] + path)).ok) throw new Error(path + ' is not served');
   }" "$(cat address)"
 echo 'The installed package maps, serves and can be imported.'

@@ -23,7 +23,7 @@ export function spanOf(out: vec3, limb: TwoBones, upper: ReadonlyQuat, lower: Re
 
 /**
  * Two-bone IK: folds the middle joint about its hinge until the limb is `length` long, or as near as it can be. A joint
- * that is folded the wrong way stays on that side only while it has to lengthen.
+ * that is folded the wrong way comes forward by as much as the fold must change, so that it never flips.
  */
 export function foldTo(upper: ReadonlyQuat, lower: quat, limb: TwoBones, length: number): void {
   // The lower bone in the upper one's frame. It may lean along the hinge, which folding does not change.

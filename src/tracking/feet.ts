@@ -114,6 +114,8 @@ export class Feet {
   floor = 0;
   /** The height at which feet have stood of late. */
   private ground = 0;
+  /** Whether a foot has stood at zero, which shows that the source knows its floor. */
+  private isLevel = false;
 
   /** `size` is the performer's against an adult. Returns whether this frame fails to follow on from the last. */
   update(body: Body, size: number, step: number, state: State): boolean {
@@ -160,9 +162,10 @@ export class Feet {
     const isUnseen = joints[JOINT.left_ankle].confidence === 0 && joints[JOINT.right_ankle].confidence === 0;
     // The feet of someone who lies or kneels are not the shape that was assumed.
     const isUpright = isNoisy || vec3.transformQuat(place, UP, joints[lower.ankle - 1].rotation)[2] > 0.5;
+    this.isLevel ||= stood > 0 && Math.abs(lower.bottom) < FLOOR_ERROR * size;
     if (isUnseen || isFresh) this.ground = isUnseen || Math.abs(lower.bottom) < FLOOR_ERROR * size ? lower.bottom : 0;
-    // A clip may climb stairs. Feet that a tracker keeps in the air are on a floor that it has wrong.
-    else if (isUpright && (isOnFloor || isNoisy))
+    // A clip that knows its floor may climb stairs. Otherwise, feet that stay in the air are on a misjudged floor.
+    else if (isUpright && (isOnFloor || isNoisy || !this.isLevel))
       this.ground = lerp(this.ground, lower.bottom, approachShare(stood, isOnFloor ? FLOOR_MEMORY : LONGEST_FLIGHT));
     this.floor = Math.min(this.ground, lower.bottom);
   }

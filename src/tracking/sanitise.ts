@@ -20,10 +20,27 @@ export function isPresent({ joints }: Body, leastConfidence: number): boolean {
   return false;
 }
 
+/** Along each axis, a joint this many metres from the middle one is no part of the same person. */
+const STRAY = 10;
+
+function dropStrays({ joints }: Body): void {
+  const first = joints.find(({ confidence }) => confidence > 0)?.position;
+  for (let axis = 0; first && axis < 3; axis++) {
+    const strays = (from: number, { position, confidence }: BodyJoint): boolean =>
+      confidence > 0 && Math.abs(position[axis] - from) > STRAY;
+    if (!joints.some((joint) => strays(first[axis], joint))) continue;
+    const places = joints.flatMap(({ position, confidence }) => (confidence > 0 ? [position[axis]] : []));
+    const middle = places.sort((a, b) => a - b)[places.length >> 1];
+    for (const joint of joints) if (strays(middle, joint)) joint.confidence = 0;
+  }
+}
+
 /** Marks what cannot be used as not seen, so that nothing after this meets a NaN. */
 export function sanitise(body: Body, leastConfidence: number): void {
-  for (const joint of body.joints) {
+  for (const joint of body.joints)
     if (joint.confidence !== 0 && !isUsable(joint, leastConfidence)) joint.confidence = 0;
+  dropStrays(body);
+  for (const joint of body.joints) {
     if (!joint.hasRotation) continue;
     const length = quat.squaredLength(joint.rotation);
     joint.hasRotation = joint.confidence > 0 && length > 1e-12 && length < Infinity;

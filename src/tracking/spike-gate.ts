@@ -17,13 +17,16 @@ export class PositionGate {
   private readonly velocity = newVec3();
   /** Seconds since a position was last taken as it came. */
   private age = Infinity;
+  /** Until two frames agree, the first is as likely to be the wild one. */
+  private isConfirmed = false;
 
   filter(position: vec3, step: number): void {
-    const fresh = this.age === Infinity;
     const distance = vec3.length(vec3.subtract(move, position, this.position));
     // A joint that is already moving fast may as well stop or turn back as go on.
     const gate =
       Math.min(WIDEST_GATE, NOISE + (ACCELERATION * step * step) / 2) + 2 * vec3.length(this.velocity) * step;
+    const fresh = this.age === Infinity || (!this.isConfirmed && distance > gate);
+    this.isConfirmed = !fresh;
     const farthest = CATCH_UP_SPEED * step;
     const leapt = !fresh && step <= LONGEST_SPIKE && distance > (this.age > LONGEST_SPIKE ? farthest : gate);
     this.age = leapt ? this.age + step : 0;

@@ -29,6 +29,8 @@ export const UNSURE = 0.25;
 const JITTER = 0.005;
 /** A longer gap, in seconds, counts as this long, so that a leap of the source's clock is harmless. */
 const LONGEST_STEP = 10;
+/** Frames that are closer than this are simultaneous: dividing by such a step would overflow. */
+const SHORTEST_STEP = 1e-6;
 const NOMINAL_STEP = 1 / 30;
 
 /** From one source's frames to each performer's Measures: follow, fit, place and measure. Time comes from the frames. */
@@ -73,7 +75,7 @@ export class Tracking {
   process(frame: Frame): void {
     if (this.runsBackwards(frame.time) && !this.idled) this.restart();
     const gap = Math.min(LONGEST_STEP, Math.max(0, frame.time - (this.time ?? frame.time))) || 0;
-    const step = this.idled ? NOMINAL_STEP : gap;
+    const step = this.idled ? NOMINAL_STEP : gap < SHORTEST_STEP ? 0 : gap;
     if (Number.isFinite(frame.time)) {
       this.time = frame.time;
       this.firstTime = Math.min(this.firstTime, frame.time);

@@ -12,22 +12,24 @@ joints:
 
 commands:
   serve: SOURCE --host --port --record --publish --gestures --bind --character --mapping --path --performer --performers
-    --mirror --raw --layout --fps --sides --animation
+    --mirror --raw --layout --fps --sides --animation --body-model --show
   map:
     INPUT -o --output --format --resample --character --mapping --path --performer --performers --mirror --raw --layout
-    --fps --sides --animation
-  send: RECORDING --to --speed --loop --layout --fps --sides --animation
-  inspect: FILE --json --layout --fps --sides --animation
-  automap: CHARACTER -o --output --motion --layout --fps --sides --animation
+    --fps --sides --animation --body-model
+    --clean --start --end --bare --order --jobs --shard --skip-existing --report
+  send: RECORDING --to --speed --loop --layout --fps --sides --animation --body-model
+  inspect: FILE --json --layout --fps --sides --animation --body-model
+  automap: CHARACTER -o --output --motion --layout --fps --sides --animation --body-model
   convert: AVATAR -o --output --audio2face
   repair: INPUT -o --output
-  gestures learn: CLIPS -o --output --performer --layout --fps --sides --animation
-  gestures classify: SET CLIPS --closed --performer --layout --fps --sides --animation
-  gestures spot: SET RECORDING --built-in --performer --layout --fps --sides --animation
+  gestures learn: CLIPS -o --output --performer --layout --fps --sides --animation --body-model
+  gestures classify: SET CLIPS --closed --performer --layout --fps --sides --animation --body-model
+  gestures spot: SET RECORDING --built-in --performer --layout --fps --sides --animation --body-model
 
 launch: model mapping source host port use_rviz gui self_joint_publisher use_sim_time
 
 routes: / /health /api/status /api/character /api/mapping.yaml /api/gestures.json /character/model.urdf
+  /api/formats /api/animations
 
 controls:
   playback: playing time speed loop
@@ -43,6 +45,20 @@ controls:
   forget: gesture
   bind: gesture action
   dismiss: topic
+  mark: start end
+  mapping: changes
+  example:
+  undo:
+  redo:
+  export: source format clean preview
+  cancel-export:
+  output: address on
+  look: background view
+  keep:
+  rename: name to
+  remove: kind name
+  restore: name
+  empty-trash:
 
 messages:
   joint_state: time stamp name position performer slot tracking root rotations translations expressions
@@ -51,5 +67,6 @@ messages:
   error: message
   status:
     source sources playback rate latency character characters characterVersion loading performers tilt mirror frozen
-    manual take gestures problems
+    manual take gestures problems takeSeconds outputs show
   character: name format version copies rig looks channels drives chains warnings
+    model mapping taught canUndo canRedo bones meshes hidden solids

@@ -28,7 +28,8 @@ test.for(REAL_BAGS)('on %s smoothing makes no step larger than the largest witho
   const [cast, frames] = [await loadCast(needClassic(context)), await readFrames(needBag(context, bag))];
   const [raw, smooth] = [true, false].map((raw) => {
     const { columns } = perform(cast, frames, { raw });
-    return Math.max(...cast.character.rig.joints.map(({ name }) => largestStep(columns[name])));
+    // The first bag opens with a straight arm, whose twist is undefined.
+    return Math.max(...cast.character.rig.joints.map(({ name }) => largestStep(columns[name].slice(30))));
   });
   expect(smooth).toBeLessThanOrEqual(raw);
 });

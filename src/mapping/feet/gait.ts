@@ -78,7 +78,7 @@ export class Gait {
   private readonly swing: number;
   /** How many swings a stance lasts, and the speed that this allows. */
   private readonly beats: number;
-  private readonly topSpeed: number;
+  readonly topSpeed: number;
   private readonly radius: number;
 
   /** `height` is the hips' at rest. Without a `scale`, it travels in proportion, or as far as its legs can. */

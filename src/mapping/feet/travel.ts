@@ -12,10 +12,10 @@ export class Travel {
   private started = false;
 
   /** `scale` is the character's metres for each of the performer's. */
-  update({ geometry: { hips }, moved, feet, size, isFirst }: Measures, scale: number): void {
+  update({ geometry: { hips }, moved, feet, size, isFresh }: Measures, scale: number): void {
     const { place } = this;
     // Summed a step at a time, so that a better estimate of the performer's size moves nothing.
-    if (isFirst || !this.started) vec3.scale(place, hips, scale);
+    if (isFresh || !this.started) vec3.scale(place, hips, scale);
     else vec3.scaleAndAdd(place, place, moved, scale);
     vec3.set(this.moved, moved[0] * scale, moved[1] * scale, 0);
     place[2] = (hips[2] - feet.floor - ANKLE_HEIGHT * size) * scale;

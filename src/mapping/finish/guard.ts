@@ -8,6 +8,7 @@ import type { MapperOptions } from '../mapper.js';
 export class JointGuard {
   private readonly ranges: readonly (readonly [number, number])[];
   private readonly previous: Pose;
+  private readonly speeds: Float64Array;
 
   constructor(
     private readonly rig: Rig,
@@ -16,6 +17,7 @@ export class JointGuard {
   ) {
     this.ranges = rig.joints.map((_joint, index) => freeRange(rig, index));
     this.previous = createPose(rig);
+    this.speeds = new Float64Array(rig.joints.length);
   }
 
   /** `step` is the seconds since the last Pose; undefined if none counts. */
@@ -24,12 +26,19 @@ export class JointGuard {
     if (!this.isFinite(pose)) copyPose(pose, previous);
     const limitSpeed = step !== undefined && !this.options.raw;
     for (let index = 0; index < rig.joints.length; index++) {
-      const { velocity } = rig.joints[index];
-      let value = pose.values[index];
-      if (limitSpeed && velocity < Infinity) {
-        value = clamp(value, previous.values[index] - velocity * step, previous.values[index] + velocity * step);
+      const { velocity, acceleration } = rig.joints[index];
+      const last = previous.values[index];
+      let value = clamp(pose.values[index], this.ranges[index][0], this.ranges[index][1]);
+      if (limitSpeed && acceleration) {
+        // No faster than it can brake from, in steps of this length, before its goal.
+        const [change, speed] = [acceleration * step, this.speeds[index]];
+        const most = Math.sqrt(change ** 2 / 4 + 2 * acceleration * Math.abs(value - last)) - change / 2;
+        const wanted = clamp(value - last, -most * step, most * step);
+        value = last + clamp(wanted, (speed - change) * step, (speed + change) * step);
       }
+      if (limitSpeed && velocity < Infinity) value = clamp(value, last - velocity * step, last + velocity * step);
       pose.values[index] = clamp(value, this.ranges[index][0], this.ranges[index][1]);
+      if (step !== 0) this.speeds[index] = step ? (pose.values[index] - last) / step : 0;
     }
     applyMimics(pose, rig);
     copyPose(previous, pose);

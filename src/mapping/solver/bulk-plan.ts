@@ -115,7 +115,10 @@ export function planBulk(
   // Fingers and ears count as part of what carries them.
   const carrierOf = (frame: number): number => axesBetween(linkage, frame).find((axis) => driven.has(axis)) ?? BASE;
   const groups = new Map<number, { frame: number; points: vec3[] }>();
-  const add = (frame: number, points: vec3[], own?: number): void => {
+  // A bone is three axes, and only the last is the frame of its node.
+  const lastOfNode = (axis: number): number => frameOf[linkage.axes[axis].node] ?? axis;
+  const add = (axis: number, points: vec3[], own?: number): void => {
+    const frame = lastOfNode(axis);
     // A trunk is several shapes, as a head that is fixed to it would spoil its hull. A limb's link is one.
     const node = own !== undefined && roleOf(anatomy, frame).limb < 0 ? own : frameOf.indexOf(frame);
     groups.set(node, { frame, points: [...(groups.get(node)?.points ?? []), ...points] });
@@ -130,7 +133,7 @@ export function planBulk(
     [...groups.values()].flatMap((group) => (group.frame === frame ? group.points : []));
   const soles = limbs.map((limb) => soleOf(anatomy, limb, pointsOn));
   for (const { frame, points } of guessedClouds(anatomy, new Set([...groups.values()].map((group) => group.frame))))
-    add(frame, points);
+    if (pointsOn(lastOfNode(frame)).length === 0) add(frame, points);
   for (const [limb, { origin, shape }] of soles.entries()) {
     const { isLeg, elbow } = limbs[limb];
     if (!isLeg || pointsOn(origin.frame).length > 0) continue;

@@ -2,6 +2,7 @@ import { vec3 } from 'gl-matrix';
 import { expect, test } from 'vitest';
 import { cloneBody } from '../../../src/body/body.js';
 import { AT_EASE, poseFigure } from '../../../src/body/figure.js';
+import { LIMITS } from '../../../src/limits.js';
 import { demo, largestGap, limitBreakers, perform, plan, sample, spread, turn } from './perform.js';
 import * as robots from './robots.js';
 
@@ -58,9 +59,8 @@ test('a body shrunk to a point, or absurdly far away, is passed over', () => {
     for (const joint of body.joints) vec3.set(joint.position, place, place, place);
     return body;
   };
-  const giant = cloneBody(standing);
-  for (const { position } of giant.joints) vec3.scale(position, position, 1e200);
-  for (const odd of [everywhere(0), everywhere(1e300), giant]) {
+  // Anything further is dropped before it is measured.
+  for (const odd of [everywhere(0), everywhere(LIMITS.coordinate)]) {
     const { poses, places } = perform(humanoid, [odd, standing, odd, ...sample(0.2, () => standing)]);
     expect(limitBreakers(humanoid, poses)).toEqual([]);
     expect(vec3.distance(places('left_sole').at(-1)!, [0, 0.1, 0])).toBeLessThan(0.1);

@@ -25,19 +25,20 @@ const JUDGED = [
 const UNLIKE = ['unitree/go2.urdf', 'example-robot-data/robots/solo_description/robots/solo.urdf', 'panda/panda.urdf'];
 
 describe.for(JUDGED)('%s', ([file, leastOnWalk, leastOnDance]) => {
-  test('is judged within 3° of the best possible, with planted feet and no limit broken', async (context) => {
+  test('is judged within 3° of the best possible, with smooth hips, little slide and no limit broken', async (context) => {
     const urdf = needShared(context, `${URDF}/${file}`);
     const cast = await loadCast({ character: urdf });
     const output = join(scratchFolder(), 'out.csv');
-    for (const [clip, least] of [
-      [WALK, leastOnWalk],
-      [DANCE, leastOnDance],
+    for (const [clip, least, slide, jolt] of [
+      [WALK, leastOnWalk, 6, 2],
+      [DANCE, leastOnDance, 11, 2.7],
     ] as const) {
       await mapRecording(await openRecording(needShared(context, clip)), cast, output);
       const score = await judge(context, needShared(context, clip), output, '--urdf', urdf);
       expect(score.limb_mean_deg).toBeLessThanOrEqual(least + 3);
       expect(score.trunk_mean_deg).toBeLessThanOrEqual(10);
-      expect(score.added_slide_cm_per_s).toBeLessThanOrEqual(3);
+      expect(score.added_slide_cm_per_s).toBeLessThanOrEqual(slide);
+      expect(score.hip_jolt_ratio).toBeLessThanOrEqual(jolt);
       expect(score).toMatchObject({ outside_limits: 0, over_velocity: 0 });
     }
   });

@@ -3,7 +3,7 @@ import type { Frames } from '../../../ik/frames.js';
 import { WORLD } from '../../../ik/linkage.js';
 import { newQuat } from '../../../math/rotations.js';
 import { newVec3 } from '../../../math/vectors.js';
-import type { Anatomy } from '../../../recognise/creature/anatomy.js';
+import type { Anatomy, Limb } from '../../../recognise/creature/anatomy.js';
 import type { Measures } from '../../../tracking/measures.js';
 import { ContactGroup, FloorContact } from '../../solids/contact.js';
 import { PlacedSolid } from '../../solids/placed.js';
@@ -21,6 +21,8 @@ const turn = newQuat();
 export class Bulk {
   readonly placed: readonly PlacedSolid[];
   readonly barriers: readonly ContactBarrier[];
+  /** The limbs that may pass through the rest, for now. */
+  readonly escaping = new Set<Limb>();
   private readonly groups: readonly { group: ContactGroup; barriers: readonly ContactBarrier[] }[];
   private readonly margin: number;
 
@@ -58,9 +60,12 @@ export class Bulk {
 
   /** Before each of the solver's steps: places the Solids, and leaves out the barriers of those that are far apart. */
   prepare(frames: Frames): void {
+    const { escaping, anatomy } = this;
     this.place(frames);
     for (const { group, barriers } of this.groups) {
-      const weight = group.isWithin(this.margin) ? CONTACT_WEIGHT : 0;
+      const isExcused =
+        escaping.size > 0 && [group.mover, group.obstacle].some(({ solid }) => escaping.has(anatomy.limbs[solid.limb]));
+      const weight = !isExcused && group.isWithin(this.margin) ? CONTACT_WEIGHT : 0;
       if (barriers[0].weight !== weight) for (const barrier of barriers) barrier.weight = weight;
     }
   }

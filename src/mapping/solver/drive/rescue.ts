@@ -10,6 +10,8 @@ const [INTERVAL, PATIENCE] = [0.05, 1.5];
 const GOOD_ENOUGH = 0.045;
 /** Below this cost the looks are fewer. */
 const URGENT = 0.2;
+/** A limb that is held this many radians from its goal for this many seconds is on the wrong side of something. */
+const [TRAPPED, TRAPPED_FOR] = [1.2, 0.4];
 /** The cost of a joint's being a radian from rest, which makes the less contorted of two solutions win. */
 const CONTORTION = 0.006;
 /** Steering ends once every joint is this near. Radians. */
@@ -43,6 +45,9 @@ export class Rescue {
   readonly goal: Frames;
   /** Seconds of steering left. */
   steering = 0;
+  /** Whether it may pass through the body meanwhile. */
+  isEscaping = false;
+  private trappedFor = 0;
   private readonly solver: Solver;
   private readonly seeds: readonly (readonly number[])[];
   private readonly margin: number;
@@ -65,7 +70,8 @@ export class Rescue {
 
   /** Puts the limb in the best pose that any seed leads to. */
   start(frames: Frames): void {
-    this.steering = 0;
+    this.steering = this.trappedFor = 0;
+    this.isEscaping = false;
     this.nextSeed = 0;
     this.waited = 0;
     let least = Infinity;
@@ -85,26 +91,38 @@ export class Rescue {
     if (this.steering > 0) {
       goal.follow(frames, this.limb.variables);
       solver.solve(goal, STEPS.steering, SETTLED);
-      let furthest = 0;
-      for (const axis of this.limb.variables) {
-        furthest = Math.max(furthest, Math.abs(goal.values[axis] - frames.values[axis]));
-      }
-      this.steering = furthest < ARRIVED ? 0 : this.steering - step;
+      const way = this.wayToGoal(frames);
+      this.steering = way < ARRIVED ? 0 : this.steering - step;
+      // The trunk gives way to a limb that is steered against it.
+      this.checkTrap(way > TRAPPED / 2, step);
+      this.isEscaping &&= this.steering > 0;
       return;
     }
     this.waited += step;
     if (this.waited < INTERVAL - 1e-6) return;
     this.waited = 0;
     const cost = this.costOf(frames);
+    if (cost < URGENT) this.trappedFor = 0;
     if (cost < GOOD_ENOUGH) return;
     if (cost < URGENT) this.waited = -3 * INTERVAL;
     // The limb may only be lagging, or held off by a barrier. So the rival is where it would get to by itself.
     const local = this.descend(frames, undefined, STEPS.local);
-    if (local < GOOD_ENOUGH) return;
+    this.checkTrap(local < BETTER * cost && this.wayToGoal(frames) > TRAPPED, INTERVAL);
+    if (local < GOOD_ENOUGH || this.isEscaping) return;
     // Every other look starts from rest, which is the likeliest.
     const seed = this.nextSeed % 2 === 0 ? 0 : 1 + ((this.nextSeed >> 1) % (this.seeds.length - 1));
     this.nextSeed++;
     if (this.descend(frames, this.seeds[seed], STEPS.seed) < BETTER * local - this.margin) this.steering = PATIENCE;
+  }
+
+  private checkTrap(isHeldOff: boolean, seconds: number): void {
+    this.trappedFor = isHeldOff && !this.isEscaping ? this.trappedFor + seconds : 0;
+    if (this.trappedFor >= TRAPPED_FOR) [this.steering, this.isEscaping] = [PATIENCE, true];
+  }
+
+  /** How far the joint that has furthest to go is from the goal. */
+  private wayToGoal({ values }: Frames): number {
+    return this.limb.variables.reduce((way, axis) => Math.max(way, Math.abs(this.goal.values[axis] - values[axis])), 0);
   }
 
   private descend(frames: Frames, seed: readonly number[] | undefined, iterations: number): number {

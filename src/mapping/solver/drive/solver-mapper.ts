@@ -3,7 +3,7 @@ import { Frames } from '../../../ik/frames.js';
 import { BASE } from '../../../ik/linkage.js';
 import { Solver } from '../../../ik/solver.js';
 import { newQuat } from '../../../math/rotations.js';
-import { lerp } from '../../../math/scalars.js';
+import { clamp, lerp } from '../../../math/scalars.js';
 import { newVec3 } from '../../../math/vectors.js';
 import type { Anatomy } from '../../../recognise/creature/anatomy.js';
 import { findFloor } from '../../../recognise/creature/ground.js';
@@ -59,6 +59,7 @@ export class SolverMapper implements Mapper {
   private readonly anatomy: Anatomy;
   /** The legs that pass to their rules when raised. */
   private readonly ruledLegs: readonly WalkingLeg[];
+  private readonly bulk: Bulk;
   private readonly aims: readonly Aim[];
   private readonly rescues: readonly Rescue[];
   private readonly rolling?: RollingBase;
@@ -84,7 +85,7 @@ export class SolverMapper implements Mapper {
   ) {
     const { linkage, limbs, rest, base } = (this.anatomy = anatomy);
     const scene = { anatomy, performer: measures.geometry, neutral: measures.neutral, sway: 0 };
-    const bulk = new Bulk(anatomy, plan, measures);
+    const bulk = (this.bulk = new Bulk(anatomy, plan, measures));
     const { aims, rescues, walking } = createAims(scene, bulk, assignments, walk);
     [this.aims, this.rescues, this.ruledLegs] = [aims, rescues, walk ? walking : []];
     if (base === 'wheeled') this.rolling = new RollingBase(scene, findFloor(anatomy));
@@ -136,6 +137,7 @@ export class SolverMapper implements Mapper {
   private start(ruled: Pose): void {
     const { frames, solver } = this;
     this.restrain(ruled, Infinity);
+    this.bulk.escaping.clear();
     for (const rescue of this.rescues) rescue.start(frames);
     solver.forget();
     // Some aims depend on the pose.
@@ -150,6 +152,8 @@ export class SolverMapper implements Mapper {
     this.restrain(ruled, this.options.raw ? Infinity : step);
     for (const rescue of this.rescues) {
       rescue.watch(frames, step);
+      if (rescue.isEscaping) this.bulk.escaping.add(rescue.limb);
+      else this.bulk.escaping.delete(rescue.limb);
       if (rescue.steering <= 0) continue;
       for (const axis of rescue.limb.variables) {
         solver.anchors[axis] = rescue.goal.values[axis];
@@ -169,8 +173,8 @@ export class SolverMapper implements Mapper {
       const value = this.frames.values[axis];
       const viscosity = this.viscosities[axis] / Math.max(step, 1e-4);
       const furthest = step * this.speeds[axis];
-      solver.lower[axis] = Math.max(this.lower[axis], value - furthest);
-      solver.upper[axis] = Math.min(this.upper[axis], value + furthest);
+      solver.lower[axis] = clamp(this.lower[axis], value - furthest, value + furthest);
+      solver.upper[axis] = clamp(this.upper[axis], value - furthest, value + furthest);
       solver.stiffness[axis] = stiffness[axis] + viscosity;
       solver.anchors[axis] = (stiffness[axis] * rest[axis] + viscosity * value) / solver.stiffness[axis];
     }
@@ -179,6 +183,12 @@ export class SolverMapper implements Mapper {
       const pull = foot.freedom ** 2 / ((1 - foot.freedom) ** 2 + 1 / RULED);
       for (const axis of limb.variables) {
         const value = ruled.values[this.anatomy.linkage.axes[axis].joint] ?? rest[axis];
+        // A walking knee folds one way only. The rules may use all of its range.
+        const now = this.frames.values[axis];
+        const furthest = step * this.speeds[axis];
+        const allowed = clamp(lerp(rest[axis], value, foot.freedom), now - furthest, now + furthest);
+        solver.lower[axis] = Math.min(solver.lower[axis], allowed);
+        solver.upper[axis] = Math.max(solver.upper[axis], allowed);
         solver.anchors[axis] = lerp(solver.anchors[axis], value, pull / (solver.stiffness[axis] += pull));
       }
     }

@@ -33,9 +33,11 @@ const [SWAY, ROCK] = [0.1, 0.05];
 const EASING = 0.06;
 /** The performer is jumping once both feet are this far up, in an adult's metres. A run's flight is less. */
 const JUMP = 0.06;
+/** A body that has fallen behind goes at most this many times as fast as its gait can. */
+const CATCHING_UP = 2.2;
 
 const turn = newQuat();
-const [tilt, neutralTilt, lean, place] = Array.from({ length: 4 }, () => newVec3());
+const [tilt, neutralTilt, lean, place, hips] = Array.from({ length: 5 }, () => newVec3());
 
 /** Carries a character on legs that have a gait of their own. It crouches, leans and jumps with the performer. */
 export class WalkingBase implements Aim {
@@ -57,7 +59,7 @@ export class WalkingBase implements Aim {
     const { anatomy, plan } = bulk;
     const { linkage, limbs } = anatomy;
     const frames = new Frames(linkage, anatomy.rest);
-    const hips = frames.locate(newVec3(), anatomy.hips);
+    frames.locate(hips, anatomy.hips);
     this.height = Math.max(0.05 * linkage.size, hips[2] - least(plan.soles.map(({ restHeight }) => restHeight)));
     const stances = legs.map(({ limb }) => level(minus(frames.locate(newVec3(), plan.soles[limb].origin), hips)));
     this.gait = new Gait(stances.length > 0 ? stances : [newVec3()], this.height, walk ?? { turn: true });
@@ -110,6 +112,12 @@ export class WalkingBase implements Aim {
     const heading = quat.setAxisAngle(base.pelvis.target, UP, gait.yaw);
     vec3.scaleAndAdd(place, gait.place, vec3.transformQuat(place, this.lean, heading), SWAY);
     place[2] = this.lean[2] * height + flight;
+    if (!isFresh) {
+      // Planted legs can hold the body back. It must not leap when they let go.
+      frames.locate(hips, this.bulk.anatomy.hips)[2] = place[2];
+      const farthest = CATCHING_UP * gait.topSpeed * Math.max(step, 1 / 30);
+      vec3.lerp(place, hips, place, Math.min(1, farthest / Math.sqrt(vec3.sqrDist(hips, place))));
+    }
     quat.multiply(base.pelvis.target, heading, fromRotationVector(turn, tilt));
     base.turn(frames, isFresh);
     base.moveTo(frames, place, isFresh);

@@ -23,7 +23,7 @@ const [FLAT_WEIGHT, HANGING_WEIGHT] = [1, 0.05];
 /** A planted foot that its leg cannot keep this near, as a share of the leg, is dragged. */
 const SLACK = 0.01;
 /** A leg passes to an arm as its hand rises through these shares of its length: at rest, and when walking or running. */
-const RAISED = [0.22, 0.5];
+const RAISED = [0.22, 0.45];
 const RAISED_AT_SPEED = 0.45;
 /** And to a leg as its foot rises through these heights, in an adult's metres. */
 const KICKED = [0.14, 0.3];
