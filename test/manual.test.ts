@@ -6,8 +6,8 @@ import { projectWithStandin, run } from './support/command.js';
 import { ROOT } from './support/needs.js';
 import { writeScratch } from './support/performing.js';
 
-const PAGES = ['README.md', ...readdirSync(join(ROOT, 'docs')).map((name) => `docs/${name}`)].filter((name) =>
-  name.endsWith('.md'),
+const PAGES = ['README.md', 'CONTRIBUTING.md', ...readdirSync(join(ROOT, 'docs')).map((name) => `docs/${name}`)].filter(
+  (name) => name.endsWith('.md'),
 );
 const textOf = (page: string) => readFileSync(join(ROOT, page), 'utf8');
 const found = (page: string, pattern: RegExp) => [...textOf(page).matchAll(pattern)].map((match) => match[1]);

@@ -5,8 +5,8 @@ import type { Cast } from '../pipeline/cast.js';
 import { Stage, type StageOptions } from './stage.js';
 
 const RATE = 60;
-/** Standing for long enough to calibrate, and then moving. */
-const POSES = 150;
+/** Standing for long enough to calibrate, and then hurrying through the demo. */
+const [STANDING, POSES] = [80, 250];
 const MOST_FRAMES = 6000;
 const MOST_MILLISECONDS = 500;
 
@@ -18,10 +18,10 @@ export function warmUp(cast: Cast, { raw }: Pick<StageOptions, 'raw'>): void {
   );
   // Every branch that real frames take must be taken here, or the first of them would throw the compiled code away.
   const texts = Array.from({ length: POSES }, (_, index) => {
-    const body = demoBody(index / RATE);
+    const body = demoBody(index < STANDING ? index / RATE : (index - STANDING) / 8);
     body.joints.forEach((joint, place) => {
       joint.hasRotation = index % 2 === 0;
-      if (index > 0.6 * POSES && (index + place) % 5 === 0) joint.confidence = place % 2 === 0 ? 0 : 0.5;
+      if (index > 0.8 * POSES && (index + place) % 5 === 0) joint.confidence = place % 2 === 0 ? 0 : 0.5;
     });
     return JSON.stringify(toSkeletonMessage({ time: 0.5, bodies: [body] }));
   });

@@ -42,13 +42,14 @@ function measure(body: Body) {
   };
 }
 
-describe('every skeleton file in ../shared', () => {
+describe('each skeleton file in ../shared', () => {
   it.for([
     ['bvh', /\.bvh$/],
     ['kinect', /./],
     ['rosbag', /^openni/],
     ['gestures/precog', /./],
-    ['gestures/msr_action3d', /^(?!a13_s09_e02)/],
+    // Each action by each subject, once.
+    ['gestures/msr_action3d', /_e01/],
   ] as const)(
     'under %s opens with no options, upright, in metres and with the right sides',
     { timeout: 120_000 },

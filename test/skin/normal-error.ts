@@ -2,6 +2,7 @@ import { vec3 } from 'gl-matrix';
 import { fileSource } from '../../src/formats/bytes.js';
 import { openAvatar } from '../../src/formats/gltf/avatar.js';
 import { readRigged } from '../../src/formats/gltf/character.js';
+import { readAsset } from '../../src/formats/gltf/read-asset.js';
 import { createClip, readChannels } from '../../src/formats/gltf/clip.js';
 import { openCharacter } from '../../src/formats/open-character.js';
 import { buildNormalWeights } from '../../src/skin/normal-weights.js';
@@ -52,7 +53,7 @@ export function normalErrors(original, matricesByFrame, { authored = false } = {
 /** A file's first mesh, and its joints' matrices in each frame of its first animation. */
 export async function ownAnimation(path: string) {
   const [{ mesh, skin }] = (await openAvatar(await openCharacter(path))).meshes;
-  const { asset, document, tree } = await readRigged(await fileSource(path), path, () => {});
+  const { asset, document, tree } = await readRigged(await readAsset(await fileSource(path), path, () => {}), path);
   const clip = createClip(asset.json, tree, readChannels(asset.json, document, 0, tree, path), 30, path);
   const frames = Array.from(clip.keys(), ({ pose }) =>
     skinMatrices(new Float64Array(skin.inverseBinds.length), skin, tree.rig, pose),

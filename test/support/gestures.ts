@@ -1,7 +1,7 @@
 // A synthetic performer who acts out scripts of arm positions.
 import { quat, vec3 } from 'gl-matrix';
 import { poseFigure, type Posture } from '../../src/body/figure.js';
-import { JOINT_NAMES, SIDES } from '../../src/body/joints.js';
+import { FINGERS_END, JOINT_NAMES, SIDES } from '../../src/body/joints.js';
 import { addExample, EMPTY_SET, type GestureSet, type TimedBody } from '../../src/gesture/set.js';
 import { buildSpottingModel } from '../../src/gesture/model.js';
 import { Spotter } from '../../src/gesture/spotter.js';
@@ -69,7 +69,7 @@ export function perform(steps: Step[], manner: Manner = {}): TimedBody[] {
   const random = () => ((seed = (seed * 48_271) % 2_147_483_647) / 2_147_483_647) * 2 - 1;
   return Array.from({ length: Math.floor((durationOf(steps) / speed) * rate) + 1 }, (_, index) => {
     const body = poseFigure(postureAt(steps, (index / rate) * speed));
-    body.joints.forEach((joint, at) => {
+    body.joints.slice(0, FINGERS_END).forEach((joint, at) => {
       vec3.scaleAndAdd(joint.position, place, vec3.transformQuat(joint.position, joint.position, turn), size);
       vec3.scaleAndAdd(joint.position, joint.position, [random(), random(), random()], noise);
       if (unseen?.test(JOINT_NAMES[at])) joint.confidence = 0;

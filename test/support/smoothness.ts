@@ -16,7 +16,7 @@ function valueAt(times: number[], values: number[], time: number) {
  */
 export function smoothness(raw: Columns, smooth: Columns) {
   const times = raw.time;
-  const rows = times.flatMap((time, row) => (time >= FROM && time <= TO ? [row] : []));
+  const rows = times.flatMap((time, row) => (time >= FROM && time <= TO && row < times.length - 1 ? [row] : []));
   const total = (term: (joint: string, row: number) => number) =>
     JOINTS.reduce((sum, joint) => rows.reduce((part, row) => part + term(joint, row), sum), 0);
   const roughness = (columns: Columns) =>

@@ -1,5 +1,6 @@
 import { FINGERS, SIDES, type Side } from '../../body/joints.js';
 import { readName } from '../../body/vocabulary.js';
+import { LIMITS } from '../../limits.js';
 import type { Character } from '../../rig/character.js';
 import { createWorldPose, forwardKinematics } from '../../rig/kinematics.js';
 import { createPose } from '../../rig/pose.js';
@@ -45,7 +46,7 @@ function planHand(rig: Rig, digits: readonly Digit[], given: Side | undefined): 
 /** The hands that a file is, if it is nothing more. */
 export function planLoneHand(character: Character): HandPlan[] {
   const { rig, bones, name } = character;
-  if (bones.length > 0 || rig.joints.length === 0) return [];
+  if (bones.length > 0 || rig.joints.length === 0 || rig.joints.length > LIMITS.solverAxes) return [];
   const world = forwardKinematics(createWorldPose(rig), rig, createPose(rig));
   const hands = new JointTree(character).loneHands(world);
   return hands.flatMap((digits) => planHand(rig, digits, hands.length === 1 ? readName(name).side : undefined));

@@ -1,6 +1,6 @@
 import { quat, vec3, type ReadonlyQuat } from 'gl-matrix';
 import { JOINT, JOINT_NAMES, MAIN_JOINT_COUNT } from '../../body/joints.js';
-import { writeVec3 } from '../../math/flat.js';
+import { readQuat, writeQuat, writeVec3 } from '../../math/flat.js';
 import { IDENTITY, newQuat, relativeRotation } from '../../math/rotations.js';
 import { newVec3 } from '../../math/vectors.js';
 import type { Pose } from '../../rig/pose.js';
@@ -21,7 +21,7 @@ import type { HumanoidPlan } from './plan.js';
 const FINGER_SIDES = JOINT_NAMES.map((name) => (/_\d$/.test(name) ? Number(name.startsWith('right')) : -1));
 
 const place = newVec3();
-const relaxed = newQuat();
+const [relaxed, straight] = [newQuat(), newQuat()];
 
 /**
  * Gives each bone of the character the turn, the change in world rotation from T-pose, of its part of the Body. The
@@ -152,9 +152,13 @@ export class HumanoidMapper implements Mapper {
       const { confidence, rotation } = this.measures.body.joints[from];
       if (confidence > 0) this.turnFinger(turn, from, rotation);
       else {
+        // It stays at rest, but lies straight under a hand that is on the floor.
+        const flat = this.arms ? (this.measures.touches.hands[FINGER_SIDES[from]]?.floor.weight ?? 0) : 0;
         quat.copy(turn, above);
-        for (let at = node * 4; at < node * 4 + 4; at++) rotations[at] = this.rig.restRotations[at];
-        return;
+        if (flat > 0) writeLocal(rotations, plan, above, turn);
+        readQuat(relaxed, this.rig.restRotations, node);
+        if (flat > 0) quat.slerp(relaxed, relaxed, readQuat(straight, rotations, node), flat);
+        return writeQuat(rotations, node, relaxed);
       }
     } else if (twist !== undefined) this.twists.share(turn, jointTurns[from], from, twist);
     else if (share > 0) quat.slerp(turn, jointTurns[from], jointTurns[to], share);

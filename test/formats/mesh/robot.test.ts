@@ -129,7 +129,7 @@ test("a real robot's COLLADA fingers have their size, and share their textures",
     needShared(context, 'data/characters/urdf/urdf_tutorial/urdf/06-flexible.urdf'),
   );
   const fingers = meshes.filter(({ name }) => name === 'l_finger');
-  expect(warnings).toEqual([]);
+  expect(warnings).toEqual([expect.stringContaining('"rpy" in <axis>')]);
   expect(Math.max(...fingers[0].positions)).toBeCloseTo(0.1, 1);
   expect(fingers[0].material.texture?.name).toBe('l_finger_color');
   expect(fingers[1].material).toBe(fingers[0].material);

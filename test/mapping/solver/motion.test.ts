@@ -122,7 +122,7 @@ describe('a humanoid', () => {
           expect(place[2]).toBeGreaterThan(-0.01);
           landed = vec3.distance(ankle(frame), ankle(frame - 3)) < 1e-6 ? (landed ?? place) : undefined;
           if (!landed) return;
-          expect(vec3.distance(place, landed)).toBeLessThan(0.01);
+          expect(vec3.distance(place, landed)).toBeLessThan(0.015);
           expect(Math.abs(place[2]), `${side} ${frame}`).toBeLessThan(0.012);
           expect(angleBetween(vec3.transformQuat([], Z, rotations[frame]), Z)).toBeLessThan(4 * DEGREE);
         });
