@@ -1,4 +1,4 @@
-import { mkdtempSync, readdirSync, readFileSync, rmSync } from 'node:fs';
+import { mkdtempSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { execFileSync } from 'node:child_process';
 import { tmpdir } from 'node:os';
 import { basename, join } from 'node:path';
@@ -85,8 +85,10 @@ print(json.dumps([score_motion(source(Path(a)), read_gltf(Path(b)), np.array([0,
 const folder = mkdtempSync(join(tmpdir(), 'standin-'));
 const recordings = await Promise.all(readdirSync(motions).map((name) => openRecording(join(motions, name))));
 const pairs: string[][] = [];
+const mapping = join(folder, 'plain.yaml');
+writeFileSync(mapping, 'version: 1\nbody: { solid: false }');
 for (const avatar of AVATARS) {
-  const cast = await loadCast({ character: join(characters, avatar) });
+  const cast = await loadCast({ character: join(characters, avatar), mapping });
   for (const recording of recordings.filter(({ duration }) => duration > 1)) {
     pairs.push([recording.name, join(folder, `${pairs.length}.glb`)]);
     await mapRecording(recording, cast, pairs[pairs.length - 1][1]);

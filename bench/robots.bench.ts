@@ -36,6 +36,7 @@ for (const robot of ROBOTS) {
     report(`${what}, limbs`, score.limb_mean_deg, '°', { atMost: robot[clip] + 3 });
     report(`${what}, trunk`, score.trunk_mean_deg, '°', { atMost: 10 });
     report(`${what}, added slide`, score.added_slide_cm_per_s, 'cm/s', { atMost: 3 });
+    report(`${what}, hips' jolt over the performer's`, score.hip_jolt_ratio, '', { atMost: 2 });
     report(`${what}, samples beyond a limit`, score.outside_limits + score.over_velocity, '', { atMost: 0 });
   }
 }

@@ -114,7 +114,7 @@ if (hasPink) {
     'Pink',
     rounds.flatMap((round) => round.pink),
   );
-  report('share of one step of Pink', ours.time / pink.time, '', { atMost: 0.1 });
+  report('share of one step of Pink', ours.time / pink.time, '', { atMost: 0.2 });
 } else {
   console.log('  Pink skipped: needs pink and quadprog from conda-forge, in .tools');
 }

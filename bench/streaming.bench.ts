@@ -33,10 +33,10 @@ const FORMATS: Record<string, (count: number) => string> = {
 const folder = mkdtempSync(join(tmpdir(), 'standin-'));
 
 /** The whole command's processor time, which other work on the machine disturbs least, and its peak memory. */
-function map(text: string) {
+function map(text: string, ...flags: string[]) {
   const input = join(folder, 'take');
   writeFileSync(input, text);
-  const args = ['--import', REPORT_USAGE, MAIN, 'map', input, '-o', join(folder, 'take.csv')];
+  const args = ['--import', REPORT_USAGE, MAIN, 'map', input, '-o', join(folder, 'take.csv'), ...flags];
   const { status, stdout, stderr } = spawnSync(process.execPath, args, { encoding: 'utf8' });
   if (status !== 0) throw new Error(stderr);
   const usage = JSON.parse(stdout) as NodeJS.ResourceUsage;
@@ -52,6 +52,11 @@ try {
     report(`${format}: peak memory, likewise`, long.mebibytes / short.mebibytes, '×', { atMost: 1.5 });
     report(`${format}: peak memory`, long.mebibytes, 'MiB');
     report(`${format}: speed, without start-up`, (9 * FRAMES) / (long.seconds - short.seconds), 'frames a second');
+    const [shortClean, longClean] = [FRAMES, 10 * FRAMES].map((count) => map(write(count), '--clean'));
+    report(`${format}: time with --clean over without`, longClean.seconds / long.seconds, '×', { atMost: 5 });
+    report(`${format}: peak memory with --clean, long over short`, longClean.mebibytes / shortClean.mebibytes, '×', {
+      atMost: 1.5,
+    });
   }
 } finally {
   rmSync(folder, { recursive: true });
