@@ -9,6 +9,7 @@ export default defineConfig({
     // Time-outs catch hangs only: speed is judged in the benchmarks.
     testTimeout: 120_000,
     hookTimeout: 120_000,
-    maxWorkers: 2,
+    // One more than CI has cores, since many tests wait for a service.
+    maxWorkers: 3,
   },
 });

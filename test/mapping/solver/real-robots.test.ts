@@ -104,3 +104,15 @@ test('the fox keeps its own posture at ease, and moves its legs, head and tail',
     expect(spread(poses.map((_, frame) => turnOf(frame, node)))).toBeGreaterThan(0.01);
   }
 });
+
+test("a robot whose knees fold less than a person's crouches less deeply, and is not wrung", async (context) => {
+  const urdf = needShared(context, `${URDF}/unitree/h1_2.urdf`);
+  const [clip, output] = [
+    needShared(context, 'data/motion/bvh/accad_Male1_A8_CrouchToLie.bvh'),
+    join(scratchFolder(), 'out.csv'),
+  ];
+  await mapRecording(await openRecording(clip), await loadCast({ character: urdf }), output);
+  const score = await judge(context, clip, output, '--urdf', urdf);
+  expect(score.trunk_mean_deg).toBeLessThan(10);
+  expect(score.hip_jolt_ratio).toBeLessThan(2.3);
+});

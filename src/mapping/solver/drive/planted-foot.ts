@@ -17,6 +17,8 @@ const [FLAT_WEIGHT, SWINGING_WEIGHT] = [3, 0.3];
 const [SWIVEL_WEIGHT, HEADING_WEIGHT] = [0.2, 0.05];
 /** The floor matters less and less to a foot as it rises by this share of the leg. */
 const CLEAR = 0.2;
+/** Radians of a knee's range that are kept in reserve. */
+const KNEE_RESERVE = 0.15;
 
 const axle = newVec3();
 
@@ -29,6 +31,8 @@ export class PlantedFoot {
   private readonly heading?: DirectionTask;
   private readonly sole: LegSole;
   private readonly lengths: readonly number[];
+  /** From hip to ankle, with the knee as folded as it should be asked to go. */
+  private readonly shortest: number;
 
   constructor(
     private readonly bulk: Bulk,
@@ -39,6 +43,10 @@ export class PlantedFoot {
     const { linkage } = bulk.anatomy;
     this.sole = bulk.plan.soles[leg.limb];
     this.lengths = segmentLengths(bulk.anatomy.linkage, leg.elbow);
+    const [[thigh, shin], { axis, straight }] = [this.lengths, leg.elbow];
+    const { lower, upper } = linkage.axes[axis];
+    const fold = Math.min(Math.PI, Math.max(upper - straight, straight - lower) - KNEE_RESERVE);
+    this.shortest = Math.sqrt(thigh ** 2 + shin ** 2 + 2 * thigh * shin * Math.cos(fold));
     const { frame } = this.sole.origin;
     this.place = new PointTask(linkage, { frame, at: this.pivot }, legLength, PLANTED_WEIGHT);
     this.terms = [this.place];
@@ -52,13 +60,11 @@ export class PlantedFoot {
   prepare(frames: Frames, hips: ReadonlyVec3): void {
     const { cycle, lengths, sole } = this;
     const { elbow, source } = this.leg;
-    vec3.copy(cycle.span, vec3.subtract(cycle.hip, frames.locate(cycle.hip, elbow.shoulder), hips));
-    vec3.scaleAndAdd(
-      cycle.span,
-      vec3.scaleAndAdd(cycle.span, cycle.span, source.upper, lengths[0]),
-      source.lower,
-      lengths[1],
-    );
+    vec3.subtract(cycle.hip, frames.locate(cycle.hip, elbow.shoulder), hips);
+    vec3.scaleAndAdd(cycle.span, vec3.scale(cycle.span, source.upper, lengths[0]), source.lower, lengths[1]);
+    // Hips that went lower than the knees can fold would wring the whole body.
+    const stretch = Math.max(1, this.shortest / Math.sqrt(vec3.sqrLen(cycle.span) + 1e-12));
+    vec3.scaleAndAdd(cycle.span, cycle.hip, cycle.span, stretch);
     cycle.orient(source.endRotation, source.endRotation, source.lower, this.bulk.measures);
     // A foot with no ankle turns with its shin.
     if (sole.ankleAxes.length === 0) cycle.sole.turnTo(frames.rotationOf(cycle.turn, sole.origin.frame));
