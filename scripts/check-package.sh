@@ -1,14 +1,12 @@
 #!/usr/bin/env bash
-# Installs the packed package outside the checkout, and checks that it maps, serves and can be imported there.
+# Installs a tarball from `npm pack`, given by its full path, outside the checkout, and checks that it maps, serves and can be imported there.
 set -euo pipefail
-cd "$(dirname "$0")/.."
 place=$(mktemp -d)
 trap 'kill ${service:-} 2>/dev/null || true; rm -rf "$place"' EXIT
 
-package=$(npm pack --silent --pack-destination "$place" | tail -n 1)
 cd "$place"
 echo '{ "private": true }' >package.json
-npm install --silent --no-audit --no-fund --omit=optional "./$package"
+npm install --silent --no-audit --no-fund --omit=optional "$1"
 standin=node_modules/.bin/standin
 
 $standin map demo -o demo.mcap

@@ -121,9 +121,10 @@ describe('following', () => {
       expect(columns.time[lost]).toBeLessThan(13.5);
       expect(new Set(tracking.slice(lost))).toEqual(new Set(['lost']));
       for (const { name } of stand.character.rig.joints) {
-        // A leg may be in the middle of a step.
-        expect(largestStep(columns[name].slice(lost - 1)), name).toBeLessThan(/knee|hip/.test(name) ? 0.2 : 0.1);
-        expect(Math.abs(columns[name].at(-1)!), name).toBeLessThan(0.05);
+        // A leg may be in the middle of a step, and stays where that lands.
+        const isLeg = /knee|hip/.test(name);
+        expect(largestStep(columns[name].slice(lost - 1)), name).toBeLessThan(isLeg ? 0.2 : 0.1);
+        expect(Math.abs(columns[name].at(-1)!), name).toBeLessThan(isLeg ? 0.2 : 0.05);
       }
     },
   );

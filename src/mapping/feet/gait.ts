@@ -8,11 +8,11 @@ import type { Measures } from '../../tracking/measures.js';
 import { Travel } from './travel.js';
 
 /** Seconds of an adult's swing, which goes with the root of the height as a pendulum's does; and its bounds. */
-const [ADULT_SWING, QUICKEST_SWING, SLOWEST_SWING] = [0.31, 0.27, 0.5];
+const [ADULT_SWING, QUICKEST_SWING, SLOWEST_SWING] = [0.31, 0.2, 0.5];
 /** Hurrying shortens a swing to this share. */
 const HURRIED = 0.7;
 /** As shares of the body's height: the longest stance, and how high a foot lifts in a step of that length. */
-const [LONGEST_STANCE, LIFT] = [0.55, 0.21];
+const [LONGEST_STANCE, LIFT] = [0.55, 0.17];
 /** A foot steps once it is this share of the longest stance from its place: while moving, and to tidy up at rest. */
 const [STRAIN, TIDY] = [0.35, 0.16];
 /** A foot goes along with another that steps, if it has this share of a reason of its own. */

@@ -7,7 +7,7 @@ import { JOINT } from '../../../src/body/joints.js';
 import { BodyCompleter } from '../../../src/tracking/complete.js';
 import { DRIVERS } from '../../../src/mapping/solver/section.js';
 import { angleBetweenRotations } from '../../../src/math/rotations.js';
-import { DEGREE, smoothstep } from '../../../src/math/scalars.js';
+import { DEGREE, median, smoothstep } from '../../../src/math/scalars.js';
 import { angleBetween } from '../../../src/math/vectors.js';
 import { demo, largestGap, limitBreakers, perform, plan, RATE, sample, spread, turn, turnedBy } from './perform.js';
 import * as robots from './robots.js';
@@ -68,7 +68,10 @@ describe.for(KINDS)('a %s', (kind) => {
           bodies.map((body) => turnedBy(body, angle)),
         ).poses,
     );
-    expect(Math.max(...ahead.map((pose, frame) => largestGap(pose, away[frame])))).toBeLessThan(0.05);
+    // A step may start a frame sooner or later.
+    const gaps = ahead.map((pose, frame) => largestGap(pose, away[frame]));
+    expect(median(gaps)).toBeLessThan(0.02);
+    expect(Math.max(...gaps)).toBeLessThan(0.2);
   });
 
   test('is back on course half a second after a frame of nonsense', async () => {
@@ -122,9 +125,13 @@ describe('a humanoid', () => {
           expect(place[2]).toBeGreaterThan(-0.01);
           landed = vec3.distance(ankle(frame), ankle(frame - 3)) < 1e-6 ? (landed ?? place) : undefined;
           if (!landed) return;
-          expect(vec3.distance(place, landed)).toBeLessThan(0.015);
-          expect(Math.abs(place[2]), `${side} ${frame}`).toBeLessThan(0.012);
-          expect(angleBetween(vec3.transformQuat([], Z, rotations[frame]), Z)).toBeLessThan(4 * DEGREE);
+          // In the two deep bends an ankle reaches its limit, and the heel rises.
+          const time = 7 + frame / RATE;
+          const isBending = time > 11.4 && time < 15.3;
+          expect(vec3.distance(place, landed), `${side} ${frame}`).toBeLessThan(isBending ? 0.04 : 0.015);
+          if (isBending) return;
+          expect(Math.abs(place[2]), `${side} ${frame}`).toBeLessThan(0.007);
+          expect(angleBetween(vec3.transformQuat([], Z, rotations[frame]), Z)).toBeLessThan(2.5 * DEGREE);
         });
       }
     },
