@@ -5,7 +5,9 @@ import { mapClip } from './data-set/clip.js';
 import { outcomeOf, type Outcome } from './job-threads.js';
 import { runJob, type Watcher } from './job.js';
 import { reportJob } from './report/report.js';
+import { unboxVectors } from './unbox.js';
 
+const cast = unboxVectors(workerData) as Cast;
 const work = { runJob, mapClip, reportJob };
 
 export type Work = typeof work;
@@ -24,5 +26,5 @@ parentPort?.on('message', ({ name, job }: { name: keyof Work; job: never }) => {
       if (share === 1 || share >= told + PROGRESS_STEP) tell({ share: (told = share) });
     },
   };
-  void outcomeOf<unknown>(() => work[name](job, workerData as Cast, watcher)).then(tell);
+  void outcomeOf<unknown>(() => work[name](job, cast, watcher)).then(tell);
 });
