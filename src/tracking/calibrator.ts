@@ -6,7 +6,7 @@ import { cloneBody, copyBody, copyJoint, createBody, type Body } from '../body/b
 import { AT_EASE, FIGURE_OFFSETS } from '../body/figure.js';
 import { JOINT, JOINT_NAMES, MAIN_JOINT_COUNT, SIDES } from '../body/joints.js';
 import { moveBody, standingFrame } from './placement.js';
-import { uprightOf } from './vertical.js';
+import { STEEPEST_CAMERA, uprightOf } from './vertical.js';
 
 export type Calibration =
   | { state: 'off' }
@@ -20,7 +20,6 @@ const STANDING_TIME = 1.2;
 /** Metres that these joints may sway meanwhile. */
 const SWAY = 0.06;
 const STEADY_JOINTS = [JOINT.pelvis, JOINT.left_shoulder, JOINT.right_shoulder];
-const STEEPEST_CAMERA = 50 * DEGREE;
 const STRAIGHT_LEG = 28 * DEGREE;
 const HANGING_ARM = 38 * DEGREE;
 /** An arm whose mean is at least this share of its length has kept still. */

@@ -13,7 +13,7 @@ const [KNOWN, MEMORY] = [1, 60];
 /** Once it is known, someone who is straight but further than this from it is leaning or lying. */
 const LEANING = [20 * DEGREE, 35 * DEGREE];
 /** No sensor looks up or down more steeply. A body that is tilted further lies, unless the sensor is on its side. */
-const STEEPEST_CAMERA = 50 * DEGREE;
+export const STEEPEST_CAMERA = 50 * DEGREE;
 /** How much a metre of the floor that the feet have crossed counts, against the performer's own line. */
 const FLOOR_SAY = 0.5;
 

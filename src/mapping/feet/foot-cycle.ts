@@ -56,9 +56,8 @@ export class FootCycle {
   hold = 0;
   /** How far its leg is upright enough to stand on it. */
   standing = 1;
-  /** The height of its lowest point, and how much that rests on the floor instead of on the leg's directions. */
+  /** The height of its lowest point. */
   height = 0;
-  grounding = 0;
   /** How far the ankle is from where the leg's directions would put it. */
   private readonly pull = newVec3();
   private started = false;
@@ -178,8 +177,8 @@ export class FootCycle {
     const least =
       Math.max(smoothstep(0, 0.8, 1 - hold) * clearance, OWN_LIFT * Math.sin(Math.PI * this.phase)) *
       this.clearanceSize;
-    this.grounding = Math.max(source.contact, 1 - smoothstep(0, NEAR_FLOOR, source.lift));
-    this.height = Math.max(least, lerp(free[2] - sole.depth, this.wantedHeight(), this.grounding));
+    const grounding = Math.max(source.contact, 1 - smoothstep(0, NEAR_FLOOR, source.lift));
+    this.height = Math.max(least, lerp(free[2] - sole.depth, this.wantedHeight(), grounding));
     vec3.set(ankle, free[0] + pull[0], free[1] + pull[1], this.height + sole.depth);
   }
 }
