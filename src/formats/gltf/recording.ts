@@ -9,12 +9,16 @@ import { graftClip } from './graft.js';
 import type { GltfJson } from './json.js';
 import { readAsset } from './read-asset.js';
 
-/** By default the last, as our own exports put theirs last; but not a still pose that follows a real animation. */
+/**
+ * By default the last, as our own exports put theirs last; but not a still pose that follows a real animation. In a VRM
+ * animation it is the first, as that format says.
+ */
 function chooseAnimation(json: GltfJson, names: readonly string[], wanted: string | undefined, file: string): number {
   if (names.length === 0) {
     throw new NotARecording({ file, cause: 'it holds no animation', remedy: 'To move it, name it with --character.' });
   }
   if (wanted === undefined) {
+    if (json.extensions?.VRMC_vrm_animation) return 0;
     const moving = json.animations.findLastIndex(({ samplers }) =>
       samplers.some(({ input }) => json.accessors[input].count > 2),
     );

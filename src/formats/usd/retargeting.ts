@@ -23,7 +23,8 @@ const TAGS: Readonly<Record<string, string | undefined>> = {
 function tagOf(bone: HumanBone): string | undefined {
   const [, side, part] = /^(left|right)?(.*)/.exec(bone) ?? [];
   const [, finger, segment] = /^(Thumb|Index|Middle|Ring|Little)(.*)/.exec(part) ?? [];
-  const segments = finger === 'Thumb' ? ['Metacarpal', 'Proximal', 'Distal'] : ['Proximal', 'Intermediate', 'Distal'];
+  // They count from the bone in the palm, so a knuckle is 2.
+  const segments = ['Metacarpal', 'Proximal', ...(finger === 'Thumb' ? [] : ['Intermediate']), 'Distal'];
   const tag = finger ? `Hand${finger.replace('Little', 'Pinky')}${segments.indexOf(segment) + 1}` : TAGS[part];
   return tag && side ? (side === 'left' ? 'Left' : 'Right') + tag : tag;
 }
@@ -37,6 +38,12 @@ export function controlRig(skeleton: Skeleton, { bones, spine, tPose }: Humanoid
   if (!tags.has(aboveNeck)) tags.set(aboveNeck, 'Neck2');
 
   const { joints } = skeleton;
+  for (const { source, parent } of joints) {
+    const knuckle = /^(.*Hand[A-Z]\w+)2$/.exec(tags.get(source?.node ?? -1) ?? '');
+    const palm = joints[parent]?.source?.node;
+    if (knuckle && !tags.has(palm) && joints.filter((joint) => joint.parent === parent).length === 1)
+      tags.set(palm, `${knuckle[1]}1`);
+  }
   const pose = joints.map((_, joint) => matrix(composeMatrix(skeleton.place(identityTransform(), joint, tPose))));
   return [
     `token[] controlRig:retargetTags = ${strings(joints.map(({ source }) => (source && tags.get(source.node)) ?? ''))}`,

@@ -125,6 +125,15 @@ test.for([
   expect(await framesOf(recording, 0.15)).toHaveLength(2);
 });
 
+test('of several animations in a VRM animation, the first plays', async () => {
+  const poses = [1, 2, 3].map((seed) => bentPose(mannequin.rig, seed));
+  const bytes = editGlb(await writeMotion(openVrmaWriter, mannequin, poses), (json) => {
+    json.animations = ['first', 'second'].map((name) => ({ ...json.animations[0], name }));
+  });
+  expect((await open(bytes)).assumed.animation).toBe('first');
+  expect((await open(bytes, { animation: 'second' })).assumed.animation).toBe('second');
+});
+
 test('a VRM animation has the bones that VRM requires, even from a skeleton without a head', async () => {
   const { head, neck, spine, ...declaredBones } = mannequin.declaredBones;
   expect([head, neck, spine]).not.toContain(undefined);
