@@ -2,10 +2,12 @@ import { quat, vec3, type ReadonlyQuat, type ReadonlyVec3 } from 'gl-matrix';
 import { newQuat, relativeRotation, unrotate } from '../../math/rotations.js';
 import { newVec3 } from '../../math/vectors.js';
 import type { Character } from '../../rig/character.js';
-import { createWorldPose, forwardKinematics, type WorldPose } from '../../rig/kinematics.js';
+import { createWorldPose, forwardKinematics, localTransform, type WorldPose } from '../../rig/kinematics.js';
 import type { Pose } from '../../rig/pose.js';
 import { NodeKind } from '../../rig/rig.js';
 import type { JointState, RosTime, TransformStamped } from '../../recognise/ros/messages.js';
+import { typeOf } from '../urdf/joints.js';
+import { childElement, childElements, parseXml } from '../xml.js';
 
 export const WORLD_FRAME = 'world';
 
@@ -30,23 +32,35 @@ export function toTransform(
   };
 }
 
+const ROOT_LINK = [0];
 const position = newVec3();
 const rotation = newQuat();
+
+/** The links that robot_state_publisher cannot place. It takes a planar joint as fixed, and sends that itself. */
+function floatingLinks(xml: string, file: string): string[] {
+  return childElements(parseXml(xml, file).documentElement ?? undefined, 'joint')
+    .filter((joint) => typeOf(joint) === 'floating')
+    .map((joint) => childElement(joint, 'child')?.getAttribute('link') ?? '');
+}
 
 /** A character's poses as ROS messages. */
 export class CharacterMessages {
   private readonly jointNames: string[];
   private readonly world: WorldPose;
-  /** The nodes that robot_state_publisher cannot place: a URDF's root and floating links, and all of an avatar. */
   private readonly nodes: number[];
 
-  constructor(private readonly character: Character) {
-    const { rig, looks } = character;
-    this.jointNames = rig.joints.map(({ name }) => name);
+  /** Without `everyLink`, a robot's transforms leave out those that robot_state_publisher sends. */
+  constructor(
+    private readonly character: Character,
+    { everyLink = false } = {},
+  ) {
+    const { rig, looks, name } = character;
+    this.jointNames = rig.joints.map((joint) => joint.name);
     this.world = createWorldPose(rig);
-    this.nodes = [...rig.names.keys()].filter(
-      (node) => looks.kind !== 'urdf' || rig.parents[node] < 0 || rig.kinds[node] === NodeKind.free,
-    );
+    this.nodes = [...rig.names.keys()];
+    if (everyLink || looks.kind !== 'urdf') return;
+    const floating = rig.kinds.includes(NodeKind.free) ? floatingLinks(looks.xml, name) : [];
+    this.nodes = this.nodes.filter((node) => rig.parents[node] < 0 || floating.includes(rig.names[node]));
   }
 
   /** Nothing for a character without hinges or sliders. */
@@ -58,20 +72,24 @@ export class CharacterMessages {
 
   /** In metres. With an empty `worldFrame` the root is left for someone else to place. */
   transforms(stamp: RosTime, pose: Pose, prefix: string, worldFrame = WORLD_FRAME): TransformStamped[] {
-    const { rig } = this.character;
-    const onlyRoot = this.nodes.length === 1;
-    const { positions, rotations } = forwardKinematics(this.world, rig, pose, onlyRoot ? this.nodes : undefined);
+    const { rig, looks } = this.character;
+    // A robot's local transforms are in metres as they stand. An avatar's are in its file's units, and may be scaled.
+    const isRobot = looks.kind === 'urdf';
+    const { positions, rotations } = forwardKinematics(this.world, rig, pose, isRobot ? ROOT_LINK : undefined);
     return this.nodes.flatMap((node) => {
       const parent = rig.parents[node];
       const child = prefix + rig.names[node];
       if (parent < 0) {
         // A URDF may have the world as a link of its own, and a frame cannot be its own ancestor.
         if (worldFrame === '' || (prefix === '' && rig.names.includes(worldFrame))) return [];
-        return [toTransform(stamp, [worldFrame, child], positions[node], rotations[node])];
+        return toTransform(stamp, [worldFrame, child], positions[node], rotations[node]);
       }
-      unrotate(position, vec3.subtract(position, positions[node], positions[parent]), rotations[parent]);
-      quat.normalize(rotation, relativeRotation(rotation, rotations[parent], rotations[node]));
-      return [toTransform(stamp, [prefix + rig.names[parent], child], position, rotation)];
+      if (isRobot) localTransform(position, rotation, rig, pose, node);
+      else {
+        unrotate(position, vec3.subtract(position, positions[node], positions[parent]), rotations[parent]);
+        quat.normalize(rotation, relativeRotation(rotation, rotations[parent], rotations[node]));
+      }
+      return toTransform(stamp, [prefix + rig.names[parent], child], position, rotation);
     });
   }
 }
