@@ -4,6 +4,7 @@ import type { Cast } from '../pipeline/cast.js';
 import type { Character } from '../rig/character.js';
 import type { HumanBones } from '../rig/human-bones.js';
 import type { Channels, Pose } from '../rig/pose.js';
+import type { Placement } from '../tracking/placement.js';
 import type { ByteSink } from './bytes.js';
 import type { Order } from './training/order.js';
 
@@ -29,9 +30,12 @@ export interface Motion {
   readonly inform?: (message: string) => void;
 }
 
+/** Where a tracker stands on the stage. A clip's frame is the stage's own. */
+export type SensorPlace = Pick<Placement, 'turn' | 'shift'>;
+
 export interface MotionWriter {
   /** `time` starts at 0 and never falls. `pose` is reused for the next frame; `source` is the frame it came from. */
-  write(time: number, pose: Pose, source: Frame): Promise<void> | void;
+  write(time: number, pose: Pose, source: Frame, sensor?: SensorPlace): Promise<void> | void;
   finish(): Promise<void> | void;
 }
 

@@ -3,11 +3,14 @@ import { once } from 'node:events';
 import { mkdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
-import { pathToFileURL } from 'node:url';
+import { fileURLToPath, pathToFileURL } from 'node:url';
 import zstd from '@foxglove/wasm-zstd';
 import { McapIndexedReader, McapStreamReader, TempBuffer } from '@mcap/core';
+import { vec3 } from 'gl-matrix';
 import { expect, test, type TestContext } from 'vitest';
 import { demoRecording } from '../../src/body/demo.js';
+import type { TransformStamped } from '../../src/recognise/ros/messages.js';
+import { createWorldPose, forwardKinematics } from '../../src/rig/kinematics.js';
 import { openRecording } from '../../src/formats/open-recording.js';
 import { McapEncoder } from '../../src/formats/ros2bag/mcap-encoder.js';
 import { loadCast } from '../../src/stage/cast.js';
@@ -18,6 +21,7 @@ import { startTake } from '../../src/live/take-recorder.js';
 import { run, scratchFolder } from '../support/command.js';
 import { needTool, ROOT } from '../support/needs.js';
 import { allFrames, performer, START } from '../support/ros-trackers.js';
+import { folderOf, joint, robot } from '../support/urdf.js';
 
 const decompressHandlers = { zstd: (bytes: Uint8Array, size: bigint) => zstd.decompress(bytes, Number(size)) };
 
@@ -38,6 +42,20 @@ print(json.dumps(topics, default=list))`;
   const { stdout, stderr } = await run(needTool(context, 'python'), ['-c', script, path]);
   expect(stderr).toBe('');
   return JSON.parse(stdout);
+}
+
+/** Where each frame of one /tf message is. As in a viewer, each needs one parent, and a way to the world. */
+function placesInWorld(transforms: TransformStamped[]) {
+  const byChild = new Map(transforms.map((one) => [one.child_frame_id, one]));
+  expect(byChild.size).toBe(transforms.length);
+  const inWorld = (frame: string, point: vec3): vec3 => {
+    if (frame === 'world') return point;
+    const { header, transform } = byChild.get(frame)!;
+    const [{ x, y, z, w }, shift] = [transform.rotation, transform.translation];
+    const turned = vec3.transformQuat([], point, [x, y, z, w]);
+    return inWorld(header.frame_id, vec3.add([], turned, [shift.x, shift.y, shift.z]));
+  };
+  return Object.fromEntries([...byChild.keys()].map((frame) => [frame, inWorld(frame, [0, 0, 0])]));
 }
 
 async function record() {
@@ -90,10 +108,10 @@ test("another program reads a take's standard messages, with stamps that rise", 
   expect(states[0].name).toEqual(rig.joints.map(({ name }) => name));
   const stamps = states.map(({ header: { stamp } }) => BigInt(stamp.sec) * 10n ** 9n + BigInt(stamp.nanosec));
   expect(stamps.every((stamp, at) => at === 0 || stamp > stamps[at - 1])).toBe(true);
-  expect(topics['/tf'][0].transforms.at(-1)).toMatchObject({
-    header: { frame_id: 'world' },
-    child_frame_id: rig.names[0],
-  });
+  const places = placesInWorld(topics['/tf'][89].transforms);
+  const { pose } = stage.latest.performances[0];
+  const { positions } = forwardKinematics(createWorldPose(rig), rig, pose);
+  rig.names.forEach((link, node) => expect(vec3.distance(places[link], positions[node]), link).toBeLessThan(1e-9));
   expect(topics['/robot_description']).toMatchObject([{ data: expect.stringContaining('<robot') }]);
   expect(JSON.parse(topics['/gestures'][0].data)).toMatchObject({ name: 'wave' });
 });
@@ -144,6 +162,26 @@ test("map writes a take with a clip's times, which stays a clip", async (context
     sec: 1,
     nanosec: 125_000_000,
   });
+});
+
+test('a take has one tree and mesh names that are URLs, also for links called world and sensor', async (context) => {
+  const visuals = ['m/a&amp;b.stl', 'm/gone.stl'].map(
+    (file) => `<visual><geometry><mesh filename="${file}"/></geometry></visual>`,
+  );
+  const links = ['<link name="world"/>', `<link name="sensor">${visuals.join('')}</link>`];
+  const folder = folderOf({
+    'r.urdf': robot(...links, joint('j', 'world', 'sensor')),
+    'm/a&b.stl': 'solid',
+    'm.yaml': 'version: 1\nrules: []',
+  });
+  const cast = await loadCast({ character: join(folder, 'r.urdf'), mapping: join(folder, 'm.yaml') });
+  await mapRecording(demoRecording(), cast, join(folder, 'a.mcap'), { end: 0 });
+  const topics = await readWithRosbags(context, join(folder, 'a.mcap'));
+  expect(Object.keys(placesInWorld(topics['/tf'][0].transforms))).toEqual(
+    expect.arrayContaining(['sensor', 'standin/sensor', expect.stringMatching(/^skeleton_.*\/head$/)]),
+  );
+  const meshes = topics['/robot_description'][0].data.match(/(?<=filename=")[^"]*/g);
+  expect(meshes.map((url: string) => fileURLToPath(url))).toEqual([join(folder, 'm/a&b.stl'), '/m/gone.stl']);
 });
 
 test('a take from a later version asks for an update', async () => {

@@ -7,7 +7,9 @@ import { IDENTITY } from '../../math/rotations.js';
 import { toSkeletonMessage } from '../../protocol/skeleton.js';
 import type { Character } from '../../rig/character.js';
 import type { Pose } from '../../rig/pose.js';
-import { CharacterMessages, performerPrefix, toTransform } from '../ros/character-messages.js';
+import type { SensorPlace } from '../motion-writer.js';
+import { CharacterMessages, performerPrefix, toTransform, WORLD_FRAME } from '../ros/character-messages.js';
+import { describeForViewers } from '../ros/description.js';
 import {
   JOINT_STATE_TYPE,
   ros2TypeName,
@@ -47,12 +49,12 @@ export class TakeEncoder {
     stamp: number,
     character: Character,
     poses: readonly Pose[],
-    source?: { frame: Frame; kind: SourceKind },
+    source?: { frame: Frame; kind: SourceKind; sensor?: SensorPlace },
   ): void {
     const wanted = toNanoseconds(stamp);
     this.time = wanted > this.time ? wanted : this.time + 1n;
     const time = toRosTime(this.time);
-    const transforms = source ? skeletonTransforms(time, source.frame) : [];
+    const transforms = source ? skeletonTransforms(time, source, sensorFrameBeside(character)) : [];
     if (source) {
       const skeletons = { version: TAKE_VERSION, kind: source.kind, ...toSkeletonMessage(source.frame) };
       this.add(SKELETONS_TOPIC, STRING_TYPE, { data: JSON.stringify(skeletons) });
@@ -60,12 +62,12 @@ export class TakeEncoder {
     const isNew = this.cast?.character !== character;
     const { messages } = (this.cast = (!isNew && this.cast) || {
       character,
-      messages: new CharacterMessages(character),
+      messages: new CharacterMessages(character, { everyLink: true }),
     });
+    const description = isNew ? describeForViewers(character) : undefined;
     poses.forEach((pose, slot) => {
       const prefix = performerPrefix(slot, poses.length);
-      if (isNew && character.looks.kind === 'urdf')
-        this.add(`/${prefix}robot_description`, STRING_TYPE, { data: character.looks.xml }, LATCHED);
+      if (description) this.add(`/${prefix}robot_description`, STRING_TYPE, { data: description }, LATCHED);
       const jointState = messages.jointState(time, pose);
       if (jointState) this.add(`/${prefix}joint_states`, JOINT_STATE_TYPE, jointState);
       transforms.push(...messages.transforms(time, pose, prefix));
@@ -91,13 +93,22 @@ export class TakeEncoder {
   }
 }
 
-/** The raw skeletons once more, in a form that viewers draw. */
-function skeletonTransforms(stamp: RosTime, { bodies }: Frame): TransformStamped[] {
-  return bodies.flatMap(({ id, joints }) =>
+/** A frame has one parent, and a robot may have a link called "sensor". */
+const sensorFrameBeside = ({ rig }: Character): string => (rig.names.includes('sensor') ? 'standin/sensor' : 'sensor');
+
+/** The raw skeletons once more, in a form that viewers draw, and in one tree with the character. */
+function skeletonTransforms(
+  stamp: RosTime,
+  { frame, sensor }: { frame: Frame; sensor?: SensorPlace },
+  sensorFrame: string,
+): TransformStamped[] {
+  const skeletons = frame.bodies.flatMap(({ id, joints }) =>
     joints.slice(0, MAIN_JOINT_COUNT).flatMap(({ position, rotation, confidence, hasRotation }, index) => {
       if (confidence === 0 || !Number.isFinite(position[0] + position[1] + position[2])) return [];
-      const frames = ['sensor', `skeleton_${id}/${JOINT_NAMES[index]}`] as const;
-      return [toTransform(stamp, frames, position, hasRotation ? rotation : IDENTITY)];
+      const frames = [sensorFrame, `skeleton_${id}/${JOINT_NAMES[index]}`] as const;
+      return toTransform(stamp, frames, position, hasRotation ? rotation : IDENTITY);
     }),
   );
+  const place = toTransform(stamp, [WORLD_FRAME, sensorFrame], sensor?.shift ?? [0, 0, 0], sensor?.turn ?? IDENTITY);
+  return [place, ...skeletons];
 }

@@ -7,8 +7,8 @@ const CHUNK_BYTES = 1 << 20;
 export const openMcapWriter: OpenMotionWriter = async (sink, { character, kind }) => {
   const take = await TakeEncoder.create();
   return {
-    async write(time, pose, frame) {
-      take.addFrame(time, character, [pose], { frame, kind });
+    async write(time, pose, frame, sensor) {
+      take.addFrame(time, character, [pose], { frame, kind, sensor });
       if (take.file.waitingBytes >= CHUNK_BYTES) await sink.write(take.file.flush());
     },
     finish: () => sink.write(take.file.finish()),
