@@ -1,6 +1,8 @@
 import { on } from 'node:events';
+import { join } from 'node:path';
 import type { Worker } from 'node:worker_threads';
-import { newDraftTag, withDrafts } from '../formats/output-file.js';
+import { discardDrafts, draftingIn } from '../formats/drafts.js';
+import { placesOf, textureFolderOf } from '../formats/usd/textures.js';
 import type { Cast } from '../pipeline/cast.js';
 import { explainThreadFailure, startThread, valueOf, type Outcome } from './job-threads.js';
 import type { JobNews, Work } from './job-worker.js';
@@ -26,11 +28,12 @@ export class JobRunner {
     job: Parameters<Work[Name]>[0],
     options: RunOptions = {},
   ): Promise<ResultOf<Name>> {
-    const draftTag = newDraftTag();
     const { output, mapOptions }: JobSource & Partial<MapJob> = job;
     const outputs = output === undefined ? [] : outputsOf(output, mapOptions?.performers);
-    const ask = (): Promise<Outcome<ResultOf<Name>>> => this.ask({ name, job: { ...job, draftTag } }, options);
-    return valueOf(await withDrafts(outputs, draftTag, ask));
+    const folders = outputs.flatMap((file) =>
+      placesOf(file).flatMap((place) => [place, join(place, textureFolderOf(file))]),
+    );
+    return valueOf(await draftingIn(folders, () => this.ask<ResultOf<Name>>({ name, job }, options)));
   }
 
   /** Ends the thread. Another job starts another. */
@@ -42,6 +45,7 @@ export class JobRunner {
 
   private async ask<Value>(message: object, { signal, onWarning, onProgress }: RunOptions): Promise<Outcome<Value>> {
     const thread = (this.thread ??= startThread(new URL('./job-worker.js', import.meta.url), this.cast));
+    const { threadId } = thread;
     try {
       thread.postMessage(message);
       const answers = on(thread, 'message', { signal, close: ['exit'] }) as AsyncIterable<[JobNews<Value>]>;
@@ -53,6 +57,7 @@ export class JobRunner {
       throw new Error('A thread ended before its job');
     } catch (error) {
       await this.close();
+      discardDrafts(threadId);
       return explainThreadFailure(error);
     }
   }

@@ -19,9 +19,18 @@ export function valueOf<Value>(outcome: Outcome<Value>): Value {
   return outcome.value;
 }
 
+const threads = new Set<Worker>();
+
 /** The process's own flags are left out, as some are refused in a thread. */
 export function startThread(script: URL, workerData: unknown): Worker {
-  return new Worker(script, { workerData, execArgv: [] });
+  const thread = new Worker(script, { workerData, execArgv: [] });
+  threads.add(thread);
+  return thread.once('exit', () => threads.delete(thread));
+}
+
+/** For a process that exits: its threads must begin no file while it removes their unfinished ones. */
+export function haltThreads(): void {
+  for (const thread of threads) void thread.terminate();
 }
 
 /** Throws what ended a thread, as an InputError if the input was too much for it. */

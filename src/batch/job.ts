@@ -61,7 +61,7 @@ function withJointNames(recording: Recording, names: readonly string[]): Recordi
 export async function runJob(job: MapJob, cast: Cast, watcher: Watcher = {}, opened?: Recording): Promise<void> {
   const recording = opened ?? (await openJob(job));
   for (const warning of recording.warnings) watcher.onWarning?.(warning);
-  const { output, mapOptions, order, bare, draftTag } = job;
+  const { output, mapOptions, order, bare } = job;
   const named = order ? withJointNames(recording, namesIn(cast.character, order).joints) : recording;
-  await mapRecording(named, cast, output, { ...mapOptions, ...watcher, order, bare, draftTag });
+  await mapRecording(named, cast, output, { ...mapOptions, ...watcher, order, bare });
 }

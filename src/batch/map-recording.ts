@@ -1,4 +1,5 @@
 import { format, parse } from 'node:path';
+import { setImmediate as letSignalsIn } from 'node:timers/promises';
 import type { Recording } from '../body/recording.js';
 import type { ByteSink } from '../formats/bytes.js';
 import { withoutMeshes } from '../formats/display.js';
@@ -9,20 +10,20 @@ import { writeWholeFile } from '../formats/output-file.js';
 import { stemOf } from '../formats/stem.js';
 import type { Cast, Performance } from '../pipeline/cast.js';
 import type { Order } from '../formats/training/order.js';
-
 import { partOf, performPart, type MapOptions } from './map-range.js';
 import type { Report } from './report/figures.js';
 import { Meter } from './report/meter.js';
 
 export type { MapOptions };
 
+/** A recording that is in memory, and a writer that writes at the end, would otherwise keep Ctrl+C waiting. */
+const BUSY_MILLISECONDS = 50;
+
 /** What the command adds to the library's options. */
 export interface Extras {
   /** For training files: the order of joints and bodies, and a CSV with no header or time. */
   readonly order?: Order;
   readonly bare?: boolean;
-  /** Marks the unfinished files, for whoever must remove them if this thread is ended. */
-  readonly draftTag?: string;
   readonly onNote?: (message: string) => void;
   /** Asks for the motion to be measured as it is written. */
   readonly onReport?: (report: Report) => void;
@@ -47,7 +48,7 @@ export async function mapRecording(
   file: string,
   options: MapOptions & Extras = {},
 ): Promise<void> {
-  const { onWarning: warn = () => {}, onNote: inform, order, draftTag } = options;
+  const { onWarning: warn = () => {}, onNote: inform, order } = options;
   const openWriter = await chooseWriter(file, options);
   const files = outputsOf(file, options.performers);
   const read = new FileSet([recording.name, ...cast.files]);
@@ -71,10 +72,12 @@ export async function mapRecording(
 
   const writeFrames = async (writers: readonly MotionWriter[]): Promise<void> => {
     let last: readonly Performance[] = [];
+    let busySince = performance.now();
     for await (const frame of performPart(recording, cast, part, options)) {
       last = frame.performances;
       for (const { slot, pose } of last) await writers[slot].write(frame.time, pose, frame.source);
       meter?.observe(frame);
+      if (performance.now() - busySince > BUSY_MILLISECONDS) busySince = await letSignalsIn(performance.now());
     }
     for (const { slot, tracking } of last) {
       if (tracking === 'waiting')
@@ -88,7 +91,7 @@ export async function mapRecording(
     if (next === undefined) return writeFrames(writers);
     const write = async (sink: ByteSink): Promise<void> =>
       openFrom([...writers, await openWriter(sink, { ...motion, file: next })]);
-    return writeWholeFile(next, write, draftTag);
+    return writeWholeFile(next, write);
   };
   await openFrom([]);
   if (meter) options.onReport?.(meter.report());

@@ -1,7 +1,9 @@
 #!/usr/bin/env node
 import { createRequire } from 'node:module';
+import { constants } from 'node:os';
 import { Command } from 'commander';
-import { discardUnfinishedFiles } from '../formats/output-file.js';
+import { haltThreads } from '../batch/job-threads.js';
+import { discardDrafts } from '../formats/drafts.js';
 import { addAutomapCommand } from './automap.js';
 import { addConvertCommand } from './convert.js';
 import { addGesturesCommand } from './gestures.js';
@@ -25,16 +27,19 @@ addConvertCommand(program);
 addRepairCommand(program);
 addGesturesCommand(program);
 
-process.on('exit', discardUnfinishedFiles);
-for (const [signal, code] of [
-  ['SIGINT', 130],
-  ['SIGTERM', 143],
-] as const) {
+process.on('exit', () => {
+  haltThreads();
+  discardDrafts();
+});
+// SIGHUP is a terminal that closes, on Windows too. SIGBREAK is Windows' Ctrl+Break, and never comes elsewhere.
+for (const signal of ['SIGINT', 'SIGTERM', 'SIGHUP', 'SIGBREAK'] as const) {
   // A command that shuts down in its own way adds a listener of its own.
-  process.on(signal, () => process.listenerCount(signal) === 1 && process.exit(code));
+  process.on(signal, () => process.listenerCount(signal) === 1 && process.exit(128 + constants.signals[signal]));
 }
 // A reader such as `head` may close the pipe early.
 process.stdout.on('error', () => process.exit());
+// A message to a terminal that has closed must not cut the shutdown short.
+process.stderr.on('error', () => {});
 
 try {
   await program.parseAsync(words.ours);

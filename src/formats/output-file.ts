@@ -1,56 +1,66 @@
-import { randomBytes } from 'node:crypto';
-import { existsSync, mkdirSync, rmSync } from 'node:fs';
-import { open, rename } from 'node:fs/promises';
-import { basename, dirname, join } from 'node:path';
+import { mkdirSync, readlinkSync, realpathSync } from 'node:fs';
+import { lstat, open, rename, rm, stat, type FileHandle } from 'node:fs/promises';
+import { basename, dirname, isAbsolute, join, sep } from 'node:path';
+import { setTimeout as sleep } from 'node:timers/promises';
 import { codeOf, InputError } from '../errors.js';
 import type { ByteSink } from './bytes.js';
+import { draftingIn, newDraftOf, sweepDrafts } from './drafts.js';
 
 const FLUSH_BYTES = 1 << 16;
-const unfinished = new Set<string>();
+/** Milliseconds between tries of a rename. */
+const PATIENCE = [10, 30, 100, 300, 1000];
 
-/** Removes what unfinished writes have left, for a process that is about to exit. */
-export function discardUnfinishedFiles(): void {
-  for (const path of unfinished) if (existsSync(path)) rmSync(path, { force: true });
-}
+type Write = (sink: ByteSink) => Promise<void>;
 
-export const newDraftTag = (): string => randomBytes(4).toString('hex');
-const draftOf = (path: string, tag: string): string => join(dirname(path), `.${basename(path)}.${tag}.part`);
-
-/** Runs `work`, and then removes the drafts of `paths` under `tag`. A thread that is ended cannot remove its own. */
-export async function withDrafts<Value>(
-  paths: readonly string[],
-  tag: string,
-  work: () => Promise<Value>,
-): Promise<Value> {
-  const drafts = paths.map((path) => draftOf(path, tag));
-  for (const draft of drafts) unfinished.add(draft);
+/** Where writing to a path leads, also through a link to a file that is not there yet. */
+export function destinationOf(path: string): string {
   try {
-    return await work();
-  } finally {
-    for (const draft of drafts) {
-      if (existsSync(draft)) rmSync(draft);
-      unfinished.delete(draft);
-    }
+    return realpathSync.native(path);
+  } catch (error) {
+    if (codeOf(error) !== 'ENOENT') return path;
+  }
+  try {
+    const folder = realpathSync.native(dirname(path));
+    const target = readlinkSync(join(folder, basename(path)));
+    // Not `join`, which would cancel a ".." against a folder that is itself a link.
+    return destinationOf(isAbsolute(target) ? target : folder + sep + target);
+  } catch {
+    return path;
   }
 }
 
 /**
  * Writes a file beside its destination and moves it there once `write` has succeeded, so that a failure or an
- * interruption leaves neither a partial file nor a damaged earlier one.
+ * interruption leaves neither a partial file nor a damaged earlier one. A link stays, and what it leads to is written;
+ * `replacesLink` is for a file that the user did not name.
  */
-export function writeWholeFile(
-  path: string,
-  write: (sink: ByteSink) => Promise<void>,
-  tag = newDraftTag(),
-): Promise<void> {
-  return withDrafts([path], tag, () => writeThrough(draftOf(path, tag), path, write));
-}
-
-async function writeThrough(draft: string, path: string, write: (sink: ByteSink) => Promise<void>): Promise<void> {
+export async function writeWholeFile(path: string, write: Write, { replacesLink = false } = {}): Promise<void> {
   const refuse = (error: unknown): never => {
     throw explainWriteFailure(path, error);
   };
-  const file = await open(draft, 'wx').catch(refuse);
+  const earlier = await (replacesLink ? lstat : stat)(path).catch((error: unknown) =>
+    codeOf(error) === 'ENOENT' ? undefined : refuse(error),
+  );
+  // A pipe or a device must stay what it is, and a folder refuses.
+  if (earlier && !earlier.isFile() && !earlier.isSymbolicLink())
+    return fill(await open(path, 'w').catch(refuse), write, refuse);
+
+  const destination = replacesLink ? path : destinationOf(path);
+  const draft = newDraftOf(destination);
+  await sweepDrafts(dirname(draft));
+  await draftingIn([dirname(draft)], async () => {
+    const file = await open(draft, 'wx', earlier?.isFile() ? earlier.mode : undefined).catch(refuse);
+    try {
+      await fill(file, write, refuse);
+      await renamePatiently(draft, destination).catch(refuse);
+    } catch (error) {
+      await rm(draft, { force: true }).catch(() => {});
+      throw error;
+    }
+  });
+}
+
+async function fill(file: FileHandle, write: Write, refuse: (error: unknown) => never): Promise<void> {
   const waiting: Uint8Array[] = [];
   let waitingBytes = 0;
   const flush = async (): Promise<void> => {
@@ -70,10 +80,26 @@ async function writeThrough(draft: string, path: string, write: (sink: ByteSink)
     await flush();
     // A network drive may report a full disk only now.
     await file.close().catch(refuse);
-    await rename(draft, path).catch(refuse);
   } finally {
     await file.close();
   }
+}
+
+/** Windows neither moves nor replaces what a program has open, and says so in three ways. */
+const isHeldOpen = (error: unknown): boolean =>
+  process.platform === 'win32' && ['EPERM', 'EACCES', 'EBUSY'].includes(codeOf(error) ?? '');
+
+/** Waits for a virus scanner or an indexer, which opens each new file for a moment. */
+export async function renamePatiently(from: string, to: string): Promise<void> {
+  for (const milliseconds of PATIENCE) {
+    try {
+      return await rename(from, to);
+    } catch (error) {
+      if (!isHeldOpen(error)) throw error;
+    }
+    await sleep(milliseconds);
+  }
+  return rename(from, to);
 }
 
 export function makeFolderFor(file: string): void {
@@ -92,5 +118,6 @@ export function explainWriteFailure(file: string, error: unknown): InputError {
   if (code === 'ENOSPC' || code === 'EDQUOT') {
     return new InputError({ file, cause: 'the disk is full', remedy: 'Free some space, or write elsewhere.' });
   }
-  return new InputError({ file, cause: `it cannot be written (${code ?? String(error)})`, remedy: 'Write elsewhere.' });
+  const remedy = isHeldOpen(error) ? 'Close any program that has it open, or write elsewhere.' : 'Write elsewhere.';
+  return new InputError({ file, cause: `it cannot be written (${code ?? String(error)})`, remedy });
 }

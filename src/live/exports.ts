@@ -1,10 +1,10 @@
-import { mkdtempSync, rmSync } from 'node:fs';
-import { tmpdir } from 'node:os';
+import { mkdirSync, rmSync } from 'node:fs';
 import { basename, join } from 'node:path';
 import { reportInThread, runInThread } from '../batch/job-runner.js';
 import type { JobSource } from '../batch/job.js';
 import { outputsOf, type MapOptions } from '../batch/map-recording.js';
 import { InputError, messageOf, suggestName } from '../errors.js';
+import { newScratchPath } from '../formats/drafts.js';
 import { OUTPUT_EXTENSIONS } from '../formats/open-writer.js';
 import { stemOf } from '../formats/stem.js';
 import type { Command } from '../protocol/commands.js';
@@ -38,7 +38,8 @@ export class Exports {
     const { start } = marks;
     const end = preview ? Math.min(marks.end ?? Infinity, (start ?? 0) + LONGEST_PREVIEW) : marks.end;
     const mapOptions = this.optionsFor({ start, end }, clean);
-    const folder = (this.folder = mkdtempSync(join(tmpdir(), 'standin-export-')));
+    const folder = (this.folder = newScratchPath());
+    mkdirSync(folder, { mode: 0o700 });
     const output = join(folder, diskName(stemOf(source)) + extension);
     const status: ExportStatus = { id: ++this.count, source, preview: preview ?? false, share: 0, warnings: [] };
     const { signal } = (this.running = new AbortController());
@@ -81,7 +82,11 @@ export class Exports {
   /** Ends the export, or discards its result. */
   cancel(): void {
     this.running.abort();
-    if (this.folder) rmSync(this.folder, { recursive: true, force: true, maxRetries: 3 });
+    try {
+      if (this.folder) rmSync(this.folder, { recursive: true, force: true, maxRetries: 3 });
+    } catch {
+      // Windows keeps a folder while a file in it is open. The next service removes it.
+    }
     this.status = this.folder = undefined;
   }
 

@@ -1,7 +1,8 @@
-import { existsSync } from 'node:fs';
+import { lstatSync } from 'node:fs';
 import { rm } from 'node:fs/promises';
 import { basename, join } from 'node:path';
 import { messageOf } from '../errors.js';
+import { destinationOf } from '../formats/output-file.js';
 import { inTurn } from './in-turn.js';
 import { clock } from './meter.js';
 import type { Library } from './show/library.js';
@@ -10,6 +11,9 @@ import type { Stage } from './stage.js';
 import type { Take } from './take-recorder.js';
 
 const TOPIC = 'take';
+
+/** Also by a link that leads nowhere, as a name that we choose must not lead out of its folder. */
+const isTaken = (path: string): boolean => lstatSync(path, { throwIfNoEntry: false }) !== undefined;
 
 /** Starts and stops takes, each in a file of its own, and lists them in the show. */
 export class Takes {
@@ -57,7 +61,7 @@ export class Takes {
   freePath(name?: string): string {
     const { folder } = this.library;
     const usual = this.pattern ?? join(folder.isKept ? folder.make('takes') : '', 'take.mcap');
-    return freeName(name === undefined ? usual : join(usual, '..', name), existsSync);
+    return freeName(name === undefined ? usual : join(usual, '..', name), isTaken);
   }
 
   /** Lists a finished take, and returns its name. That has a folder in front, which no dropped file's name has. */
@@ -73,7 +77,7 @@ export class Takes {
   }
 
   private async discard(path: string): Promise<void> {
-    await rm(path, { force: true });
+    await rm(destinationOf(path), { force: true });
     if (!this.stage.problems.has(TOPIC))
       this.stage.report(TOPIC, 'No performer was seen, so there is no take to keep.');
   }

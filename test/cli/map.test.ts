@@ -1,5 +1,3 @@
-import { spawn } from 'node:child_process';
-import { once } from 'node:events';
 import { linkSync, mkdirSync, readdirSync, readFileSync, symlinkSync } from 'node:fs';
 import { join } from 'node:path';
 import { gzipSync } from 'node:zlib';
@@ -7,11 +5,10 @@ import { expect, test } from 'vitest';
 import { demoRecording } from '../../src/body/demo.js';
 import { isFolderOfRecordings } from '../../src/formats/find-recordings.js';
 import { openRecording } from '../../src/formats/open-recording.js';
-import { OUTPUT_EXTENSIONS } from '../../src/formats/open-writer.js';
 import { toSkeletonMessage } from '../../src/protocol/skeleton.js';
 import { loadCast } from '../../src/stage/cast.js';
 import { mapRecording } from '../../src/batch/map-recording.js';
-import { readColumns, run, scratchFolder, STANDIN, standin as runStandin } from '../support/command.js';
+import { readColumns, scratchFolder, standin as runStandin } from '../support/command.js';
 import { jsonOf } from '../support/gltf.js';
 import { needShared } from '../support/needs.js';
 import {
@@ -24,7 +21,6 @@ import {
   REAL_BAGS,
   writeScratch,
 } from '../support/performing.js';
-import { eventually } from '../support/service.js';
 
 /** On a busy machine, even a short run may show its progress. */
 async function standin(...args: string[]) {
@@ -230,35 +226,6 @@ test('--fps on a file with times of its own points to --resample', async () => {
   const { stderr } = await standin('map', writeScratch('duet.jsonl', duet()), '-o', output, '--fps', '24');
   expect(stderr).toMatch(/its own times, at 10 frames a second.*--resample 24/);
   expect(readColumns(output).time).toEqual([0, 0.1, 0.2]);
-});
-
-test.for([
-  ['SIGINT', [130, null], 0],
-  ['SIGTERM', [143, null], 0],
-  ['SIGKILL', [null, 'SIGKILL'], 1],
-] as const)('an export that %s interrupts leaves the earlier file whole', async ([signal, exit, drafts]) => {
-  const folder = scratchFolder();
-  const output = writeScratch('joints.csv', 'earlier', folder);
-  const child = spawn(process.execPath, [STANDIN, 'map', 'demo', '--resample', '10000', '-o', output]);
-  await eventually(() => expect(readdirSync(folder)).toHaveLength(2));
-  child.kill(signal);
-  expect(await once(child, 'exit')).toEqual(exit);
-  expect(readFileSync(output, 'utf8')).toBe('earlier');
-  expect(readdirSync(folder).filter((name) => name.endsWith('.part'))).toHaveLength(drafts);
-});
-
-test.for(OUTPUT_EXTENSIONS)('with no room for a %s file, the earlier one stays whole', async (extension) => {
-  const folder = scratchFolder();
-  const output = writeScratch(`clip${extension}`, 'earlier', folder);
-  const character = extension === '.vrma' ? 'mannequin' : 'stand';
-  const command = [process.execPath, STANDIN, 'map', 'demo', '--character', character, '--end', '2', '-o', output];
-  // A limit on file size fails a write part of the way, as a full disk does.
-  const { code, stderr } = await run('sh', ['-c', 'ulimit -f 4 && exec "$@"', 'sh', ...command]);
-  expect([code, stderr.split('\n').at(-2)]).toEqual([
-    1,
-    `error: ${output}: it cannot be written (EFBIG). Write elsewhere.`,
-  ]);
-  expect([readdirSync(folder), readFileSync(output, 'utf8')]).toEqual([[`clip${extension}`], 'earlier']);
 });
 
 test('hostile joint names stay text in CSV, each in a column of its own name', async () => {

@@ -1,10 +1,23 @@
+import { spawn } from 'node:child_process';
 import { createSocket } from 'node:dgram';
 import { once } from 'node:events';
-import { cpSync, existsSync, mkdirSync, readdirSync, readFileSync, renameSync, rmSync, writeFileSync } from 'node:fs';
+import {
+  cpSync,
+  existsSync,
+  mkdirSync,
+  readdirSync,
+  readFileSync,
+  renameSync,
+  rmSync,
+  symlinkSync,
+  writeFileSync,
+} from 'node:fs';
 import { join } from 'node:path';
 import { zipSync } from 'fflate';
 import { expect, onTestFinished, test } from 'vitest';
 import { poseFigure } from '../../src/body/figure.js';
+import { newDraftOf, newScratchPath } from '../../src/formats/drafts.js';
+import { lockShow } from '../../src/live/show/lock.js';
 import { unbundle } from '../links/vmc/osc.js';
 import { armUrdf, bending, TRIANGLE } from '../live/files.js';
 import { scratchFolder } from '../support/command.js';
@@ -22,8 +35,9 @@ function copyOfFixture() {
 }
 
 // The fixture is never made again or edited: later releases must open it as it is.
-test('a version 1 show opens whole', async () => {
-  const service = await serve(['--show', copyOfFixture()]);
+test('a version 1 show opens whole, in one service at a time', async () => {
+  const folder = copyOfFixture();
+  const service = await serve(['--show', folder]);
   expect(await service.status()).toMatchObject({
     source: 'takes/bow.mcap',
     playback: { start: 0.1, end: 0.4 },
@@ -35,6 +49,30 @@ test('a version 1 show opens whole', async () => {
   });
   const { mapping, warnings } = await characterOf(service);
   expect([mapping.rules[0].joint, mapping.examples.poses.length, warnings]).toEqual(['a', 2, []]);
+
+  const link = join(scratchFolder(), 'link');
+  symlinkSync(folder, link);
+  await expect(serve(['--show', link])).rejects.toThrow(`another Standin (process ${service.child.pid}) has this show`);
+  cpSync(folder, `${folder}-copy`, { recursive: true });
+  (await lockShow(`${folder}-copy`))();
+});
+
+test("macOS's lock, which is a file, holds as long as its process and no longer", async () => {
+  const folder = scratchFolder();
+  const script = `await (await import(process.argv[1])).lockShow(process.argv[2], 'darwin'); console.log(); process.stdin.resume()`;
+  const holder = spawn(process.execPath, [
+    '--input-type=module',
+    '-e',
+    script,
+    join(ROOT, 'dist/live/show/lock.js'),
+    folder,
+  ]);
+  onTestFinished(() => void holder.kill('SIGKILL'));
+  await once(holder.stdout, 'data');
+  await expect(lockShow(folder, 'darwin')).rejects.toThrow(`process ${holder.pid}`);
+  holder.kill('SIGKILL');
+  await once(holder, 'exit');
+  (await lockShow(folder, 'darwin'))();
 });
 
 test('each damaged or missing file of a show is named, the rest opens, and no choice is forgotten', async () => {
@@ -67,6 +105,7 @@ test('what flags name is copied in, once, and opens after kill -9 and a move wit
     '--character',
     writeScratch('arm.urdf', armUrdf('meshes/base.stl'), own),
   ];
+  let killed = 0;
   for (const gain of [2, undefined]) {
     const service = await serve([...flags, '--show', join(place, 'a'), '--bind', 'clap=record']);
     const { mapping } = await characterOf(service);
@@ -74,10 +113,17 @@ test('what flags name is copied in, once, and opens after kill -9 and a move wit
     if (gain) await service.command({ type: 'mapping', changes: { solver: { ...mapping.solver, chains } } });
     service.child.kill('SIGKILL');
     await service.exited;
+    killed = service.child.pid!;
   }
   rmSync(own, { recursive: true });
   renameSync(join(place, 'a'), join(place, 'b'));
+  const left = [
+    newScratchPath(),
+    ...['show.yaml', 'mappings/a.yaml'].map((key) => newDraftOf(join(place, 'b', key))),
+  ].map((path) => path.replace(`-${process.pid}-`, `-${killed}-`));
+  for (const path of left) writeFileSync(path, '');
   const service = await serve(['--show', join(place, 'b')]);
+  await eventually(() => expect(left.filter(existsSync)).toEqual([]));
   const status = await service.status();
   expect(status).toMatchObject({ source: 'bend.jsonl', character: 'arm.urdf', problems: [] });
   expect(namesIn(status.show.items)).toEqual(['arm.urdf', 'bend.jsonl']);

@@ -1,6 +1,6 @@
 import { open, rm, type FileHandle } from 'node:fs/promises';
 import { codeOf, InputError } from '../../errors.js';
-import { explainWriteFailure } from '../output-file.js';
+import { destinationOf, explainWriteFailure } from '../output-file.js';
 import { provisionalEnding } from './mcap-encoder.js';
 
 const ENDING = provisionalEnding();
@@ -19,7 +19,7 @@ export class TakeFile {
 
   /** Never overwrites. */
   static async create(path: string, head: Uint8Array): Promise<TakeFile> {
-    const handle = await open(path, 'wx').catch((error: unknown) => {
+    const handle = await open(destinationOf(path), 'wx').catch((error: unknown) => {
       if (codeOf(error) !== 'EEXIST') throw explainWriteFailure(path, error);
       throw new InputError({
         file: path,
@@ -30,7 +30,7 @@ export class TakeFile {
     const file = new TakeFile(path, handle);
     await file.append(head).catch(async (error: unknown) => {
       await file.close();
-      await rm(path, { force: true });
+      await rm(destinationOf(path), { force: true });
       throw error;
     });
     return file;

@@ -10,7 +10,7 @@ import { MaterialLibrary } from './material.js';
 import { identifier } from './names.js';
 import type { Reshape } from './skel-model.js';
 import { dictionary, layerText, type Prim } from './text.js';
-import { writeTextures } from './textures.js';
+import { textureFolderOf, writeTextures } from './textures.js';
 import { timeCodesOf } from './time-codes.js';
 import { writeUsdz } from './usdz.js';
 
@@ -29,9 +29,7 @@ async function openLayer(sink: ByteSink, request: Request, reshape?: Reshape): P
   refuseDeepChains(character);
   const packaged = parse(file).ext.toLowerCase() === '.usdz';
   const name = identifier(character.name, 'Character');
-  // The folder must differ for each layer, and its name must read as a plain path in one.
-  const folder = `${parse(file).name.replace(/[@`\\<>[\]%$\p{Cc}]/gu, (mark) => `_${mark.charCodeAt(0)}`)}_textures`;
-  const library = new MaterialLibrary(`/${name}`, packaged ? 'textures' : folder);
+  const library = new MaterialLibrary(`/${name}`, packaged ? 'textures' : textureFolderOf(file));
   const warn = (message: string): void => request.warn(`${file}: ${message}`);
   const wanted = { ...request, path: `/${name}`, library };
   const model =

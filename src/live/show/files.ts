@@ -1,9 +1,9 @@
 import { createHash } from 'node:crypto';
 import { constants, createReadStream, readdirSync, statSync } from 'node:fs';
-import { cp, mkdir, rename, rm } from 'node:fs/promises';
+import { cp, mkdir, rm } from 'node:fs/promises';
 import { dirname, join } from 'node:path';
 import { codeOf } from '../../errors.js';
-import { explainWriteFailure } from '../../formats/output-file.js';
+import { explainWriteFailure, renamePatiently } from '../../formats/output-file.js';
 
 export async function copyPath(from: string, to: string, filter?: (path: string) => boolean): Promise<void> {
   const options = { recursive: true, dereference: true, preserveTimestamps: true, mode: constants.COPYFILE_FICLONE };
@@ -14,7 +14,7 @@ export async function copyPath(from: string, to: string, filter?: (path: string)
 export async function movePath(from: string, to: string): Promise<void> {
   try {
     await mkdir(dirname(to), { recursive: true });
-    await rename(from, to);
+    await renamePatiently(from, to);
   } catch (error) {
     if (codeOf(error) !== 'EXDEV') throw explainWriteFailure(to, error);
     await copyPath(from, to);

@@ -1,12 +1,12 @@
-import { randomUUID } from 'node:crypto';
-import { existsSync, mkdirSync, readdirSync, rmSync, statSync } from 'node:fs';
+import { existsSync, mkdirSync, readdirSync, statSync } from 'node:fs';
 import { mkdir, mkdtemp, rm } from 'node:fs/promises';
-import { tmpdir } from 'node:os';
 import { basename, dirname, join, resolve } from 'node:path';
 import { codeOf, InputError, messageOf } from '../../errors.js';
+import { newScratchPath, sweepDrafts, sweepScratch } from '../../formats/drafts.js';
 import { explainWriteFailure, writeWholeFile } from '../../formats/output-file.js';
 import { inTurn } from '../in-turn.js';
 import { copyPath } from './files.js';
+import { lockShow } from './lock.js';
 import { freeName } from './names.js';
 import { readShowSettings, showSettingsText, type ShowSettings } from './settings.js';
 
@@ -21,11 +21,12 @@ export class ShowFolder {
   /** What is wrong with its files, by topic. */
   readonly problems = new Map<string, string>();
   onProblem: ((topic: string, problem: string | undefined) => void) | undefined;
-  private readonly temporary = join(tmpdir(), `standin-${randomUUID()}`);
+  private readonly temporary = newScratchPath();
   root = this.temporary;
   /** Texts that could not be written, by key. Each write tries them again. */
   private readonly unwritten = new Map<string, string>();
   private readonly queue = inTurn();
+  private unlock: (() => void) | undefined;
 
   static async open(path: string | undefined): Promise<ShowFolder> {
     const folder = new ShowFolder();
@@ -43,6 +44,7 @@ export class ShowFolder {
         SETTINGS,
         `${SETTINGS} is missing from the show, so its choices are forgotten. Its files are open.`,
       );
+    folder.unlock = await lockShow(path);
     if (damage.length > 0) await folder.noteDamage(SETTINGS, damage.join('\n'));
     return folder;
   }
@@ -119,16 +121,20 @@ export class ShowFolder {
     if (this.isKept) return;
     const root = resolve(freeName('show', existsSync));
     await copyPath(this.make('.'), root, (path) => basename(path) !== INCOMING);
+    this.unlock = await lockShow(root);
     [this.root, this.isKept] = [root, true];
   }
 
-  /** Removes what a killed service left on its way in. */
-  tidy(): void {
-    if (this.has(INCOMING)) rmSync(this.path(INCOMING), { recursive: true, force: true });
+  /** Removes what a killed service left: files on their way in, drafts, and its temporary folders. */
+  async tidy(): Promise<void> {
+    void sweepScratch();
+    await rm(this.path(INCOMING), { recursive: true, force: true }).catch(() => {});
+    for (const key of ['.', 'mappings', 'layouts', 'takes']) await sweepDrafts(this.path(key));
   }
 
   async close(): Promise<void> {
-    await this.queue(() => rm(this.temporary, { recursive: true, force: true }));
+    await this.queue(() => rm(this.temporary, { recursive: true, force: true, maxRetries: 3 }).catch(() => {}));
+    this.unlock?.();
   }
 
   private store(key: string, text: string): Promise<void> {
@@ -136,7 +142,7 @@ export class ShowFolder {
       try {
         for (const [next, content] of this.unwritten.set(key, text)) {
           this.make(dirname(next));
-          await writeWholeFile(this.path(next), (sink) => sink.write(content));
+          await writeWholeFile(this.path(next), (sink) => sink.write(content), { replacesLink: true });
           this.unwritten.delete(next);
         }
         this.report('saving', undefined);

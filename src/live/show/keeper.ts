@@ -38,7 +38,7 @@ export class Keeper {
     const { folder } = library;
     folder.onProblem = (topic, problem) => stage.report(topic, problem);
     for (const [topic, problem] of folder.problems) stage.report(topic, problem);
-    folder.tidy();
+    await folder.tidy();
     if (folder.isKept) await this.bringAllIn();
     this.seen = this.choices();
     for (const choice of flagged) delete this.seen[choice];
