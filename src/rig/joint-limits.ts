@@ -1,3 +1,4 @@
+import type { MotionLimits } from '../math/limited-motion.js';
 import type { Rig } from './rig.js';
 
 /**
@@ -14,4 +15,17 @@ export function freeRange(rig: Rig, joint: number): [lower: number, upper: numbe
     if (least < most) [lower, upper] = [least, most];
   }
   return [lower, upper];
+}
+
+/** The limits of a joint, narrowed by those of the joints that mimic it. */
+export function motionLimits(rig: Rig, joint: number): MotionLimits {
+  const [lower, upper] = freeRange(rig, joint);
+  let { velocity, acceleration = Infinity } = rig.joints[joint];
+  for (const follower of rig.joints) {
+    if (follower.mimic?.leader !== joint) continue;
+    const gearing = Math.abs(follower.mimic.multiplier);
+    velocity = Math.min(velocity, follower.velocity / gearing);
+    acceleration = Math.min(acceleration, (follower.acceleration ?? Infinity) / gearing);
+  }
+  return { lower, upper, velocity, acceleration };
 }
