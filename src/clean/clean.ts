@@ -97,7 +97,7 @@ export async function* performCleanly(
   recording: Recording,
   cast: Cast,
   options: Options,
-): AsyncGenerator<Omit<Followed, 'bodies'> & { performances: Performance[] }> {
+): AsyncGenerator<Omit<Followed, 'bodies'> & { sensor: Tracking['placement']; performances: Performance[] }> {
   if (options.raw) throw new InputError({ cause: '"clean" and "raw" ask for opposite things', remedy: 'Keep one.' });
   const { kind } = recording;
   const widths = FOR_KIND[kind];
@@ -123,6 +123,6 @@ export async function* performCleanly(
       return { slot, id, tracking: animators[slot].isReplaying ? 'tracked' : state, body, pose };
     });
     last = time;
-    yield { time, source, performances };
+    yield { time, source, sensor: tracking.placement, performances };
   }
 }

@@ -13,6 +13,8 @@ export interface PerformedFrame {
   /** Seconds from the first frame. It never falls. */
   readonly time: number;
   readonly source: Frame;
+  /** Where a tracker stands on the stage. */
+  readonly sensor?: Pipeline['placement'];
   /** One for each copy of the character. They are reused for the next frame. */
   readonly performances: readonly Performance[];
 }
@@ -31,6 +33,6 @@ export async function* performRecording(
   let time = 0;
   for await (const source of recording.frames()) {
     time = Math.max(time, source.time);
-    yield { time, source, performances: pipeline.process(source) };
+    yield { time, source, sensor: pipeline.placement, performances: pipeline.process(source) };
   }
 }

@@ -1,5 +1,6 @@
 import { InvalidArgumentError, type Command } from 'commander';
 import { isOutput, OUTPUTS } from '../links/links.js';
+import { LEAST_SCALE } from '../protocol/status.js';
 import type { ServeOptions } from './service.js';
 import { numberBetween, withPerformanceOptions, withRecordingOptions } from './options.js';
 import { complain, inform, warn } from './report.js';
@@ -38,6 +39,26 @@ export function addServeCommand(program: Command, rosArguments: readonly string[
     )
     .option('--record <file>', 'record a take to this .mcap file')
     .option('--publish <output>', `also send to ${OUTPUTS}; may be repeated`, collectOutput)
+    .option(
+      '--control <topic=joints>',
+      'command these joints of a real robot on CONTROLLER/joint_trajectory or CONTROLLER/commands; may be repeated',
+      collect,
+    )
+    .option(
+      '--control-scale <share>',
+      'the share of its limits that the robot may use (default: 1)',
+      numberBetween(LEAST_SCALE, 1),
+    )
+    .option(
+      '--control-acceleration <limit>',
+      "in rad/s², where the robot's file has none (default: 10)",
+      numberBetween(0.01, 1000),
+    )
+    .option(
+      '--control-tolerance <angle>',
+      'radians behind at which the robot is stopped (default: 0.3)',
+      numberBetween(0.001, 10),
+    )
     .option('--gestures <file>', 'a gesture set to spot, and to save taught gestures in')
     .option(
       '--bind <gesture=action>',
@@ -63,7 +84,9 @@ export function addServeCommand(program: Command, rosArguments: readonly string[
           },
         );
       };
-      process.on('SIGINT', stop).on('SIGTERM', stop);
+      // A terminal that closes sends SIGHUP, on Windows too, and can no longer be written to.
+      for (const signal of ['SIGINT', 'SIGTERM', 'SIGHUP', 'SIGBREAK']) process.on(signal, stop);
+      for (const stream of [process.stdout, process.stderr]) stream.on('error', () => {});
       console.log(service.url);
       if (process.stderr.isTTY) inform('Open that address in a browser. Ctrl+C stops the service.');
     },

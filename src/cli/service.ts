@@ -6,6 +6,8 @@ import { DEMO } from '../formats/open-recording.js';
 import type { Link } from '../links/link.js';
 import { linkKindOf, Links } from '../links/links.js';
 import { Controller } from '../live/controller.js';
+import { readControllers, type ControlOptions } from '../live/robot-controllers.js';
+import { RobotControl } from '../live/robot-control.js';
 import { ShowFolder } from '../live/show/folder.js';
 import { Library } from '../live/show/library.js';
 import { castOptionsOf, isBuiltIn, loadInShow, nameOfCharacter } from '../live/show/open-character.js';
@@ -17,7 +19,7 @@ import type { PipelineOptions } from '../pipeline/pipeline.js';
 import { startServer } from '../server/server.js';
 import { loadCast, type CastOptions } from '../stage/cast.js';
 
-export interface ServeOptions extends RecordingOptions, CastOptions, Omit<PipelineOptions, 'kind'> {
+export interface ServeOptions extends RecordingOptions, CastOptions, ControlOptions, Omit<PipelineOptions, 'kind'> {
   readonly source?: string;
   readonly show?: string;
   readonly host: string;
@@ -78,6 +80,10 @@ async function openSource(controller: Controller, source: string, options: Serve
 
 /** Puts the whole service together: the show, its stage, its source, its links and the server. */
 export async function startService(options: ServeOptions, warn: (message: string) => void): Promise<Service> {
+  const controllers = options.control && readControllers(options.control);
+  const robotLink = ['ros2', 'ros1'].find((kind) => options.publish?.includes(kind));
+  if (controllers && !robotLink)
+    throw new InputError({ cause: '--control sends over ROS', remedy: 'Add --publish ros2.' });
   const folder = await ShowFolder.open(options.show);
   const library = new Library(folder);
   const kept = folder.settings;
@@ -85,13 +91,15 @@ export async function startService(options: ServeOptions, warn: (message: string
   cast.character.warnings.forEach(warn);
   const stage = new Stage(cast, { ...options, kind: 'tracker', mirror: options.mirror ?? kept.mirror });
   stage.on('problem', warn);
-  const links = new Links(stage, options);
-  const controller = new Controller(stage, library, links, { ...options, character: name });
+  const robot = controllers && new RobotControl(stage, controllers, options);
+  const links = new Links(stage, { ...options, robot }, robotLink);
+  const controller = new Controller(stage, library, links, { ...options, character: name, robot });
   const parts: Link[] = [controller, links, folder];
   const close = async (): Promise<void> => {
     for (const part of parts.splice(0)) await part.close();
   };
   try {
+    robot?.findJoints();
     const source = options.source ?? kept.source ?? DEMO;
     const rest = (error: unknown): void => {
       if (options.source !== undefined) throw error;

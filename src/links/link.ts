@@ -1,4 +1,5 @@
 import type { RecordingOptions } from '../body/recording.js';
+import type { RobotControl } from '../live/robot-control.js';
 
 /** A connection between the stage and an outside system. */
 export interface Link {
@@ -16,4 +17,6 @@ export interface LinkOptions extends Pick<RecordingOptions, 'sides'> {
   readonly host: string;
   /** The command line's ROS arguments: all from `--ros-args` on, and ROS 1's `name:=value`. */
   readonly rosArguments: readonly string[];
+  /** The robot that the link commands. */
+  readonly robot?: RobotControl;
 }

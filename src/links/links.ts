@@ -25,7 +25,9 @@ export class Links {
 
   constructor(
     private readonly stage: Stage,
-    private readonly options: Pick<LinkOptions, 'host' | 'rosArguments' | 'sides'>,
+    private readonly options: Pick<LinkOptions, 'host' | 'rosArguments' | 'sides' | 'robot'>,
+    /** The kind of link that commands the robot. */
+    private readonly robotKind = 'ros2',
   ) {}
 
   /** Adds a source, outputs, or both. Each kind connects once. If one fails, it is as it was before. */
@@ -65,7 +67,8 @@ export class Links {
     this.open.delete(kind);
     const [read, publish] = [linkKindOf(source) === kind, this.outputs.filter((one) => linkKindOf(one) === kind)];
     stage.gentle = this.outputs.some((address) => address.startsWith('ros'));
+    const robot = kind === this.robotKind && publish.length > 0 ? this.options.robot : undefined;
     if (read || publish.length > 0)
-      this.open.set(kind, await KINDS[kind](stage, { ...this.options, read, publish, source }));
+      this.open.set(kind, await KINDS[kind](stage, { ...this.options, read, publish, source, robot }));
   }
 }

@@ -13,6 +13,7 @@ import type { Library } from './show/library.js';
 import { mappingKeyOf } from './show/names.js';
 import { castOptionsOf, copyCharacterIn, loadInShow, nameOfCharacter } from './show/open-character.js';
 import type { Stage } from './stage.js';
+import type { Turns } from './turns.js';
 
 /** Changes of a mapping that can be taken back. */
 const MOST_UNDONE = 100;
@@ -29,12 +30,15 @@ export class Characters {
   version = randomUUID();
   /** Changes with the character alone. */
   model = randomUUID();
+  /** Whether the character that was dropped last took the stage. It does not if another was chosen as it loaded. */
+  isDropShown = true;
   private readonly loaded = new Map<string, Loaded>();
   private present: Loaded;
 
   constructor(
     private readonly stage: Stage,
     private readonly library: Library,
+    private readonly turns: Turns,
     public current: string,
   ) {
     this.present = this.remember(current, stage.cast);
@@ -62,19 +66,23 @@ export class Characters {
   }
 
   async choose(name: string): Promise<void> {
-    await this.show(name, await this.load(name));
+    const isWanted = this.turns.claim('character');
+    const loaded = this.loaded.get(name) ?? (await this.turns.aside(this.load(name)));
+    if (isWanted()) await this.show(name, loaded);
   }
 
   /** Takes in the `folder` of a dropped character, and changes to it. Returns an earlier namesake's new name. */
   async add(name: string, path: string, folder: string): Promise<string | undefined> {
-    const tried = await inBackground('loadCast', { character: path, characterName: name });
+    const isWanted = this.turns.claim('character');
+    const tried = await this.turns.aside(inBackground('loadCast', { character: path, characterName: name }));
     const { item, earlier } = await this.library.takeIn('character', name, folder);
     this.loaded.delete(item.name);
     // One with meshes beside it is loaded again, as they have moved.
     const isWhole = Object.keys(portableForm(tried.character, path).files).length === 0;
     if (isWhole && !this.library.folder.has(mappingKeyOf(item.name))) this.remember(item.name, tried);
     if (earlier !== undefined && this.current === item.name) this.current = earlier;
-    await this.choose(item.name);
+    if (isWanted()) await this.choose(item.name);
+    this.isDropShown = this.current === item.name;
     return earlier;
   }
 

@@ -5,15 +5,16 @@ import type { StatusMessage } from '../protocol/status.js';
 import { Characters } from './characters.js';
 import { Exports } from './exports.js';
 import { Gestures } from './gestures.js';
-import { inTurn } from './in-turn.js';
 import { takeExample, withChainAssigned } from './mapping-edits.js';
 import { Recordings } from './recordings.js';
+import type { RobotControl } from './robot-control.js';
 import { emptyTrash, restoreItem } from './show/housekeeping.js';
 import { Keeper } from './show/keeper.js';
 import type { Library } from './show/library.js';
 import { Sources } from './sources.js';
 import type { Stage } from './stage.js';
 import { Takes } from './takes.js';
+import { Turns } from './turns.js';
 
 /** The programs that the stage sends to, by their addresses. */
 export interface Outputs {
@@ -27,6 +28,7 @@ export interface ControllerOptions {
   readonly character: string;
   readonly record?: string;
   readonly fps?: number;
+  readonly robot?: RobotControl;
 }
 
 /** All that a person, or a gesture, can do to a running stage. */
@@ -38,9 +40,9 @@ export class Controller {
   readonly gestures: Gestures;
   readonly exports: Exports;
   readonly keeper: Keeper;
-  private loading: string | undefined;
-  /** Slow commands run one after another, so that the last one given is the one that holds. */
-  private readonly queue = inTurn();
+  private readonly loading: (string | undefined)[] = [];
+  private readonly turns = new Turns();
+  private readonly robot: RobotControl | undefined;
 
   constructor(
     readonly stage: Stage,
@@ -48,9 +50,10 @@ export class Controller {
     readonly links: Outputs,
     options: ControllerOptions,
   ) {
+    this.robot = options.robot;
     this.sources = new Sources(stage);
-    this.recordings = new Recordings(library, this.sources, options.fps);
-    this.characters = new Characters(stage, library, options.character);
+    this.recordings = new Recordings(library, this.sources, this.turns, options.fps);
+    this.characters = new Characters(stage, library, this.turns, options.character);
     this.takes = new Takes(stage, library, options.record);
     this.gestures = new Gestures(stage, library.folder, this.characters, (command) => {
       this.run(command).catch((error: unknown) => stage.report('gesture', messageOf(error)));
@@ -68,11 +71,11 @@ export class Controller {
 
   /** Runs work that changes the source, the character or the show's files, while the page says `what` is loading. */
   async slowly<Value>(what: string | undefined, work: () => Promise<Value>): Promise<Value> {
-    return this.queue(async () => {
-      this.loading = what;
+    return this.turns.run(async () => {
+      this.loading.push(what);
       this.stage.emit('status');
       return work().finally(() => {
-        this.loading = undefined;
+        this.loading.splice(this.loading.indexOf(what), 1);
         return this.keeper.saveChoices();
       });
     });
@@ -90,7 +93,7 @@ export class Controller {
       character: characters.current,
       characters: characters.names,
       characterVersion: characters.version,
-      loading: this.loading,
+      loading: this.loading.findLast(Boolean),
       performers: performers.map(({ slot, id, calibration }) => ({
         slot,
         id,
@@ -104,6 +107,7 @@ export class Controller {
       ...this.takes.status,
       gestures: this.gestures.status(),
       outputs: this.links.outputs,
+      control: this.robot?.status,
       show: this.keeper.status(),
       export: this.exports.status,
       problems: [...stage.problems].map(([topic, message]) => ({ topic, message })),
@@ -113,6 +117,7 @@ export class Controller {
   async close(): Promise<void> {
     this.sources.stop();
     this.stage.close();
+    await this.robot?.stop();
     this.exports.cancel();
     await this.takes.close();
     await this.keeper.close();
@@ -171,19 +176,26 @@ export class Controller {
       case 'cancel-export':
         return this.exports.cancel();
       case 'output':
-        return this.queue(() => (command.on ? this.links.add([command.address]) : this.links.remove(command.address)));
+        return this.turns.run(() =>
+          command.on ? this.links.add([command.address]) : this.links.remove(command.address),
+        );
+      case 'control':
+        if (!this.robot)
+          throw new InputError({ cause: 'no robot is controlled', remedy: 'Start Standin with --control.' });
+        return this.robot.change(command);
       case 'look':
         return library.folder.change({ look: { background: command.background, view: command.view } });
       case 'keep':
-        return this.slowly('the show', () => this.keeper.keep());
+        // It moves the files that a load may be reading.
+        return this.turns.settled().then(() => this.slowly('the show', () => this.keeper.keep()));
       case 'rename':
-        return this.queue(() => recordings.rename(command.name, command.to));
+        return this.turns.run(() => recordings.rename(command.name, command.to));
       case 'remove':
-        return this.queue(() => (command.kind === 'character' ? characters : recordings).remove(command.name));
+        return this.turns.run(() => (command.kind === 'character' ? characters : recordings).remove(command.name));
       case 'restore':
-        return this.queue(() => restoreItem(library, command.name));
+        return this.turns.run(() => restoreItem(library, command.name));
       case 'empty-trash':
-        return this.queue(() => emptyTrash(library));
+        return this.turns.run(() => emptyTrash(library));
       case 'dismiss':
         return stage.report(command.topic, undefined);
     }
@@ -194,7 +206,11 @@ export class Controller {
     if (!sourceNames.includes(name))
       throw new InputError({ cause: `there is no source "${name}"`, remedy: suggestName(name, sourceNames) });
     const item = this.recordings.find(name);
-    return this.slowly(item && name, async () => (item ? this.recordings.play(item) : this.sources.choose(name)));
+    return this.slowly(item && name, async () => {
+      if (item) return this.recordings.play(item);
+      this.turns.claim('source');
+      this.sources.choose(name);
+    });
   }
 
   private remap(work: () => Promise<void>): Promise<void> {

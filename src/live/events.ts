@@ -20,6 +20,8 @@ export interface StageEvents {
   frame: [frame: StagedFrame];
   record: [frame: StagedFrame];
   spot: [frame: StagedFrame];
+  /** Each frame again, within the joints' limits on the wall clock, and more frames until it has caught up. */
+  guarded: [frame: StagedFrame];
   /** The character or its mapping has changed. */
   cast: [cast: Cast];
   gesture: [gesture: GestureEvent];

@@ -1,5 +1,8 @@
 import { median } from '../math/scalars.js';
 
+/** Seconds between the frames that the stage makes by itself. */
+export const TICK = 1 / 30;
+
 const KEPT = 64;
 /** Frames older than this many seconds do not count. */
 const WINDOW = 2;
@@ -8,6 +11,9 @@ const ORIGIN = performance.timeOrigin;
 
 /** Seconds since 1970, on a clock that never falls. */
 export const clock = (): number => (ORIGIN + performance.now()) / 1000;
+
+/** The clock, or just after `last`: a double holds a time since 1970 to a quarter of a microsecond. */
+export const laterStamp = (last: number, now = clock()): number => Math.max(now, last + 2e-6);
 
 /** The rate of the latest frames, and how long each took. Times are by `clock`. */
 export class Meter {

@@ -11,6 +11,7 @@ import { removeItem, renameItem } from './show/housekeeping.js';
 import type { Item, Library } from './show/library.js';
 import { diskName } from './show/names.js';
 import { WEBSOCKET, type Sources } from './sources.js';
+import type { Turns } from './turns.js';
 
 /** Plays the show's takes and recordings, and keeps their lengths and marks. */
 export class Recordings {
@@ -19,6 +20,7 @@ export class Recordings {
   constructor(
     private readonly library: Library,
     private readonly sources: Sources,
+    private readonly turns: Turns,
     /** For dropped files that have no times. */
     private readonly fps?: number,
   ) {}
@@ -72,16 +74,20 @@ export class Recordings {
   }
 
   async play(item: Item): Promise<void> {
-    await this.cue(item);
+    const isWanted = this.turns.claim('source');
+    const recording = await this.turns.aside(this.open(item));
+    if (!isWanted()) return recording.release();
+    this.sources.cue(item.name, recording, item.details);
     void this.sources.player?.control({ playing: true });
   }
 
   /** Takes in a dropped file, with the `folder` that it needs, and plays it. Returns an earlier namesake's new name. */
   async add(name: string, path: string, folder = path): Promise<string | undefined> {
     const options = this.fps === undefined ? undefined : { fps: this.fps };
-    (await openInBackground(path, options ?? {}, name)).release();
+    const isWanted = this.turns.claim('source');
+    (await this.turns.aside(openInBackground(path, options ?? {}, name))).release();
     const { item, earlier } = await this.library.takeIn('recording', name, folder, { options });
-    await this.play(item);
+    if (isWanted()) await this.play(item);
     await this.library.save();
     return earlier;
   }

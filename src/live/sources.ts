@@ -12,6 +12,8 @@ export const WEBCAM = 'webcam';
 /** A sender of this many frames keeps the stage until it has been silent for this many seconds. */
 const STREAM_FRAMES = 10;
 const STREAM_SILENCE = 0.5;
+/** Two senders that are each heard within this many seconds are both sending. */
+const SLOWEST_STREAM = 3;
 /** Seconds, on the sender's clock. */
 const LONGEST_RECONNECTION = 10;
 
@@ -38,6 +40,8 @@ export class Sources {
   private feed: { sender: Sender; time: number; heardAt: number; frames: number } | undefined;
   /** Senders from whom a person has taken the stage. They do not take it back by themselves. */
   private readonly ousted = new WeakSet<Sender>();
+  /** When each sender's last frame came, whether or not it was taken. */
+  private readonly triedAt = new WeakMap<Sender, number>();
 
   constructor(private readonly stage: Stage) {
     stage.linked = false;
@@ -87,8 +91,15 @@ export class Sources {
     const now = clock();
     const continues = feed !== undefined && frame.time >= feed.time && frame.time - feed.time < LONGEST_RECONNECTION;
     const isNew = feed !== undefined && feed.sender !== sender;
-    if (isNew && feed.sender.open && feed.frames >= STREAM_FRAMES && now - feed.heardAt < STREAM_SILENCE) {
-      throw new InputError({ cause: 'another sender has the stage', remedy: 'Stop that one first.' });
+    const triedAt = this.triedAt.get(sender);
+    this.triedAt.set(sender, now);
+    if (isNew && feed.sender.open) {
+      // A newcomer may follow a sender of a few frames, but two that both go on must not take turns.
+      const isStreaming =
+        now - feed.heardAt < STREAM_SILENCE && (feed.frames >= STREAM_FRAMES || triedAt !== undefined);
+      const isAlternating = triedAt !== undefined && feed.heardAt > triedAt && now - feed.heardAt < SLOWEST_STREAM;
+      if (isStreaming || isAlternating)
+        throw new InputError({ cause: 'another sender has the stage', remedy: 'Stop that one first.' });
     }
     // A new connection on the same clock is the same camera, which keeps its calibration.
     if (kind !== this.stage.kind || (isNew && !continues)) this.stage.changeSource(kind);

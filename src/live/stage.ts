@@ -8,17 +8,16 @@ import { controlsOf } from '../rig/controls.js';
 import type { Pose } from '../rig/pose.js';
 import type { Cast, Performance } from '../pipeline/cast.js';
 import type { StagedFrame, StageEvents } from './events.js';
-import { clock, Meter } from './meter.js';
+import { clock, laterStamp, Meter, TICK } from './meter.js';
 import { ManualControl } from '../pipeline/manual-control.js';
 import { Pipeline, type PipelineOptions } from '../pipeline/pipeline.js';
 import { restingPose, type Animator } from '../pipeline/animator.js';
 import { misfitOf } from '../pipeline/replay.js';
 import { SourceWatch } from './source-watch.js';
+import { WallGuard } from './wall-guard.js';
 
 export type StageOptions = PipelineOptions;
 
-/** Seconds between the frames that the stage makes by itself. */
-const TICK = 1 / 30;
 /** A live source has lost its performers when it is silent for three of its own intervals, within these seconds. */
 const LEAST_SILENCE = 1;
 const MOST_SILENCE = 10;
@@ -34,12 +33,13 @@ export class Stage extends EventEmitter<StageEvents> {
   /** The kind of the present source. */
   kind: SourceKind;
   frozen = false;
-  /** Keeps to the joints' speed limits through seeks, loops and changes of source too, as hardware needs. */
+  /** Glides through seeks, loops and changes of source, as hardware needs. So it does while `guarded` is heard. */
   gentle = false;
   /** What has been set by hand since manual mode began. */
   readonly byHand = new Map<string, number>();
   private copies: ManualControl[];
   private readonly ticker = setInterval(() => this.tick(), TICK * 1000).unref();
+  private readonly guard = new WallGuard((frame) => this.emit('guarded', frame));
   private readonly watch = new SourceWatch((topic, problem) => this.report(topic, problem));
   /** The source's time and our stamp for the last frame out. */
   private time = 0;
@@ -71,6 +71,15 @@ export class Stage extends EventEmitter<StageEvents> {
     return this.copies[0].isManual;
   }
 
+  /** The event for outputs that can reach hardware. `raw` promises them the mapping's own numbers. */
+  get hardwareEvent(): 'frame' | 'guarded' {
+    return this.options.raw ? 'frame' : 'guarded';
+  }
+
+  private get isGuarded(): boolean {
+    return this.listenerCount('guarded') > 0;
+  }
+
   /** With `raw` the pipeline holds on to a performer who has gone, but a person should be told. */
   trackingOf(slot: number): Performance['tracking'] {
     const { tracking, id } = this.copies[slot];
@@ -94,9 +103,16 @@ export class Stage extends EventEmitter<StageEvents> {
       this.report('robot', misfit && `This is another robot's motion: the character has ${misfit}.`);
     this.misfit = misfit;
     if (live) this.watch.observe(frame);
-    if (this.pipeline.runsBackwards(frame.time)) this.glideIfGentle();
+    const wasWaiting = this.copies[0].tracking === 'waiting';
+    const startsOver = this.pipeline.startsOver(frame.time);
     this.pipeline.process(frame);
+    if (startsOver || (wasWaiting && this.copies[0].tracking === 'tracked')) this.glideIfGentle();
     this.publish(frame.time, frame, arrival);
+  }
+
+  /** Gives the present pose to the `guarded` outputs once more. */
+  repeatGuarded(): void {
+    this.guard.pass(this.cast, { ...this.latest, stamp: clock() });
   }
 
   /** For a seek or a loop. */
@@ -169,6 +185,7 @@ export class Stage extends EventEmitter<StageEvents> {
 
   close(): void {
     clearInterval(this.ticker);
+    this.guard.close();
   }
 
   private makeCopies(resting: Pose): ManualControl[] {
@@ -176,7 +193,7 @@ export class Stage extends EventEmitter<StageEvents> {
   }
 
   private glideIfGentle(): void {
-    if (this.gentle) this.glide();
+    if (this.gentle || this.isGuarded) this.glide();
   }
 
   private tick(): void {
@@ -191,8 +208,7 @@ export class Stage extends EventEmitter<StageEvents> {
   }
 
   private publish(time: number, source?: Frame, arrival?: number): void {
-    // A double holds a time since 1970 to a quarter of a microsecond.
-    const stamp = Math.max(clock(), this.stamp + 2e-6);
+    const stamp = laterStamp(this.stamp);
     const step = Math.min(stamp - this.stamp, 2 * TICK);
     const tracked = this.copies.some((copy) => copy.tracking === 'tracked');
     this.restedFor = tracked ? 0 : this.restedFor + Math.min(step, TICK);
@@ -201,8 +217,9 @@ export class Stage extends EventEmitter<StageEvents> {
     for (const copy of this.copies) copy.update(step, this.frozen);
     const frame = { time, stamp, source, performances: this.copies };
     this.emit('frame', frame);
+    if (this.isGuarded) this.guard.pass(this.cast, frame);
     if (arrival !== undefined) this.meter.count(arrival, clock());
     this.emit('record', frame);
-    this.emit('spot', frame);
+    if (!this.pipeline.wasLate) this.emit('spot', frame);
   }
 }

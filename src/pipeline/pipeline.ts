@@ -33,13 +33,24 @@ export class Pipeline {
     this.tracking.mirror = mirror;
   }
 
+  /** From a tracker's frame to the stage's. A clip needs none. */
+  get placement(): Tracking['placement'] {
+    return this.tracking.placement;
+  }
+
   /** The tracker's tilt in radians, once it has been found. */
   get tilt(): number | undefined {
     return this.tracking.placement?.tilt;
   }
 
-  runsBackwards(time: number): boolean {
-    return this.tracking.runsBackwards(time);
+  /** Whether the last frame was left out as overtaken. */
+  get wasLate(): boolean {
+    return this.tracking.lateFrames > 0;
+  }
+
+  /** Whether a frame at this time would restart the filters. */
+  startsOver(time: number): boolean {
+    return this.tracking.startsOver(time);
   }
 
   process(frame: Frame): readonly Performer[] {

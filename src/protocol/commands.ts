@@ -2,6 +2,7 @@ import { z } from 'zod';
 import { mappingSchema } from '../mapping/schema.js';
 import { DRIVERS } from '../mapping/solver/section.js';
 import { ITEM_KINDS, lookSchema } from './show.js';
+import { LEAST_SCALE } from './status.js';
 
 const name = z.string().max(500);
 const seconds = z.number().min(0).optional();
@@ -50,6 +51,12 @@ export const commandSchema = z.discriminatedUnion('type', [
   }),
   z.strictObject({ type: z.literal('cancel-export') }),
   z.strictObject({ type: z.literal('output'), address: name, on: z.boolean() }),
+  /** Enables or stops the robot of `--control`, or sets the share of its speed and acceleration that it may use. */
+  z.strictObject({
+    type: z.literal('control'),
+    on: z.boolean().optional(),
+    scale: z.number().min(LEAST_SCALE).max(1).optional(),
+  }),
   lookSchema.extend({ type: z.literal('look') }),
   /** Makes a folder of a show that has none. */
   z.strictObject({ type: z.literal('keep') }),

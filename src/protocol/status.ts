@@ -31,6 +31,15 @@ export interface GestureStatus {
   file?: string;
 }
 
+/** The least share of its limits that a robot can be held to. */
+export const LEAST_SCALE = 0.01;
+
+export interface ControlStatus {
+  /** Enabled, it is `waiting` for a performer, `ramping` to their pose, or `following` it. */
+  state: 'off' | 'stopping' | 'waiting' | 'ramping' | 'following';
+  scale: number;
+}
+
 /** What `/api/status` gives, and `/ws/joints?status` sends several times a second. */
 export interface StatusMessage {
   type: 'status';
@@ -58,6 +67,8 @@ export interface StatusMessage {
   takeSeconds?: number;
   gestures: GestureStatus;
   outputs: readonly string[];
+  /** Present with `--control`. */
+  control?: ControlStatus;
   show: ShowStatus;
   export?: ExportStatus;
   problems: { topic: string; message: string }[];

@@ -17,6 +17,8 @@ export type Calibration =
 
 /** Seconds of standing that a calibration takes. */
 const STANDING_TIME = 1.2;
+/** One frame counts for no more seconds than this, so that a leap of the clock is not taken for standing. */
+const LONGEST_STEP = 0.25;
 /** Metres that these joints may sway meanwhile. */
 const SWAY = 0.06;
 const STEADY_JOINTS = [JOINT.pelvis, JOINT.left_shoulder, JOINT.right_shoulder];
@@ -61,8 +63,9 @@ export class Calibrator {
   }
 
   /** Returns the averaged Body once they have stood for long enough. `up` is the tracker's vertical, as far as it is known. */
-  observe(body: Body, up: ReadonlyVec3, step: number): Body | undefined {
+  observe(body: Body, up: ReadonlyVec3, gap: number): Body | undefined {
     const { mean } = this;
+    const step = Math.min(gap, LONGEST_STEP);
     const swayed = (index: number): boolean =>
       vec3.distance(body.joints[index].position, mean.joints[index].position) > SWAY;
     if (!standsStraight(body, up)) {

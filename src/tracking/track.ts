@@ -36,6 +36,7 @@ export class Track {
   state: 'waiting' | 'tracked' | 'lost' = 'waiting';
   readonly body = poseFigure(AT_EASE);
   readonly measures = new Measures();
+  readonly calibrator = new Calibrator();
   /** In the frame in which calibration ends: their averaged standing Body, as the tracker sees it. */
   standing: Body | undefined;
   /** Whether `body` was seen in this frame. It is in the source's own frame from `fit` until `measure`. */
@@ -49,7 +50,6 @@ export class Track {
   private readonly completer = new BodyCompleter();
   private readonly smoother = new BodySmoother();
   private readonly easer = new BodyEaser();
-  private readonly calibrator = new Calibrator();
   private calibrated = false;
   private neutral = poseFigure(AT_EASE);
   private readonly resting = createBody();
@@ -193,19 +193,12 @@ export class Track {
   /** The next Body does not continue the last. */
   private breakOff(): void {
     this.forgetMotion();
+    this.calibrator.reset();
     this.easer.interrupt();
   }
 
   private forgetMotion(): void {
-    for (const part of [
-      this.camera,
-      this.treadmill,
-      this.turns,
-      this.sides,
-      this.completer,
-      this.smoother,
-      this.calibrator,
-    ])
+    for (const part of [this.camera, this.treadmill, this.turns, this.sides, this.completer, this.smoother])
       part.reset();
   }
 }

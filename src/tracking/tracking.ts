@@ -25,8 +25,10 @@ export interface Hindsight {
 
 /** A joint that the tracker is less sure of than this counts as not seen. */
 export const UNSURE = 0.25;
-/** Stamps that fall by less than this many seconds are jitter. A larger fall is a loop or a seek. */
-const JITTER = 0.005;
+/** Stamps that fall by less than this many seconds are jitter. */
+export const JITTER = 0.005;
+/** Up to this many frames in a row that fall by up to this many seconds were overtaken. More is a loop or a seek. */
+const [MOST_LATE_FRAMES, MOST_LATENESS] = [3, 0.9];
 /** A longer gap, in seconds, counts as this long, so that a leap of the source's clock is harmless. */
 const LONGEST_STEP = 10;
 /** Frames that are closer than this are simultaneous: dividing by such a step would overflow. */
@@ -42,7 +44,10 @@ export class Tracking {
   mirror: boolean;
   /** Seconds since the source's first frame. */
   sinceFirst = 0;
+  /** How many of the last frames were left out as overtaken. */
+  lateFrames = 0;
 
+  private readonly raw: boolean;
   private readonly follower: Follower;
   private readonly seen: Body[] = [];
   /** The source's time of the last frame, and the sum of all steps. */
@@ -61,19 +66,21 @@ export class Tracking {
       isSmoothed: hindsight !== undefined,
       leastConfidence: raw ? 0 : UNSURE,
     };
+    this.raw = raw;
     this.mirror = mirror;
     this.placement = kind === 'tracker' ? new Placement(!raw, hindsight?.sensor) : undefined;
     this.follower = new Follower({ ...options, slots: performers, only: performer });
     this.tracks = Array.from({ length: performers }, (_, slot) => new Track(options, hindsight?.neutrals[slot]));
   }
 
-  /** Whether a frame at this time would restart the filters. */
-  runsBackwards(time: number): boolean {
-    return this.time !== undefined && time < this.time - JITTER;
+  startsOver(time: number): boolean {
+    return this.time !== undefined && time < this.time - JITTER && !this.isLate(time);
   }
 
   process(frame: Frame): void {
-    if (this.runsBackwards(frame.time) && !this.idled) this.restart();
+    if (this.startsOver(frame.time) && !this.idled) this.forgetMotion();
+    this.lateFrames = this.isLate(frame.time) ? this.lateFrames + 1 : 0;
+    if (this.lateFrames > 0) return this.advance({ ...frame, bodies: [] }, 0);
     const gap = Math.min(LONGEST_STEP, Math.max(0, frame.time - (this.time ?? frame.time))) || 0;
     const step = this.idled ? NOMINAL_STEP : gap < SHORTEST_STEP ? 0 : gap;
     if (Number.isFinite(frame.time)) {
@@ -88,18 +95,30 @@ export class Tracking {
   /** Lets time pass while a live source is silent. The next frame then resumes gently, whatever its time. */
   idle(step: number): void {
     this.idled = true;
+    this.lateFrames = 0;
     this.advance({ time: this.time ?? 0, bodies: [] }, step);
   }
 
   restart(): void {
-    this.time = undefined;
-    this.follower.reset();
-    for (const track of this.tracks) track.restart();
+    this.forgetMotion();
+    for (const track of this.tracks) track.calibrator.reset();
   }
 
   recalibrate(): void {
     this.placement?.recalibrate();
     for (const track of this.tracks) track.recalibrate();
+  }
+
+  /** A calibration that is under way goes on: a stray stamp does not mean that the performer has moved. */
+  private forgetMotion(): void {
+    this.time = undefined;
+    this.follower.reset();
+    for (const track of this.tracks) track.restart();
+  }
+
+  private isLate(time: number): boolean {
+    const fall = (this.time ?? time) - time;
+    return !this.raw && !this.idled && fall > JITTER && fall < MOST_LATENESS && this.lateFrames < MOST_LATE_FRAMES;
   }
 
   private advance(frame: Frame, step: number): void {

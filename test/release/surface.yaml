@@ -13,6 +13,7 @@ joints:
 commands:
   serve: SOURCE --host --port --record --publish --gestures --bind --character --mapping --path --performer --performers
     --mirror --raw --layout --fps --sides --animation --body-model --show
+    --control --control-scale --control-acceleration --control-tolerance
   map:
     INPUT -o --output --format --resample --character --mapping --path --performer --performers --mirror --raw --layout
     --fps --sides --animation --body-model
@@ -59,6 +60,7 @@ controls:
   remove: kind name
   restore: name
   empty-trash:
+  control: on scale
 
 messages:
   joint_state: time stamp name position performer slot tracking root rotations translations expressions

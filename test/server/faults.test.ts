@@ -1,8 +1,14 @@
 // What a running show does with a tracker that misbehaves, as its operator and its viewers see it.
+import { readFileSync } from 'node:fs';
+import { join } from 'node:path';
 import { vec3 } from 'gl-matrix';
 import { expect, test } from 'vitest';
 import type { Body } from '../../src/body/body.js';
+import { openRecording } from '../../src/formats/open-recording.js';
+import { scratchFolder } from '../support/command.js';
+import { needShared } from '../support/needs.js';
 import { bendingRightElbow, chainUrdf, person, writeScratch } from '../support/performing.js';
+import { ratesOf } from '../support/rates.js';
 import { eventually, serve } from '../support/service.js';
 
 async function show(...args: string[]) {
@@ -68,7 +74,7 @@ test('through leaps of time and absurd coordinates, stamps rise and joints keep 
     ).toEqual([]);
     if (index > 0) expect(stamp).toBeGreaterThan(states[index - 1].stamp);
   });
-  expect([tracker.messages, await problems()]).toEqual([[], []]);
+  expect([tracker.messages, await problems()]).toEqual([[], [expect.stringContaining('out of order')]]);
 });
 
 test('an absurd value set by hand on a joint with no limits stays finite, there and on the way back', async () => {
@@ -82,4 +88,49 @@ test('an absurd value set by hand on a joint with no limits stays finite, there 
   await service.command({ type: 'manual', values: null });
   await eventually(() => expect(Math.abs(viewer.messages.at(-1).position[0])).toBeLessThan(Math.PI));
   expect(viewer.messages.flatMap(({ position }) => position).every(Number.isFinite)).toBe(true);
+});
+
+test("on ?guarded, neither a burst nor a sender's new clock moves a joint or the root faster than it may", async () => {
+  const { service, viewer, tracker } = await show();
+  const guarded = await service.socket('/ws/joints?guarded');
+  const send = (start: number, body: Body) => {
+    for (let frame = 0; frame < 24; frame++) tracker.sendBodies(start + frame / 30, frame < 4 ? person() : body);
+  };
+  send(50, bendingRightElbow(2, '1', [0.7, 0]));
+  send(0, bendingRightElbow(1));
+  await eventually(() => expect(viewer.ofType('joint_state').length).toBeGreaterThanOrEqual(48));
+  await service.command({ type: 'freeze', on: true });
+  const lastOf = ({ messages }: typeof viewer) => [...messages.at(-1).position, ...messages.at(-1).root.position];
+  await eventually(() => expect(lastOf(guarded)).toEqual(lastOf(viewer).map((value) => expect.closeTo(value, 5))));
+  const { joints } = ((await (await fetch(new URL('/api/character', service.url))).json()) as any).rig;
+  const shares: number[] = joints.map(
+    ({ velocity }: any, at: number) =>
+      ratesOf(guarded.messages.map((one) => [one.stamp, one.position[at]])).speed / velocity,
+  );
+  expect(Math.max(...shares)).toBeLessThan(1 + 1e-9);
+  expect(guarded.messages.length).toBeGreaterThanOrEqual(48);
+  expect(ratesOf(guarded.messages.map(({ root }, at) => [at, root.position[0]])).step).toBeLessThan(5 / 15 + 1e-5);
+});
+
+test('closing the terminal ends the service and closes its take', async () => {
+  const take = join(scratchFolder(), 'take.mcap');
+  const { service, viewer, tracker } = await show('--record', take);
+  for (let frame = 0; frame < 10; frame++) tracker.sendBodies(frame / 30, person());
+  await eventually(() => expect(viewer.messages.length).toBeGreaterThanOrEqual(10));
+  for (const pipe of [service.child.stdout, service.child.stderr]) pipe.destroy();
+  service.child.kill('SIGHUP');
+  expect(await service.exited).toEqual([0, null]);
+  expect(await openRecording(take)).toMatchObject({ frameCount: 10, warnings: [] });
+});
+
+test('a slow file holds up no command', async (context) => {
+  const slow = readFileSync(needShared(context, 'faults/urdf/slow.xacro'));
+  const { service } = await show();
+  const order: string[] = [];
+  const dropped = service.drop('slow.xacro', slow).finally(() => order.push('drop'));
+  await eventually(async () => expect((await service.status()).loading).toBe('slow.xacro'));
+  expect(await service.command({ type: 'source', name: 'demo' })).toMatchObject({ source: 'demo' });
+  order.push('source');
+  expect((await dropped).code).toBe(400);
+  expect(order).toEqual(['source', 'drop']);
 });

@@ -88,9 +88,10 @@ export async function isolatedNetwork(context: TestContext) {
   return { start, serve, listen };
 }
 
+/** With `--raw`, since the wall clock's limits would slow a bag that is played fast. */
 export async function mappedColumns(bag: string) {
   const output = join(scratchFolder(), 'joints.csv');
-  expect((await standin('map', bag, '-o', output)).code).toBe(0);
+  expect((await standin('map', bag, '--raw', '-o', output)).code).toBe(0);
   return readColumns(output);
 }
 
@@ -110,12 +111,11 @@ const stampOf = ({ stamp }: JointState['header']) =>
   BigInt(stamp.sec) * 10n ** 9n + BigInt(stamp.nsec ?? stamp.nanosec ?? 0);
 
 /**
- * Checks the stand's links, as TF has them at each joint state's stamp, against our own kinematics and the root that
- * `map` wrote. Returns how many frames had all their transforms.
+ * Checks the stand's links, as TF has them at each joint state's stamp, against our own kinematics.
+ * Returns how many frames had all their transforms.
  */
 export async function expectSameKinematics(
   states: JointState[],
-  columns: Record<string, number[]>,
   moving: TransformStamped[],
   fixed: TransformStamped[],
 ) {
@@ -123,15 +123,14 @@ export async function expectSameKinematics(
   const [pose, world, placed] = [createPose(rig), createWorldPose(rig), newTransform()];
   let compared = 0;
   const stamps = moving.map(({ header }) => stampOf(header));
-  columns.time.forEach((_, row) => {
+  states.forEach((_, row) => {
     const tree: TransformTree = new Map();
     const stamp = stampOf(states[row].header);
     for (const transform of [...fixed, ...moving.filter((_each, at) => stamps[at] === stamp)])
       setTransform(tree, transform, false);
     if (!rig.names.every((name) => tree.has(name))) return;
     pose.values.set(states[row].position);
-    ['x', 'y', 'z'].forEach((axis, at) => (pose.rootPosition[at] = columns[`root.${axis}`][row]));
-    ['x', 'y', 'z', 'w'].forEach((axis, at) => (pose.rootRotation[at] = columns[`root.q${axis}`][row]));
+    placeInRoot({ position: pose.rootPosition, rotation: pose.rootRotation }, tree, rig.names[0]);
     forwardKinematics(world, rig, pose);
     rig.names.forEach((name, node) => {
       expect(placeInRoot(placed, tree, name)).toBe('world');

@@ -9,6 +9,7 @@ import { cast, connection, news, openPanel, picking, reportTrouble, status, trou
 import { cameraRefusal, cameraState, cameraStream, chooseWebcam } from '../webcam/webcam.js';
 import { sourceWording } from '../wording.js';
 import { Notice } from './notice.js';
+import { RobotNotice } from './robot-notice.js';
 import { ShowNotices } from './show-notices.js';
 import { VideoNotice } from './video-notice.js';
 import { SlowTrackingNotice } from './webcam-settings.js';
@@ -134,6 +135,7 @@ export function Notices(): JSX.Element {
           {message}
         </Notice>
       ))}
+      {now?.control && <RobotNotice control={now.control} />}
       {now && <States now={now} />}
       {latest && (
         <div key={latest.at} class="notice news" role="status" onAnimationEnd={() => (news.value = undefined)}>

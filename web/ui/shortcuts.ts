@@ -61,6 +61,7 @@ export const SHORTCUTS: readonly (readonly [key: string, label: string, what: st
   ['c', 'C', 'Calibrate', () => command({ type: 'calibrate' })],
   ['m', 'M', 'Mirror', () => command({ type: 'mirror' })],
   ['f', 'F', 'Freeze', () => command({ type: 'freeze' })],
+  ['x', 'X', 'Stop the robot', () => status.peek()?.control && command({ type: 'control', on: false })],
   ['r', 'R', 'Start or stop a take', () => command({ type: 'record' })],
   ['o', 'O', 'Open a file', () => askForFiles()],
   [' ', 'Space', 'Play or pause', () => play(({ playing }) => ({ playing: !playing }))],

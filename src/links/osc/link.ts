@@ -47,10 +47,10 @@ export async function connectOsc(stage: Stage, { publish }: Pick<LinkOptions, 'p
     ]);
 
   onCast();
-  stage.on('cast', onCast).on('frame', onFrame).on('gesture', onGesture);
+  stage.on('cast', onCast).on(stage.hardwareEvent, onFrame).on('gesture', onGesture);
   return {
     async close() {
-      stage.off('cast', onCast).off('frame', onFrame).off('gesture', onGesture);
+      stage.off('cast', onCast).off(stage.hardwareEvent, onFrame).off('gesture', onGesture);
       await Promise.all(outlets.map((outlet) => outlet.close()));
     },
   };

@@ -12,7 +12,7 @@ import type { GestureEvent, StagedFrame } from '../../live/events.js';
 import { clock as wallClock } from '../../live/meter.js';
 import type { Stage } from '../../live/stage.js';
 import type { RosClock } from './clock.js';
-import type { RosNode } from './node.js';
+import { NODE_NAME, type RosNode } from './node.js';
 
 /** How often the pose is repeated under `publish_idle`. */
 const IDLE_MILLISECONDS = 500;
@@ -42,9 +42,12 @@ export class CharacterPublisher {
     private readonly node: RosNode,
     private readonly stage: Stage,
     private readonly clock: RosClock,
+    /** A real robot has the usual topics and frames, so the character's are kept apart from them. */
+    private readonly isBesideRobot: boolean,
   ) {
     const count = stage.options.performers ?? 1;
-    this.copies = Array.from({ length: count }, (_, slot) => performerPrefix(slot, count)).map((prefix) => ({
+    const apart = isBesideRobot ? `${NODE_NAME}/` : '';
+    this.copies = Array.from({ length: count }, (_, slot) => apart + performerPrefix(slot, count)).map((prefix) => ({
       prefix,
       sendJoints: node.advertise(`${prefix}joint_states`, JOINT_STATE_TYPE, 'stream'),
       sendDescription: node.advertise(`${prefix}robot_description`, STRING_TYPE, 'latched'),
@@ -56,7 +59,7 @@ export class CharacterPublisher {
     node.watchParameter<string>('frame_prefix', '', (prefix) => (this.framePrefix = prefix));
     node.watchParameter<boolean>('self_joint_publisher', true, (drives) => this.setDrivesJoints(drives));
     node.watchParameter<boolean>('publish_idle', false, (repeats) => this.setRepeats(repeats));
-    stage.on('frame', this.onFrame).on('cast', this.onCast).on('gesture', this.onGesture);
+    stage.on(stage.hardwareEvent, this.onFrame).on('cast', this.onCast).on('gesture', this.onGesture);
   }
 
   /** Whether a TF frame is one of the character's, which must not be taken for a performer. */
@@ -66,7 +69,7 @@ export class CharacterPublisher {
 
   close(): void {
     this.setRepeats(false);
-    this.stage.off('frame', this.onFrame).off('cast', this.onCast).off('gesture', this.onGesture);
+    this.stage.off(this.stage.hardwareEvent, this.onFrame).off('cast', this.onCast).off('gesture', this.onGesture);
   }
 
   private readonly onFrame = ({ stamp: wall, performances }: StagedFrame): void => {
@@ -76,7 +79,9 @@ export class CharacterPublisher {
     const transforms = performances.flatMap(({ slot, pose }) => {
       const { prefix, sendJoints } = this.copies[slot];
       const jointState = this.drivesJoints && this.messages.jointState(stamp, pose);
-      if (jointState) sendJoints(jointState);
+      // The mark keeps them from being taken for the robot's own, however they are remapped.
+      if (jointState)
+        sendJoints(this.isBesideRobot ? { ...jointState, header: { stamp, frame_id: NODE_NAME } } : jointState);
       return this.messages.transforms(stamp, pose, this.framePrefix + prefix, this.worldFrame);
     });
     if (transforms.length > 0) this.sendTransforms({ transforms });
@@ -101,7 +106,9 @@ export class CharacterPublisher {
   /** RViz can place no link until a pose has come, and with no one in view none does. */
   private setRepeats(repeats: boolean): void {
     clearInterval(this.idleTimer);
-    const repeat = (): void => this.onFrame({ ...this.stage.latest, stamp: wallClock() });
+    const { stage } = this;
+    const repeat = (): void =>
+      stage.options.raw ? this.onFrame({ ...stage.latest, stamp: wallClock() }) : stage.repeatGuarded();
     this.idleTimer = repeats ? setInterval(repeat, IDLE_MILLISECONDS) : undefined;
   }
 

@@ -5,6 +5,7 @@ import type { Stage } from '../../live/stage.js';
 import type { LinkOptions } from '../link.js';
 import { CharacterPublisher } from './character-publisher.js';
 import { RosClock } from './clock.js';
+import { joinRobot } from './join-robot.js';
 import type { RosNode } from './node.js';
 
 const MARKERS_TOPIC = 'body_tracking_data';
@@ -13,14 +14,16 @@ const MARKERS_TOPIC = 'body_tracking_data';
 export function joinStage(
   node: RosNode,
   stage: Stage,
-  options: Pick<LinkOptions, 'read' | 'publish' | 'sides'>,
-): () => void {
+  options: Pick<LinkOptions, 'read' | 'publish' | 'sides' | 'robot'>,
+): () => Promise<void> {
   const clock = new RosClock(node);
-  const publisher = options.publish.length > 0 ? new CharacterPublisher(node, stage, clock) : undefined;
+  const { publish, robot } = options;
+  const publisher = publish.length > 0 ? new CharacterPublisher(node, stage, clock, robot !== undefined) : undefined;
+  const leaveRobot = robot && joinRobot(node, robot);
   node.watchParameter('mirror', stage.options.mirror ?? false, (mirror) => (stage.pipeline.mirror = mirror));
   node.offerTrigger('recalibrate', () => {
     stage.pipeline.recalibrate();
-    return 'Stand at ease for two seconds.';
+    return { success: true, message: 'Stand at ease for two seconds.' };
   });
 
   if (options.read) {
@@ -36,5 +39,8 @@ export function joinStage(
       accept(assembler.addMarkers(markers, MARKERS_TOPIC, clock.now())),
     );
   }
-  return () => publisher?.close();
+  return async () => {
+    publisher?.close();
+    await leaveRobot?.();
+  };
 }

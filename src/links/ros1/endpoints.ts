@@ -1,6 +1,7 @@
 import { createServer } from 'node:net';
 import { format } from 'node:url';
 import { listenOn, ownAddress } from './address.js';
+import type { TriggerReply } from '../ros/node.js';
 import type { Publication } from './publication.js';
 import type { Ros1Settings } from './settings.js';
 import type { Subscription } from './subscription.js';
@@ -12,7 +13,7 @@ import { createRpcServer, type XmlRpcValue } from './xml-rpc.js';
 export interface Offerings {
   readonly publications: ReadonlyMap<string, Publication>;
   readonly subscriptions: ReadonlyMap<string, Subscription>;
-  readonly services: ReadonlyMap<string, () => string>;
+  readonly services: ReadonlyMap<string, () => TriggerReply>;
   parameterChanged(key: string, value: XmlRpcValue): void;
   askedToEnd(reason: string): void;
 }

@@ -10,8 +10,8 @@ export async function connectRos1(stage: Stage, options: LinkOptions): Promise<L
   const leaveStage = joinStage(node, stage, options);
   await node.registrar.start();
   return {
-    close() {
-      leaveStage();
+    async close() {
+      await leaveStage();
       return node.close();
     },
   };

@@ -2,7 +2,7 @@
 import { setMaxListeners } from 'node:events';
 import { InputError } from '../../errors.js';
 import type { Messages, MessageType } from '../../recognise/ros/messages.js';
-import type { Delivery, ParameterValue, RosNode } from '../ros/node.js';
+import type { Delivery, ParameterValue, RosNode, TriggerReply } from '../ros/node.js';
 import { parseParameter } from '../ros/parameters.js';
 import type { Offerings } from './endpoints.js';
 import { Publication } from './publication.js';
@@ -19,7 +19,7 @@ export class Ros1Node implements RosNode, Offerings, Subscriber {
   readonly name: string;
   readonly publications = new Map<string, Publication>();
   readonly subscriptions = new Map<string, Subscription>();
-  readonly services = new Map<string, () => string>();
+  readonly services = new Map<string, () => TriggerReply>();
   private readonly watchers = new Map<string, (value: XmlRpcValue) => void>();
   private readonly ending = new AbortController();
   readonly signal: AbortSignal = this.ending.signal;
@@ -72,7 +72,7 @@ export class Ros1Node implements RosNode, Offerings, Subscriber {
     return (message) => publication.publish(message);
   }
 
-  offerTrigger(name: string, trigger: () => string): void {
+  offerTrigger(name: string, trigger: () => TriggerReply): void {
     const service = this.settings.resolve(`~${name}`);
     this.services.set(service, trigger);
     this.registrar.add(`serve ${service}`, {

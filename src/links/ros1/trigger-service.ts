@@ -1,4 +1,5 @@
 import type { Socket } from 'node:net';
+import type { TriggerReply } from '../ros/node.js';
 import { framed, framedHeader } from './tcpros.js';
 
 const TYPE = 'std_srvs/Trigger';
@@ -9,14 +10,17 @@ export function serveTrigger(
   socket: Socket,
   callerid: string,
   md5sum: string,
-  trigger: () => string,
+  trigger: () => TriggerReply,
 ): (() => void) | undefined {
   if (md5sum !== '*' && md5sum !== MD5SUM) {
     socket.end(framedHeader({ error: `the service has the type ${TYPE}` }));
     return undefined;
   }
   socket.write(framedHeader({ callerid, type: TYPE, md5sum: MD5SUM }));
-  // One byte says that the call went through. The reply is `success` and `message`.
-  const yes = Uint8Array.of(1);
-  return () => socket.write(Buffer.concat([yes, framed(Buffer.concat([yes, framed(Buffer.from(trigger()))]))]));
+  return () => {
+    const { success, message } = trigger();
+    const reply = Buffer.concat([Uint8Array.of(Number(success)), framed(Buffer.from(message))]);
+    // The first byte says that the call went through.
+    socket.write(Buffer.concat([Uint8Array.of(1), framed(reply)]));
+  };
 }

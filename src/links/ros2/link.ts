@@ -21,7 +21,7 @@ export async function connectRos2(stage: Stage, options: LinkOptions): Promise<L
     node.spin();
     return {
       async close() {
-        leaveStage();
+        await leaveStage();
         context.tryShutdown();
       },
     };
@@ -32,7 +32,7 @@ export async function connectRos2(stage: Stage, options: LinkOptions): Promise<L
     throw new InputError({
       cause: `the ROS 2 node did not start: ${reason}`,
       remedy:
-        'Check what follows --ros-args, and that std_srvs, sensor_msgs, tf2_msgs and visualization_msgs are installed.',
+        'Check what follows --ros-args, and that std_srvs, sensor_msgs, tf2_msgs, trajectory_msgs and visualization_msgs are installed.',
     });
   }
 }

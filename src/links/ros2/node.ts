@@ -4,7 +4,7 @@ import { MessageWriter } from '@foxglove/rosmsg2-serialization';
 import { InputError } from '../../errors.js';
 import { decoderFor, definitionsOf } from '../../formats/ros/decoders.js';
 import { ros2TypeName, type Messages, type MessageType } from '../../recognise/ros/messages.js';
-import type { Delivery, ParameterValue, RosNode } from '../ros/node.js';
+import type { Delivery, ParameterValue, RosNode, TriggerReply } from '../ros/node.js';
 import { parseParameter } from '../ros/parameters.js';
 import type { Node, Rclnodejs } from './rclnodejs.js';
 
@@ -62,8 +62,8 @@ export class Ros2Node implements RosNode {
     return (message) => publisher.publish(Buffer.from(writer.writeMessage(message)));
   }
 
-  offerTrigger(name: string, trigger: () => string): void {
-    this.node.createService('std_srvs/srv/Trigger', `~/${name}`, () => ({ success: true, message: trigger() }));
+  offerTrigger(name: string, trigger: () => TriggerReply): void {
+    this.node.createService('std_srvs/srv/Trigger', `~/${name}`, trigger);
   }
 
   watchParameter<Value extends ParameterValue>(name: string, fallback: Value, apply: (value: Value) => void): void {

@@ -41,6 +41,8 @@ export async function openDrop(show: Show, drop: Drop, as?: 'character' | 'recor
   };
   const open = async (file: Dropped): Promise<void> => {
     const { role, path, name } = file;
+    if (role === 'mapping' && !show.characters.isDropShown && files.some((other) => other.role === 'character'))
+      throw new InputError({ file: name, cause: 'another character was chosen meanwhile', remedy: 'Drop it again.' });
     if (role === 'mapping') return show.characters.openMapping(path, name);
     if (role === 'gestures') return show.gestures.merge(await fileSource(path, name));
     if (role === 'recording' && !file.hasParts) return noteEarlier(name, await show.recordings.add(name, path));

@@ -48,6 +48,21 @@ export interface JointState {
   readonly effort: ArrayLike<number>;
 }
 
+export interface JointTrajectory {
+  readonly header: Header;
+  readonly joint_names: readonly string[];
+  readonly points: readonly (Readonly<
+    Record<'positions' | 'velocities' | 'accelerations' | 'effort', ArrayLike<number>>
+  > & {
+    readonly time_from_start: RosTime;
+  })[];
+}
+
+export interface NumberArray {
+  readonly layout: { readonly dim: readonly never[]; readonly data_offset: number };
+  readonly data: ArrayLike<number>;
+}
+
 /** Seconds since `epoch`. A recent epoch keeps the nanoseconds that a double cannot hold since 1970. */
 export function secondsOf(stamp: RosTime, epoch = 0): number {
   return stamp.sec - epoch + (stamp.nsec ?? stamp.nanosec ?? 0) / 1e9;
@@ -74,6 +89,8 @@ export const MARKERS_TYPE = 'visualization_msgs/MarkerArray';
 export const JOINT_STATE_TYPE = 'sensor_msgs/JointState';
 export const STRING_TYPE = 'std_msgs/String';
 export const CLOCK_TYPE = 'rosgraph_msgs/Clock';
+export const TRAJECTORY_TYPE = 'trajectory_msgs/JointTrajectory';
+export const NUMBERS_TYPE = 'std_msgs/Float64MultiArray';
 
 /** Each type's message, under its ROS 1 name. */
 export interface Messages {
@@ -82,6 +99,8 @@ export interface Messages {
   [JOINT_STATE_TYPE]: JointState;
   [STRING_TYPE]: { readonly data: string };
   [CLOCK_TYPE]: { readonly clock: RosTime };
+  [TRAJECTORY_TYPE]: JointTrajectory;
+  [NUMBERS_TYPE]: NumberArray;
 }
 
 export type MessageType = keyof Messages;

@@ -4,7 +4,6 @@ import { pathToFileURL } from 'node:url';
 import { expect, onTestFinished, test, vi } from 'vitest';
 import type { JointState, TfMessage } from '../../../src/recognise/ros/messages.js';
 import { joinStage } from '../../../src/links/ros/join-stage.js';
-import type { RosNode } from '../../../src/links/ros/node.js';
 import { connectRos2 } from '../../../src/links/ros2/link.js';
 import { loadCast } from '../../../src/stage/cast.js';
 import type { Cast } from '../../../src/pipeline/cast.js';
@@ -12,6 +11,7 @@ import type { StagedFrame } from '../../../src/live/events.js';
 import { restingPose } from '../../../src/pipeline/animator.js';
 import { Stage, type StageOptions } from '../../../src/live/stage.js';
 import { scratchFolder } from '../../support/command.js';
+import { fakeNode } from '../../support/ros-node.js';
 import { azure, openni, performer, ros4hri, START, worstDistance } from '../../support/ros-trackers.js';
 
 /** A stage joined to a node that keeps what is published, and delivers what the test sends. */
@@ -21,26 +21,13 @@ async function joined(
 ) {
   const stage = new Stage(cast ?? (await loadCast()), { kind: 'tracker', raw: true, ...options });
   onTestFinished(() => stage.close());
-  const [published, deliveries] = [new Map<string, unknown[]>(), new Map<string, string>()];
-  const handlers = new Map<string, (value: never) => unknown>();
-  const node: RosNode = {
-    subscribe: (topic, _type, _delivery, receive) => handlers.set(topic, receive),
-    advertise(topic, _type, delivery) {
-      deliveries.set(topic, delivery);
-      published.set(topic, []);
-      return (message) => published.get(topic)!.push(message);
-    },
-    offerTrigger: (name, trigger) => handlers.set(name, trigger),
-    watchParameter: (name, _fallback, apply) => handlers.set(name, apply),
-  };
+  const { node, ...heard } = fakeNode();
   const leave = joinStage(node, stage, { read, publish });
   const frames: StagedFrame[] = [];
   stage.on('frame', (frame) => frames.push(frame));
-  const send = (name: string, value?: unknown) => handlers.get(name)!(value as never);
   const play = (time: number, ids = ['1']) =>
-    send('/tf', { transforms: ids.flatMap((id, aside) => openni(performer(time + aside, { id, aside }), time)) });
-  const on = <Message>(topic: string) => published.get(topic) as Message[];
-  return { stage, leave, frames, send, play, on, deliveries, handlers };
+    heard.send('/tf', { transforms: ids.flatMap((id, aside) => openni(performer(time + aside, { id, aside }), time)) });
+  return { stage, leave, frames, play, ...heard };
 }
 
 test("a skeleton on /tf becomes a joint state and the root's transform, under one stamp", async () => {
@@ -146,6 +133,17 @@ test('simulated stamps follow /clock, and keep rising when it stands still or st
   ]);
 });
 
+test('with follow_clock, stamps fall with /clock, as tf2 expects', async () => {
+  const { send, play, on } = await joined();
+  send('use_sim_time', true);
+  send('follow_clock', true);
+  for (const [time, sec] of [50, 52, 10, 10, 11].entries()) {
+    send('/clock', { clock: { sec, nanosec: 0 } });
+    play(time / 30);
+  }
+  expect(on<JointState>('joint_states').map(({ header }) => header.stamp.sec)).toEqual([50, 52, 10, 10, 11]);
+});
+
 test('parameters set the frames and the mirror, the service recalibrates, and gestures are published', async () => {
   const { stage, send, play, on } = await joined();
   send('world_frame', 'odom');
@@ -203,14 +201,14 @@ test('with publish_idle the pose is repeated while no skeleton comes, and withou
   vi.advanceTimersByTime(100);
   expect(positions()[3]).toEqual(positions()[2]);
   expect(positions()[3]).not.toEqual(resting);
-  leave();
+  await leave();
   vi.advanceTimersByTime(2000);
   expect(positions()).toHaveLength(4);
 });
 
 test('nothing is published once the link has closed', async () => {
   const { leave, play, on } = await joined();
-  leave();
+  await leave();
   play(4);
   expect(on('joint_states')).toEqual([]);
 });

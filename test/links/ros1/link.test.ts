@@ -57,7 +57,7 @@ test('rosbag play gives the joint states of map, and robot_state_publisher the t
   const bag = needShared(context, 'data/motion/rosbag/openni_gaurav_user2.bag');
   const [ros, columns] = await Promise.all([ros1(context), mappedColumns(bag)]);
   await ros.startMaster();
-  const service = await ros.serve(['ros1', '--publish', 'ros1']);
+  const service = await ros.serve(['ros1', '--publish', 'ros1', '--raw']);
   ros.start([STATE_PUBLISHER, '_publish_frequency:=100000', '/tf:=/links']);
   const listener = ros.listen('/joint_states', '/tf', '/links', '/tf_static');
   await ros.connected(/robot_state_publisher/, '/joint_states');
@@ -70,9 +70,11 @@ test('rosbag play gives the joint states of map, and robot_state_publisher the t
   await listener.until(() => listener.on('/joint_states').length >= count && roots().length >= count);
   const states = listener.on<JointState>('/joint_states');
   expectSameAsMap(states, columns);
+  const heights = roots().map(({ transform }) => transform.translation.z);
+  expect(heights.slice(0, count)).toEqual(columns['root.z'].map((height) => expect.closeTo(height, 4)));
   // robot_state_publisher's queue holds one message, so it skips some at this speed.
   const moving = [...roots(), ...transformsOn('/links')];
-  expect(await expectSameKinematics(states, columns, moving, transformsOn('/tf_static'))).toBeGreaterThan(20);
+  expect(await expectSameKinematics(states, moving, transformsOn('/tf_static'))).toBeGreaterThan(20);
 
   service.child.kill('SIGINT');
   expect(await service.ended).toBe(0);

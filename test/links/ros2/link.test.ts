@@ -1,6 +1,7 @@
 // These tests need ROS 2 and rclnodejs, which Debian does not have, so they skip where ROS 2 is not sourced.
 import { existsSync, writeFileSync } from 'node:fs';
 import { delimiter, join } from 'node:path';
+import { setTimeout as sleep } from 'node:timers/promises';
 import { isDeepStrictEqual } from 'node:util';
 import { expect, test, type TestContext } from 'vitest';
 import { parse } from 'yaml';
@@ -13,6 +14,7 @@ import { restingPose } from '../../../src/pipeline/animator.js';
 import { scratchFolder, STANDIN } from '../../support/command.js';
 import { findProgram, needShared, ROOT } from '../../support/needs.js';
 import { writeScratch } from '../../support/performing.js';
+import { ratesOf } from '../../support/rates.js';
 import { openniEntries, writeRos1Bag } from '../../support/ros-bags.js';
 import { expectSameAsMap, expectSameKinematics, isolatedNetwork, mappedColumns } from '../../support/ros-network.js';
 import { azure, performer } from '../../support/ros-trackers.js';
@@ -64,7 +66,7 @@ async function messagesIn(bag: string) {
 test('a real bag played over DDS gives the joint states of map, with no skeleton lost', async (context) => {
   const ros = await ros2(context);
   const bag = needShared(context, 'data/motion/rosbag/openni_gaurav_user1.bag');
-  const service = await ros.serve(['ros2', '--publish', 'ros2']);
+  const service = await ros.serve(['ros2', '--publish', 'ros2', '--raw']);
   const peer = ros.startPeer({ '/joint_states': JOINTS, '/robot_description': TEXT });
   const columns = await mappedColumns(bag);
   await peer.play('/tf', TF, await messagesIn(bag));
@@ -82,7 +84,6 @@ test("the launch file's robot_state_publisher gives the transforms of our kinema
   const bag = needShared(context, 'data/motion/rosbag/openni_gaurav_user2.bag');
   const launcher = ros.launch('gui:=0', 'self_joint_publisher:=1');
   const peer = ros.startPeer({ '/joint_states': JOINTS, '/tf': TF, '/tf_static': TF });
-  const columns = await mappedColumns(bag);
   // Before anyone is in view, the links are placed already.
   await launcher.until(() => peer.transformsOn('/tf').some(({ header }) => header.frame_id !== 'world'));
   await peer.until(() => peer.on('/joint_states').length > 0);
@@ -92,22 +93,13 @@ test("the launch file's robot_state_publisher gives the transforms of our kinema
   await peer.call('/standin/set_parameters', 'rcl_interfaces/srv/SetParameters', { parameters });
 
   await peer.play('/tf', TF, await messagesIn(bag), 2);
-  const all = peer.on<JointState>('/joint_states');
-  const start = all.findIndex(({ position }) => !isDeepStrictEqual(position, resting));
-  await peer.until(() => peer.on('/joint_states').length >= start + columns.time.length);
-  const states = all.slice(start);
+  const states = peer.on<JointState>('/joint_states').slice();
   // The peer hears its own playing on /tf too, and so is behind on that topic.
-  const { stamp } = states[columns.time.length - 1].header;
+  const { stamp } = states.at(-1)!.header;
   await peer.until(() => peer.transformsOn('/tf').some(({ header }) => isDeepStrictEqual(header.stamp, stamp)));
-  expectSameAsMap(states, columns);
-  const compared = await expectSameKinematics(
-    states,
-    columns,
-    peer.transformsOn('/tf'),
-    peer.transformsOn('/tf_static'),
-  );
+  const compared = await expectSameKinematics(states, peer.transformsOn('/tf'), peer.transformsOn('/tf_static'));
   await context.annotate(
-    `every link agrees in the ${compared} of ${columns.time.length} frames that robot_state_publisher sent`,
+    `every link agrees in the ${compared} of ${states.length} frames that robot_state_publisher sent`,
   );
   expect(compared).toBeGreaterThan(100);
   // Ctrl-C goes to the whole group.
@@ -180,7 +172,7 @@ test('skeletons from ROS 1 come out as joint states on ROS 2', async (context) =
   // Both versions have libraries and Python packages of the same names.
   const only1 = { LD_LIBRARY_PATH: undefined, PYTHONPATH: undefined };
   ros.start([rosmaster, '--core'], only1);
-  await ros.serve(['ros1', '--publish', 'ros2']);
+  await ros.serve(['ros1', '--publish', 'ros2', '--raw']);
   const peer = ros.startPeer({ '/joint_states': JOINTS, '/robot_description': TEXT });
   await peer.until(() => peer.on('/robot_description').length > 0);
   const bag = join(scratchFolder(), 'take.bag');
@@ -203,4 +195,86 @@ test('bad ROS arguments get one message', async (context) => {
     expect(service.errors).toMatch(message);
     expect(service.errors).not.toContain('    at ');
   }
+});
+
+test('a controller that lags sees a start from its own state, no step, and a hold on each fault', async (context) => {
+  const ros = await ros2(context);
+  const character = needShared(context, 'faults/urdf/arm.urdf');
+  const control = ['--control', '/arm/joint_trajectory=shoulder', '--control', '/elbow/commands=elbow'];
+  const mapping = writeScratch(
+    'arm.yaml',
+    `version: 1
+rules:
+  - { joint: shoulder, angle: [right_hip, right_shoulder, right_elbow], offset: -1.4 }
+  - { joint: elbow, angle: [right_shoulder, right_elbow, right_wrist] }`,
+  );
+  const service = await ros.serve([
+    'demo',
+    '--character',
+    character,
+    '--mapping',
+    mapping,
+    '--publish',
+    'ros2',
+    ...control,
+  ]);
+  const peer = ros.startPeer({});
+  const call = (name: string) => peer.call(`/standin/${name}`, 'std_srvs/srv/Trigger');
+  const command = async (body: object) => {
+    const options = { method: 'POST', headers: { 'content-type': 'application/json' }, body: JSON.stringify(body) };
+    const script = `await fetch('${service.lines[0]}/api/command', ${JSON.stringify(options)})`;
+    expect(await ros.start([process.execPath, '--input-type=module', '-e', script]).ended).toBe(0);
+  };
+  expect(await call('enable')).toEqual({ success: false, message: expect.stringContaining('reports no state') });
+
+  const robot = ros.listen([process.execPath, join(import.meta.dirname, 'controller.mjs')]);
+  const commands = (joint = 'shoulder') => robot.on<[time: number, command: number, position: number]>(joint);
+  const setHealth = (health: string) => void robot.child.stdin.write(`${health}\n`);
+  await sleep(3000);
+  expect(commands()).toEqual([]);
+  const faults: Record<string, () => unknown> = {
+    disabled: () => call('disable'),
+    'state stale': () => setHealth('silent'),
+    'far behind': () => setHealth('stuck'),
+    'tracking lost': () => command({ type: 'source', name: 'ws' }),
+    SIGINT: () => service.child.kill('SIGINT'),
+  };
+  for (const [fault, cause] of Object.entries(faults)) {
+    await command({ type: 'source', name: 'demo' });
+    const from = commands().length;
+    await peer.until(async () => ((await call('enable')) as { success: boolean }).success);
+    const speed = () => Math.abs(commands().at(-1)![1] - commands().at(-2)![1]) / 0.02;
+    await robot.until(() => commands().length > from + 160 && speed() > 0.8);
+    const faulted = commands().length;
+    await cause();
+    // It has come to rest once a second brings no other command.
+    for (let last; last !== commands().at(-1)![1]; await sleep(1000)) last = commands().at(-1)![1];
+    if (fault === 'tracking lost') await call('disable');
+
+    const [shoulder, elbow] = ['shoulder', 'elbow'].map((joint) => commands(joint).slice(from));
+    // Each trajectory says how long its step is to take.
+    let time = 0;
+    const times = robot
+      .on<number>('seconds')
+      .slice(from)
+      .map((seconds) => (time += seconds));
+    const [fast, slow] = [shoulder, elbow].map((sent) =>
+      ratesOf(sent.slice(0, times.length).map(([, value], at) => [times[at], value])),
+    );
+    const start = Math.max(...[shoulder, elbow].map(([[, value, position]]) => Math.abs(value - position)));
+    const stopping = shoulder.findLastIndex(([, value]) => value !== shoulder.at(-1)![1]) + 1;
+    await context.annotate(
+      `${fault}: first command ${start.toFixed(4)} rad from its state (${shoulder[0][2].toFixed(2)}, ${elbow[0][2].toFixed(2)}); ` +
+        `largest step ${fast.step.toFixed(3)} and ${slow.step.toFixed(3)} rad; ${fast.speed.toFixed(2)} and ${slow.speed.toFixed(2)} rad/s; ` +
+        `${Math.max(fast.acceleration, slow.acceleration).toFixed(1)} rad/s²; held ${(shoulder[stopping][0] - commands()[faulted - 1][0]).toFixed(2)} s after the fault`,
+    );
+    expect(start).toBeLessThan(0.005);
+    expect(Math.max(fast.acceleration, slow.acceleration)).toBeLessThan(10.01);
+    expect(Math.max(fast.speed / 2.5, slow.speed / 0.5)).toBeLessThan(1.001);
+    expect(Math.abs(shoulder.at(-1)![1] - shoulder.at(-2)![1])).toBeLessThan(0.01);
+    setHealth('well');
+    await sleep(1000);
+  }
+  expect(service.errors).toMatch(/no longer reports[^]*from its command/);
+  expect([await service.ended, robot.child.exitCode]).toEqual([0, null]);
 });
