@@ -72,8 +72,11 @@ async function record() {
     stage.accept({ time: START + frame / 30, bodies, tracker: 'nite' });
   }
   stage.emit('gesture', { name: 'wave', slot: 0, performer: '1', start: 1, end: 2, stamp: Date.now() / 1000 });
+  // The stage goes on by itself while the take closes.
+  const [{ pose, body }] = stage.latest.performances;
+  const last = structuredClone({ pose, body });
   await take.stop();
-  return { path, stage, played };
+  return { path, stage, played, last };
 }
 
 test('a take replays to the very numbers that the show had', async () => {
@@ -97,7 +100,7 @@ test('a take replays to the very numbers that the show had', async () => {
 });
 
 test("another program reads a take's standard messages, with stamps that rise", async (context) => {
-  const { path, stage, played } = await record();
+  const { path, stage, played, last } = await record();
   const topics = await readWithRosbags(context, path);
   const { rig } = stage.cast.character;
   const states: { name: string[]; position: number[]; header: { stamp: { sec: number; nanosec: number } } }[] =
@@ -109,8 +112,7 @@ test("another program reads a take's standard messages, with stamps that rise", 
   const stamps = states.map(({ header: { stamp } }) => BigInt(stamp.sec) * 10n ** 9n + BigInt(stamp.nanosec));
   expect(stamps.every((stamp, at) => at === 0 || stamp > stamps[at - 1])).toBe(true);
   const places = placesInWorld(topics['/tf'][89].transforms);
-  const { pose } = stage.latest.performances[0];
-  const { positions } = forwardKinematics(createWorldPose(rig), rig, pose);
+  const { positions } = forwardKinematics(createWorldPose(rig), rig, last.pose);
   rig.names.forEach((link, node) => expect(vec3.distance(places[link], positions[node]), link).toBeLessThan(1e-9));
   expect(topics['/robot_description']).toMatchObject([{ data: expect.stringContaining('<robot') }]);
   expect(JSON.parse(topics['/gestures'][0].data)).toMatchObject({ name: 'wave' });
