@@ -4,6 +4,7 @@ import type { Recording, RecordingOptions } from '../body/recording.js';
 import { InputError } from '../errors.js';
 import { fileSource } from '../formats/bytes.js';
 import { FileSet } from '../formats/file-identity.js';
+import { onDisk } from '../formats/file-names.js';
 import { readClipList, type ListedClip } from '../formats/gestures/clip-list.js';
 import { openRecording } from '../formats/open-recording.js';
 import { Capture } from '../gesture/capture.js';
@@ -28,7 +29,11 @@ export interface GestureFileOptions extends RecordingOptions {
 /** Times in a list are rounded, so a frame this many seconds outside a clip is inside. */
 const SLACK = 0.001;
 
-const pathOf = (list: string, { file }: ListedClip): string => (isAbsolute(file) ? file : join(dirname(list), file));
+/** A list that was made on another system may spell a path in its way. */
+function pathOf(list: string, { file }: ListedClip): string {
+  const place = (name: string): string => (isAbsolute(name) ? name : join(dirname(list), name));
+  return onDisk(place(file)) ?? onDisk(place(file.replaceAll('\\', '/'))) ?? place(file);
+}
 
 /** The set that the clips of a list teach. `output` is where it will be written. */
 export async function learnFromList(

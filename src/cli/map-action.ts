@@ -8,8 +8,10 @@ import { DEFAULT_FPS } from '../body/recording.js';
 import { InputError } from '../errors.js';
 import { naturalFormatOf } from '../formats/display.js';
 import { FileSet } from '../formats/file-identity.js';
+import { folded } from '../formats/file-names.js';
 import { writerFor } from '../formats/open-writer.js';
 import { readOrder } from '../formats/training/order.js';
+import { expandWildcards } from '../formats/wildcards.js';
 import { loadCast } from '../stage/cast.js';
 import { MapMessages } from './map-messages.js';
 import type { MapFlags } from './map.js';
@@ -29,12 +31,13 @@ function refuseIdleFlags({ bare, order }: MapFlags, format: string): void {
 
 function refuseReportName(report: string, read: FileSet, groups: readonly Namesakes[]): void {
   read.refuseAsOutput(report);
-  const keyOf = (path: string): string => resolve(path).toLowerCase();
+  const keyOf = (path: string): string => folded(resolve(path));
   if (groups.some(({ outputs }) => outputs.some((output) => keyOf(output) === keyOf(report))))
     throw new InputError({ file: report, cause: 'it is both the report and an output', remedy: 'Rename the report.' });
 }
 
-export async function map(paths: string[], flags: MapFlags): Promise<void> {
+export async function map(inputArguments: string[], flags: MapFlags): Promise<void> {
+  const paths = inputArguments.flatMap(expandWildcards);
   const { output, shard, bare, report, skipExisting = false } = flags;
   const intoFolder = namesFolder(paths, output, flags.format);
   if (!intoFolder) await writerFor(output);

@@ -3,6 +3,7 @@ import { readdirSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 import { codeOf, InputError } from '../errors.js';
 import { FileSet } from './file-identity.js';
+import { isHidden } from './file-names.js';
 import { NotARecording } from './not-a-recording.js';
 import { hasExtension } from './table-of-formats.js';
 
@@ -14,7 +15,7 @@ const byName = new Intl.Collator('en', { numeric: true }).compare;
 function namesIn(folder: string): string[] {
   try {
     return readdirSync(folder)
-      .filter((name) => !name.startsWith('.'))
+      .filter((name) => !isHidden(name))
       .sort(byName);
   } catch (error) {
     const cause = `it cannot be read (${codeOf(error)})`;

@@ -1,4 +1,4 @@
-import { mkdirSync, readlinkSync, realpathSync } from 'node:fs';
+import { existsSync, mkdirSync, readlinkSync, realpathSync } from 'node:fs';
 import { lstat, open, rename, rm, stat, type FileHandle } from 'node:fs/promises';
 import { basename, dirname, isAbsolute, join, sep } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
@@ -104,7 +104,8 @@ export async function renamePatiently(from: string, to: string): Promise<void> {
 
 export function makeFolderFor(file: string): void {
   try {
-    mkdirSync(dirname(file), { recursive: true });
+    // Windows refuses to make the top of a drive, though it is there.
+    if (!existsSync(dirname(file))) mkdirSync(dirname(file), { recursive: true });
   } catch (error) {
     throw explainWriteFailure(dirname(file), error);
   }
@@ -112,6 +113,8 @@ export function makeFolderFor(file: string): void {
 
 export function explainWriteFailure(file: string, error: unknown): InputError {
   const code = codeOf(error);
+  if (process.platform === 'win32' && /[<>:"|?*]/.test(basename(file)))
+    return new InputError({ file, cause: 'Windows allows none of < > : " | ? * in a name', remedy: 'Choose another.' });
   if (code === 'ENOENT')
     return new InputError({ file, cause: 'its folder does not exist', remedy: 'Create it first.' });
   if (code === 'EISDIR') return new InputError({ file, cause: 'it is a folder', remedy: 'Name a file.' });

@@ -3,6 +3,7 @@ import { existsSync, statSync } from 'node:fs';
 import { basename, dirname, extname, join, resolve } from 'node:path';
 import { InputError } from '../../errors.js';
 import type { FileSet } from '../../formats/file-identity.js';
+import { folded } from '../../formats/file-names.js';
 import { filesUnder, isFolderOfRecordings } from '../../formats/find-recordings.js';
 import { DEMO } from '../../formats/open-recording.js';
 import { namesFormat } from '../../formats/open-writer.js';
@@ -57,14 +58,14 @@ export function nameOutputs(inputs: readonly Input[], folder: string, format: st
   const groups = new Map<string, { stem: string; inputs: Input[] }>();
   for (const input of inputs) {
     const stem = join(folder, dirname(input.place), stemOf(input.place));
-    const group = groups.get(stem.toLowerCase()) ?? { stem, inputs: [] };
+    const group = groups.get(folded(stem)) ?? { stem, inputs: [] };
     group.inputs.push(input);
-    groups.set(stem.toLowerCase(), group);
+    groups.set(folded(stem), group);
   }
   return [...groups.values()].map(({ stem, inputs }) => {
     const names = [stem];
     for (let number = 2; names.length < inputs.length; number++)
-      if (!groups.has(`${stem}_${number}`.toLowerCase())) names.push(`${stem}_${number}`);
+      if (!groups.has(folded(`${stem}_${number}`))) names.push(`${stem}_${number}`);
     return { inputs, outputs: names.map((name) => `${name}.${format}`) };
   });
 }

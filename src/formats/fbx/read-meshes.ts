@@ -1,5 +1,5 @@
 import { resolveObjectURL } from 'node:buffer';
-import { parse, posix } from 'node:path';
+import { parse, posix, win32 } from 'node:path';
 import type { BufferGeometry, Material, Mesh, MeshPhongMaterial, Texture } from 'three';
 import { mergeVertices } from 'three/addons/utils/BufferGeometryUtils.js';
 import { fileSource, readWhole } from '../bytes.js';
@@ -89,7 +89,7 @@ export class MeshCopier {
     const embedded = resolveObjectURL(file);
     if (embedded) return new Uint8Array(await embedded.arrayBuffer().finally(() => URL.revokeObjectURL(file)));
     for (const folder of ['.', `${parse(this.around.file).name}.fbm`, 'textures']) {
-      const found = this.around.resources.find(posix.join(folder, posix.basename(file)));
+      const found = this.around.resources.find(posix.join(folder, win32.basename(file)));
       if ('path' in found) return readWhole(await fileSource(found.path));
     }
     return undefined;

@@ -1,9 +1,11 @@
 import { realpath } from 'node:fs/promises';
 import { dirname, resolve } from 'node:path';
+import { unescape } from 'node:querystring';
 import { ImageUtils } from '@gltf-transform/core';
 import { InputError } from '../../errors.js';
 import { LIMITS } from '../../limits.js';
 import { fileSource, memorySource, readWhole, startsWith, type ByteSource } from '../bytes.js';
+import { onDisk } from '../file-names.js';
 import { isInside } from '../is-inside.js';
 import { KTX2_MAGIC } from '../mesh/images.js';
 import { readText } from '../text.js';
@@ -22,22 +24,14 @@ async function readUri(uri: string, folder: string): Promise<Found> {
     return { problem: `${shown} is an address, and Standin fetches nothing` };
   const outside = { problem: `${shown} lies outside the file's folder` };
 
-  for (const name of new Set([unescapeUri(uri), uri])) {
+  for (const name of new Set([unescape(uri), uri])) {
     const asked = resolve(folder, name.replaceAll('\\', '/'));
     if (!isInside(folder, asked)) return outside;
-    const path = await realpath(asked).catch(() => undefined);
+    const path = await realpath(onDisk(asked) ?? asked).catch(() => undefined);
     if (path === undefined) continue;
     return isInside(await realpath(folder), path) ? { bytes: await readWhole(await fileSource(path)) } : outside;
   }
   return { problem: `${shown} was not found beside the file` };
-}
-
-function unescapeUri(uri: string): string {
-  try {
-    return decodeURIComponent(uri);
-  } catch {
-    return uri;
-  }
 }
 
 function imageType(bytes: Uint8Array): string | undefined {

@@ -41,7 +41,7 @@ export async function readObj(source: ByteSource, companions: Companions): Promi
 
   for (const [keyword, rest] of statements(await readText(source))) {
     if (keyword === 'v' || keyword === 'vt' || keyword === 'vn') lists[keyword].push(numbersIn(rest));
-    else if (keyword === 'mtllib') materials.push(...(await readLibrary(rest, companions)));
+    else if (keyword === 'mtllib') materials.push(...(await readLibrary(rest.replaceAll('\\', '/'), companions)));
     else if (keyword === 'usemtl') current = rest;
     else if (keyword === 'f') {
       remembered(builders, current, () => new MeshBuilder()).addPolygon(

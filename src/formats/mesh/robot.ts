@@ -47,7 +47,7 @@ function shapeReader(
 ): (shape: Shape) => Promise<MeshPart[]> {
   const read = new Map<string, Promise<MeshPart[]>>();
   const readFile = async (key: string): Promise<MeshPart[]> => {
-    const beside = (name: string): string => posix.join(posix.dirname(key), name);
+    const beside = (name: string): string => posix.join(posix.dirname(key), name.replaceAll('\\', '/'));
     try {
       const parts = await READERS[posix.extname(key).toLowerCase()](await fileSource(files[key]), {
         text: async (name) =>

@@ -1,5 +1,5 @@
 // Cuts an MJCF down to the robot's bodies, and takes in the files that it names, so that MuJoCo itself opens none.
-import { dirname, parse, posix, relative } from 'node:path';
+import { dirname, parse, posix, relative, sep } from 'node:path';
 import type { Element } from '@xmldom/xmldom';
 import { LIMITS } from '../../limits.js';
 import { sum } from '../../math/lists.js';
@@ -100,7 +100,10 @@ export class PreparedModel {
   private async addMesh(element: Element, written: string, folder: string): Promise<void> {
     const found = this.resources.find(written, folder);
     const name = element.getAttribute('name') ?? parse(written).name;
-    this.meshes.set(name, { file: 'path' in found ? relative(this.resources.folder, found.path) : written, element });
+    this.meshes.set(name, {
+      file: 'path' in found ? relative(this.resources.folder, found.path).replaceAll(sep, '/') : written,
+      element,
+    });
     const hull = 'path' in found ? [...(await remembered(this.hulls, found.path, () => readHull(found.path)))] : [];
     const [x = 0, y = 0, z = 0] = hull;
     const vertex = [...hull, x, y, z, x + SPECK, y, z, x, y + SPECK, z, x, y, z + SPECK];

@@ -1,5 +1,5 @@
 import { readdir, stat } from 'node:fs/promises';
-import { basename, join } from 'node:path';
+import { join, win32 } from 'node:path';
 import { codeOf, InputError } from '../../errors.js';
 import { LIMITS } from '../../limits.js';
 import { fileSource } from '../bytes.js';
@@ -20,7 +20,7 @@ async function listedParts(folder: string): Promise<string[]> {
     const metadata = parse(text, { logLevel: 'error' }) as {
       rosbag2_bagfile_information: { relative_file_paths: string[] };
     };
-    return metadata.rosbag2_bagfile_information.relative_file_paths.map((path) => basename(path));
+    return metadata.rosbag2_bagfile_information.relative_file_paths.map((path) => win32.basename(path));
   } catch {
     return [];
   }

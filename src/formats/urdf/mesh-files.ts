@@ -1,5 +1,6 @@
-import { dirname, extname, relative, resolve, sep } from 'node:path';
+import { dirname, extname, resolve } from 'node:path';
 import { fileSource } from '../bytes.js';
+import { portablePath } from '../file-names.js';
 import { isInside } from '../is-inside.js';
 import { readText } from '../text.js';
 import type { Resources } from './resources.js';
@@ -35,7 +36,7 @@ export async function findMeshFiles(names: ReadonlySet<string>, resources: Resou
     if (!pattern) return;
     for (const [, name] of (await readText(await fileSource(path))).matchAll(pattern)) {
       const found = COMPANION.test(name) ? resources.find(name, dirname(path)) : undefined;
-      if (found && 'path' in found) await add(resolve(dirname(asked), name), found.path);
+      if (found && 'path' in found) await add(resolve(dirname(asked), name.replaceAll('\\', '/')), found.path);
     }
   };
   for (const name of names) {
@@ -50,7 +51,7 @@ export async function findMeshFiles(names: ReadonlySet<string>, resources: Resou
 
   let top = resources.folder;
   for (const path of paths.keys()) while (!isInside(top, path) && dirname(top) !== top) top = dirname(top);
-  const keyOf = (path: string): string => relative(top, path).replaceAll(sep, '/');
+  const keyOf = (path: string): string => portablePath(top, path);
   return {
     files: Object.fromEntries([...paths].map(([asked, path]) => [keyOf(asked), path])),
     meshFiles: Object.fromEntries([...meshes].map(([name, path]) => [name, keyOf(path)])),

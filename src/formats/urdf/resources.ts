@@ -1,7 +1,10 @@
 import { existsSync, readdirSync, readFileSync, realpathSync, statSync } from 'node:fs';
 import { basename, delimiter, dirname, join, resolve } from 'node:path';
+import { unescape } from 'node:querystring';
 import { best } from '../../math/lists.js';
+import { entriesOf, folded, isOnForeignShare, onDisk } from '../file-names.js';
 import { isInside } from '../is-inside.js';
+import { matcherOf } from '../wildcards.js';
 
 /** A URDF in a folder with such a name belongs to the folder above. */
 const DESCRIPTION_FOLDER = /^(urdfs?|xacros?|mjcfs?|xmls?|robots?|models?|description)$/i;
@@ -12,25 +15,9 @@ const ANCESTORS = 6;
 const DEEPEST_IN_WORKSPACE = 3;
 const IN_PACKAGE = /^(?:package|model):\/+(\w[^/]*)\/(.*)$/i;
 /** ROS's xacro writes `$(find name)` as a path on the machine that it ran on. */
-const IN_INSTALLED_PACKAGE = /^(?:file:)?\/.*\/share\/(\w[^/]*)\/(.*)$/is;
+const IN_INSTALLED_PACKAGE = /^(?:file:|[a-z]:)?\/.*\/share\/(\w[^/]*)\/(.*)$/is;
 
 export type Lookup = { readonly path: string } | { readonly problem: string };
-
-function entriesOf(folder: string): string[] {
-  try {
-    return readdirSync(folder);
-  } catch {
-    return [];
-  }
-}
-
-/** The path as it is on disk. Models made on Windows often name their files in another letter case. */
-function onDisk(path: string): string | undefined {
-  if (existsSync(path)) return path;
-  const folder = dirname(path) === path ? undefined : onDisk(dirname(path));
-  const name = folder && entriesOf(folder).find((entry) => entry.toLowerCase() === basename(path).toLowerCase());
-  return folder && name && existsSync(join(folder, name)) ? join(folder, name) : undefined;
-}
 
 function packageNameOf(folder: string): string | undefined {
   const manifest = join(folder, 'package.xml');
@@ -46,29 +33,8 @@ function packagesUnder(folder: string, name: string, depth = 0): string[] {
 
 function pathsOf(name: string, from: string): string[] {
   if (!/^file:\/\//i.test(name)) return [resolve(from, name), resolve(dirname(from), name)];
-  const path = name.slice('file://'.length).replace(/^\/(?=[a-z]:)/i, '');
-  return [resolve(from, path), resolve(from, path.replaceAll('%20', ' '))];
-}
-
-/** Shell wildcards, by the set of places in the pattern that a name's start can reach: a RegExp could take years. */
-function matcherOf(pattern: string): (name: string) => boolean {
-  const parts = pattern.replace(/\*+/g, '*').match(/\[!?[^\]]+\]|[^]/g) ?? [];
-  const fits = (part: string, letter: string): boolean => {
-    if (part.length === 1) return part === '?' || part === letter;
-    const ranges = [...part.slice(part[1] === '!' ? 2 : 1, -1).matchAll(/(.)(?:-(.))?/g)];
-    return ranges.some(([, first, last = first]) => first <= letter && letter <= last) !== (part[1] === '!');
-  };
-  const onward = (at: number): number[] => (parts[at] === '*' ? [at, at + 1] : [at]);
-  return (name) => {
-    let places = onward(0);
-    for (const letter of name) {
-      const next = places.flatMap((at) =>
-        parts[at] === '*' ? onward(at) : parts[at] && fits(parts[at], letter) ? onward(at + 1) : [],
-      );
-      places = [...new Set(next)];
-    }
-    return !name.startsWith('.') && places.includes(parts.length);
-  };
+  const path = name.replace(/^file:\/\/(localhost(?=\/))?/i, '').replace(/^\/(?=[a-z]:)/i, '');
+  return [resolve(from, path), resolve(from, unescape(path))];
 }
 
 const foldersIn = (variable: string): string[] => (process.env[variable] ?? '').split(delimiter).filter(Boolean);
@@ -96,7 +62,8 @@ export class Resources {
     urdfPath: string,
     private readonly isDropped = false,
   ) {
-    this.folder = realpathSync(dirname(urdfPath));
+    // The system's own, as only that gives the letter case that is on disk.
+    this.folder = realpathSync.native(dirname(urdfPath));
     this.ancestors = [this.folder];
     while (this.ancestors.length < ANCESTORS) this.ancestors.push(dirname(this.ancestors[this.ancestors.length - 1]));
     const above = dirname(this.folder);
@@ -141,7 +108,8 @@ export class Resources {
   private candidates(written: string, from: string): { likely: Set<string>; guesses: string[] } {
     const name = written.trim().replaceAll('\\', '/');
     const packaged = IN_PACKAGE.exec(name) ?? IN_INSTALLED_PACKAGE.exec(name);
-    const likely = new Set(IN_PACKAGE.test(name) ? [] : pathsOf(name, from));
+    const named = IN_PACKAGE.test(name) ? [] : pathsOf(name, from);
+    const likely = new Set(named.filter((path) => !isOnForeignShare(path, [this.folder, from, ...this.installed])));
     if (packaged) for (const folder of this.packageFolders(packaged[1])) likely.add(join(folder, packaged[2]));
     // These are for a package whose folder was renamed, as a download often is.
     const guesses = packaged ? [dirname(this.folder), this.folder].map((folder) => join(folder, packaged[2])) : [];
@@ -150,7 +118,7 @@ export class Resources {
 
   /** What came with a dropped file may lie flat or in folders: the file whose path ends most like the name is meant. */
   private findDropped(written: string, from: string): Lookup | undefined {
-    const partsOf = (path: string): string[] => path.toLowerCase().split(/[\\/]/).reverse();
+    const partsOf = (path: string): string[] => folded(path).split(/[\\/]/).reverse();
     this.dropped ??= readdirSync(this.folder, { recursive: true, withFileTypes: true })
       .filter((entry) => entry.isFile())
       .map((entry) => join(entry.parentPath, entry.name));
@@ -170,7 +138,7 @@ export class Resources {
 
   private allows(path: string): boolean {
     if (this.installed.some((folder) => isInside(folder, path))) return true;
-    const real = realpathSync(path);
+    const real = realpathSync.native(path);
     return [...this.roots].some((root) => isInside(root, real));
   }
 
@@ -194,7 +162,8 @@ export class Resources {
       entriesOf(folder).some(
         (entry) => entry === 'package.xml' || ASSET_FOLDER.test(entry) || DESCRIPTION_FOLDER.test(entry),
       );
-    for (const folder of [...enclosing, ...nearby].filter(looksLikePackage)) this.roots.add(realpathSync(folder));
+    for (const folder of [...enclosing, ...nearby].filter(looksLikePackage))
+      this.roots.add(realpathSync.native(folder));
     folders = [...enclosing, ...installed, ...nearby].filter((folder) => onDisk(folder) !== undefined);
     this.packages.set(name, folders);
     return folders;

@@ -61,11 +61,12 @@ export async function sortDrop(folder: string, onFault: (error: unknown) => void
   const texts = new Map<Dropped, string>();
   for (const file of files.filter(({ name }) => DESCRIPTION.test(name))) {
     const text = (await textOf(file.path)).replace(/<!--[^]*?(-->|$)/g, '');
-    if (/<(robot|mujoco)\b|"asset"/.test(text)) texts.set(file, text);
+    if (/<(robot|mujoco)\b|"asset"/.test(text)) texts.set(file, text.normalize());
   }
   const isNamed = (file: Dropped): boolean =>
     [...texts].some(
-      ([other, text]) => other !== file && ['/', '"', "'"].some((lead) => text.includes(lead + file.name)),
+      ([other, text]) =>
+        other !== file && ['/', '\\', '"', "'"].some((lead) => text.includes(lead + file.name.normalize())),
     );
   const hasRobot = [...texts.keys()].some(({ name }) => !/\.gltf$/i.test(name));
   const bags = files

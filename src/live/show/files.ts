@@ -1,9 +1,9 @@
 import { createHash } from 'node:crypto';
 import { constants, createReadStream, readdirSync, statSync } from 'node:fs';
-import { cp, mkdir, rm } from 'node:fs/promises';
-import { dirname, join } from 'node:path';
+import { cp, rm } from 'node:fs/promises';
+import { join } from 'node:path';
 import { codeOf } from '../../errors.js';
-import { explainWriteFailure, renamePatiently } from '../../formats/output-file.js';
+import { explainWriteFailure, makeFolderFor, renamePatiently } from '../../formats/output-file.js';
 
 export async function copyPath(from: string, to: string, filter?: (path: string) => boolean): Promise<void> {
   const options = { recursive: true, dereference: true, preserveTimestamps: true, mode: constants.COPYFILE_FICLONE };
@@ -12,8 +12,8 @@ export async function copyPath(from: string, to: string, filter?: (path: string)
 
 /** Also from one disk to another. */
 export async function movePath(from: string, to: string): Promise<void> {
+  makeFolderFor(to);
   try {
-    await mkdir(dirname(to), { recursive: true });
     await renamePatiently(from, to);
   } catch (error) {
     if (codeOf(error) !== 'EXDEV') throw explainWriteFailure(to, error);

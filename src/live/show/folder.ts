@@ -1,9 +1,10 @@
 import { existsSync, mkdirSync, readdirSync, statSync } from 'node:fs';
-import { mkdir, mkdtemp, rm } from 'node:fs/promises';
+import { mkdtemp, rm } from 'node:fs/promises';
 import { basename, dirname, join, resolve } from 'node:path';
-import { codeOf, InputError, messageOf } from '../../errors.js';
+import { InputError, messageOf } from '../../errors.js';
 import { newScratchPath, sweepDrafts, sweepScratch } from '../../formats/drafts.js';
-import { explainWriteFailure, writeWholeFile } from '../../formats/output-file.js';
+import { isHidden } from '../../formats/file-names.js';
+import { explainWriteFailure, makeFolderFor, writeWholeFile } from '../../formats/output-file.js';
 import { inTurn } from '../in-turn.js';
 import { copyPath } from './files.js';
 import { lockShow } from './lock.js';
@@ -31,10 +32,9 @@ export class ShowFolder {
   static async open(path: string | undefined): Promise<ShowFolder> {
     const folder = new ShowFolder();
     if (path === undefined) return folder;
-    await mkdir(path, { recursive: true }).catch((error: unknown) => {
-      if (codeOf(error) !== 'EEXIST') throw explainWriteFailure(path, error);
+    makeFolderFor(join(path, SETTINGS));
+    if (!statSync(path).isDirectory())
       throw new InputError({ file: path, cause: 'it is a file, and a show is a folder', remedy: 'Name its folder.' });
-    });
     [folder.root, folder.isKept] = [resolve(path), true];
     const damage: string[] = [];
     if (folder.has(SETTINGS))
@@ -53,8 +53,10 @@ export class ShowFolder {
     return this.isKept && !this.problems.has('saving');
   }
 
+  /** A Mac's disk or archive may have taken a name's accents apart, so that it no longer reads as the settings have it. */
   path(key: string): string {
-    return join(this.root, key);
+    const spellings = [key, key.normalize('NFD'), key.normalize('NFC')].map((one) => join(this.root, one));
+    return spellings.find(existsSync) ?? spellings[0];
   }
 
   has(key: string): boolean {
@@ -67,14 +69,12 @@ export class ShowFolder {
       this.has(key) && statSync(this.path(key)).isDirectory()
         ? readdirSync(this.path(key), { withFileTypes: true })
         : [];
-    return entries.flatMap((entry) =>
-      entry.name.startsWith('.') || entry.isSymbolicLink() ? [] : `${key}/${entry.name}`,
-    );
+    return entries.flatMap((entry) => (isHidden(entry.name) || entry.isSymbolicLink() ? [] : `${key}/${entry.name}`));
   }
 
   /** Makes a subfolder, and returns its path. */
   make(key: string): string {
-    mkdirSync(this.path(key), { recursive: true, mode: this.isKept ? undefined : 0o700 });
+    if (!this.has(key)) mkdirSync(this.path(key), { recursive: true, mode: this.isKept ? undefined : 0o700 });
     return this.path(key);
   }
 

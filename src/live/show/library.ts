@@ -33,7 +33,12 @@ export class Library {
   constructor(readonly folder: ShowFolder) {
     const { files = {} } = folder.settings;
     const itemsUnder = (top: string, kind: ItemKind): Item[] =>
-      folder.list(`${top}${kind}s`).map((key) => ({ kind, key, name: nameFor(kind, key), details: { ...files[key] } }));
+      folder.list(`${top}${kind}s`).map((key) => ({
+        kind,
+        key,
+        name: nameFor(kind, key),
+        details: { ...(files[key] ?? files[key.normalize()]) },
+      }));
     const listed = Object.keys(files);
     const placeOf = ({ key = '' }: Item): number => (listed.includes(key) ? listed.indexOf(key) : listed.length);
     this.all = ITEM_KINDS.flatMap((kind) => [...itemsUnder('', kind), ...itemsUnder(TRASH, kind)]);
@@ -56,7 +61,7 @@ export class Library {
   }
 
   find(use: 'source' | 'character', name: string): Item | undefined {
-    return this.among(use).findLast((item) => item.name === name);
+    return this.among(use).findLast((item) => item.name.normalize() === name.normalize());
   }
 
   /** The file to open. One that comes with others lies in a folder of its own name. */

@@ -2,11 +2,12 @@
 // ends. Nothing lies in the folder, so a copy of it is free.
 import { createHash } from 'node:crypto';
 import { once } from 'node:events';
-import { realpath, rm } from 'node:fs/promises';
+import { rm } from 'node:fs/promises';
 import { connect, createServer } from 'node:net';
 import { tmpdir } from 'node:os';
-import { join } from 'node:path';
+import { join, resolve } from 'node:path';
 import { codeOf, InputError } from '../../errors.js';
+import { destinationOf } from '../../formats/output-file.js';
 
 /** How long the holder has to say who it is. One that is stopped or busy holds the show all the same. */
 const ANSWER_MILLISECONDS = 1000;
@@ -32,7 +33,7 @@ async function holderOf(address: string): Promise<string | undefined> {
 
 /** Returns the function that frees the folder. Where the system allows no socket, the show opens without a lock. */
 export async function lockShow(folder: string, platform: string = process.platform): Promise<() => void> {
-  const address = addressOf(await realpath(folder), platform);
+  const address = addressOf(destinationOf(resolve(folder)), platform);
   const server = createServer((socket) => socket.on('error', () => {}).end(String(process.pid))).unref();
   const isTaken = (): Promise<boolean> =>
     once(server.listen(address), 'listening').then(

@@ -1,10 +1,13 @@
 import { basename, format, parse } from 'node:path';
 import type { ItemKind } from '../../protocol/show.js';
 
+/** The first letter of a name that Windows takes for a device, whatever its extension. */
+const DEVICE = /^(?=(?:con|prn|aux|nul|(?:com|lpt)[\d¹²³]) *(?:\.|$))./i;
+
 /** A user's name for a file, as one part of a path that any system can hold, and that is neither hidden nor `..`. */
 export function diskName(name: string): string {
   const escape = (letter: string): string => `%${letter.charCodeAt(0).toString(16).toUpperCase().padStart(2, '0')}`;
-  return name.replace(/[<>:"/\\|?*\p{Cc}]|%(?=[\dA-F]{2})|^\.|[. ]$/gu, escape);
+  return name.replace(/[<>:"/\\|?*\p{Cc}]|%(?=[\dA-F]{2})|^\.|[. ]$/gu, escape).replace(DEVICE, escape);
 }
 
 export function userName(onDisk: string): string {
@@ -24,7 +27,7 @@ export const TRASH = 'trash/';
 export const keyFor = (kind: ItemKind, name: string): string => `${kind}s/${diskName(name)}`;
 /** A take's name has its folder in front, so that it cannot be a dropped file's. */
 export const nameFor = (kind: ItemKind, key: string): string =>
-  (kind === 'take' ? 'takes/' : '') + userName(basename(key));
+  (kind === 'take' ? 'takes/' : '') + userName(basename(key)).normalize();
 
 /** Where the mapping of the character at `key` lies. */
 export const mappingBeside = (key: string): string => `${key.replace('characters/', 'mappings/')}.yaml`;
