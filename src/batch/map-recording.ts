@@ -75,7 +75,7 @@ export async function mapRecording(
     let busySince = performance.now();
     for await (const frame of performPart(recording, cast, part, options)) {
       last = frame.performances;
-      for (const { slot, pose } of last) await writers[slot].write(frame.time, pose, frame.source);
+      for (const { slot, pose } of last) await writers[slot].write(frame.time, pose, frame.source, frame.sensor);
       meter?.observe(frame);
       if (performance.now() - busySince > BUSY_MILLISECONDS) busySince = await letSignalsIn(performance.now());
     }

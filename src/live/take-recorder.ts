@@ -49,7 +49,12 @@ export async function startTake(stage: Stage, path: string): Promise<Take> {
     isEmpty &&= !source?.bodies.length && !stage.manual;
     if (source) [seconds, time] = [seconds + Math.max(0, source.time - time), source.time];
     const poses = performances.map(({ pose }) => pose);
-    encoder.addFrame(stamp, stage.cast.character, poses, source && { frame: source, kind: stage.kind });
+    encoder.addFrame(
+      stamp,
+      stage.cast.character,
+      poses,
+      source && { frame: source, kind: stage.kind, sensor: stage.pipeline.placement },
+    );
   };
   const onGesture = (gesture: GestureEvent): void => encoder.addGesture(gesture);
   const timer = setInterval(() => {

@@ -9,6 +9,7 @@ import { McapIndexedReader, McapStreamReader, TempBuffer } from '@mcap/core';
 import { vec3 } from 'gl-matrix';
 import { expect, test, type TestContext } from 'vitest';
 import { demoRecording } from '../../src/body/demo.js';
+import { JOINT } from '../../src/body/joints.js';
 import type { TransformStamped } from '../../src/recognise/ros/messages.js';
 import { createWorldPose, forwardKinematics } from '../../src/rig/kinematics.js';
 import { openRecording } from '../../src/formats/open-recording.js';
@@ -114,6 +115,9 @@ test("another program reads a take's standard messages, with stamps that rise", 
   const places = placesInWorld(topics['/tf'][89].transforms);
   const { positions } = forwardKinematics(createWorldPose(rig), rig, last.pose);
   rig.names.forEach((link, node) => expect(vec3.distance(places[link], positions[node]), link).toBeLessThan(1e-9));
+  // The raw skeleton stands where the performer does on the stage, though the tracker sees them metres away.
+  const { id, joints } = last.body;
+  expect(vec3.distance(places[`skeleton_${id}/head`], joints[JOINT.head].position)).toBeLessThan(0.1);
   expect(topics['/robot_description']).toMatchObject([{ data: expect.stringContaining('<robot') }]);
   expect(JSON.parse(topics['/gestures'][0].data)).toMatchObject({ name: 'wave' });
 });
