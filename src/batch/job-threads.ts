@@ -2,6 +2,7 @@
 import { once } from 'node:events';
 import { Worker } from 'node:worker_threads';
 import { codeOf, InputError, type Fault } from '../errors.js';
+import { unboxVectors } from './unbox.js';
 
 export type Outcome<Value> = { readonly value: Value } | { readonly fault: Fault };
 
@@ -42,5 +43,5 @@ export function explainThreadFailure(error: unknown): never {
 /** The value of a thread's first message, which is an Outcome. */
 export async function answerOf<Value>(thread: Worker): Promise<Value> {
   const [outcome] = (await once(thread, 'message').catch(explainThreadFailure)) as [Outcome<Value>];
-  return valueOf(outcome);
+  return unboxVectors(valueOf(outcome)) as Value;
 }

@@ -36,3 +36,6 @@ export function portablePath(folder: string, file: string, system: PlatformPath 
   const way = system.relative(folder, file);
   return (system.isAbsolute(way) ? way.replace(/^\\+|:/g, '') : way).replaceAll(system.sep, '/');
 }
+
+/** For sorting, with "take 2" before "take 10". */
+export const byName = new Intl.Collator('en', { numeric: true }).compare;

@@ -3,14 +3,12 @@ import { readdirSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 import { codeOf, InputError } from '../errors.js';
 import { FileSet } from './file-identity.js';
-import { isHidden } from './file-names.js';
+import { byName, isHidden } from './file-names.js';
 import { NotARecording } from './not-a-recording.js';
 import { hasExtension } from './table-of-formats.js';
 
 const promisesMotion = (name: string): boolean => hasExtension(name, 'motionExtensions');
 const BAG_PART = /\.(mcap|db3)(\.zstd)?$/i;
-
-const byName = new Intl.Collator('en', { numeric: true }).compare;
 
 function namesIn(folder: string): string[] {
   try {

@@ -1,4 +1,4 @@
-import { DEGREE } from '../math/scalars.js';
+import { clamp, DEGREE } from '../math/scalars.js';
 import type { Detector, GestureEvent } from './event.js';
 import { LEAST_CHANGE } from './movement.js';
 import { POSTURE_WIDTH } from './posture.js';
@@ -26,7 +26,7 @@ export function excessOver(pose: HeldPose, posture: Readonly<Float64Array>): num
     const y = posture[part + 1];
     const z = posture[part + 2];
     const cos = (x * direction[0] + y * direction[1] + z * direction[2]) / (Math.sqrt(x * x + y * y + z * z) || 1);
-    worst = Math.max(worst, Math.acos(Math.min(1, Math.max(-1, cos))) / DEGREE - tolerance);
+    worst = Math.max(worst, Math.acos(clamp(cos, -1, 1)) / DEGREE - tolerance);
   }
   return worst;
 }

@@ -1,3 +1,4 @@
+import { clamp } from '../math/scalars.js';
 import { PRESETS_FROM_SHAPES } from '../body/face-presets.js';
 import { readVrm, shapeBind, shapeNamesOf, type Expression, type ShapeBind, type ShapedGltf, type Vrm } from './vrm.js';
 import { EXPRESSION_PRESETS } from './vrm-names.js';
@@ -91,5 +92,5 @@ export function vrmWeightsFor(
 
 /** How far an expression shows at a given weight, from 0 to 1. */
 export function shownWeight(expression: Expression, weight: number): number {
-  return expression.binary ? Number(weight > 0.5) : Math.min(1, Math.max(0, weight));
+  return expression.binary ? Number(weight > 0.5) : clamp(weight, 0, 1);
 }

@@ -61,8 +61,10 @@ export function patchesOf(
   const count = Math.min(MOST_SAMPLES, FEWEST_SAMPLES + (SAMPLES_PER_TRIANGLE * triangles.length) / 3);
   for (let face = 0, due = 0.5, sample = 0; face < triangles.length && area > 0 && area < Infinity; face += 3) {
     for (due += (areaOf(face) / area) * count; due >= 1; due--, sample++) {
-      const square = SPREAD.map((step) => (0.5 + sample * step) % 1);
-      const [u, v] = square[0] + square[1] > 1 ? square.map((share) => 1 - share) : square;
+      let u = (0.5 + sample * SPREAD[0]) % 1;
+      let v = (0.5 + sample * SPREAD[1]) % 1;
+      // The square's other half is folded onto the triangle.
+      if (u + v > 1) [u, v] = [1 - u, 1 - v];
       vec3.scaleAndAdd(point, vec3.scaleAndAdd(point, a, b, u), c, v);
       keep('samples', triangles[face + (1 - u - v > Math.max(u, v) ? 0 : u > v ? 1 : 2)]);
     }

@@ -1,3 +1,4 @@
+import { sum } from '../../math/lists.js';
 import { JOINT_NAMES, MAIN_JOINT_COUNT, type JointName } from '../../body/joints.js';
 import type { Recording, SourceKind } from '../../body/recording.js';
 import { median } from '../../math/scalars.js';
@@ -69,7 +70,7 @@ export async function summariseRecording(recording: Recording): Promise<Recordin
   const middle = median(steps.filter((step) => step > 1e-3)) || median(steps);
   // Stamps jitter and are rounded, so the mean of the ordinary steps is nearer the truth than any one of them.
   const ordinary = steps.filter((step) => step > middle / 1.7 && step < middle * 1.7);
-  const usualStep = ordinary.reduce((sum, step) => sum + step, 0) / ordinary.length;
+  const usualStep = sum(ordinary) / ordinary.length;
   return {
     format: recording.format,
     kind: recording.kind,

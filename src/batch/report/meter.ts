@@ -4,7 +4,7 @@ import type { PerformedFrame } from '../../clean/perform-recording.js';
 import { placePoint, SoleWatch, stanceOf } from '../../formats/training/feet.js';
 import { least, mean, most, sum } from '../../math/lists.js';
 import { centroid } from '../../math/new-vectors.js';
-import { newVec3 } from '../../math/vectors.js';
+import { DOWN, newVec3 } from '../../math/vectors.js';
 import type { Cast } from '../../pipeline/cast.js';
 import { ADULT_LEG } from '../../recognise/humanoid/units.js';
 import { forwardKinematics } from '../../rig/kinematics.js';
@@ -30,7 +30,6 @@ const AT_LIMIT = 0.005;
 const COMPASS = Array.from({ length: 32 }, (_, at) =>
   newVec3(Math.cos((at * Math.PI) / 16), Math.sin((at * Math.PI) / 16)),
 );
-const DOWN = newVec3(0, 0, -1);
 
 export class Meter {
   private readonly samples: Sample[] = [];

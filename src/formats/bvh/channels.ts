@@ -1,3 +1,4 @@
+import { sum } from '../../math/lists.js';
 import { DEGREE, median } from '../../math/scalars.js';
 import type { Pose } from '../../rig/pose.js';
 import { createRig, Y_UP_BASIS, type Rig } from '../../rig/rig.js';
@@ -32,7 +33,7 @@ export class BvhChannels {
         ? 0
         : Math.sign(distance(positions[node], translation) - Math.hypot(...positions[node])),
     );
-    this.positionsAdd = votes.reduce((sum, vote) => sum + vote, 0) > 0;
+    this.positionsAdd = sum(votes) > 0;
     // Some files have no offsets, and give the lengths of their bones in the channels alone.
     const measured = nodes.map((node, index) => {
       const lacksOffset = node.parent >= 0 && !this.positionsAdd && Math.hypot(...node.translation) === 0;

@@ -2,6 +2,7 @@ import { resolveObjectURL } from 'node:buffer';
 import { parse, posix, win32 } from 'node:path';
 import type { BufferGeometry, Material, Mesh, MeshPhongMaterial, Texture } from 'three';
 import { mergeVertices } from 'three/addons/utils/BufferGeometryUtils.js';
+import { clamp } from '../../math/scalars.js';
 import { fileSource, readWhole } from '../bytes.js';
 import type { AssetBuilder } from '../gltf/builder.js';
 import { portableImage } from '../mesh/images.js';
@@ -70,7 +71,7 @@ export class MeshCopier {
         : undefined;
     // The loader takes colours for sRGB, where exporters write them linear. A texture replaces the colour.
     const { r, g, b } = texture ? { r: 1, g: 1, b: 1 } : color.clone().convertLinearToSRGB();
-    const [red, green, blue, alpha] = [r, g, b, opacity || 1].map((value) => Math.min(1, Math.max(0, value)) || 0);
+    const [red, green, blue, alpha] = [r, g, b, opacity || 1].map((value) => clamp(value, 0, 1) || 0);
     return { name, color: [red, green, blue, alpha], texture, isCutOut: Boolean(alphaMap) };
   }
 

@@ -1,4 +1,5 @@
 import { BufferAttribute, BufferGeometry, MeshStandardMaterial, RepeatWrapping, Texture } from 'three';
+import { sum } from '../../math/lists.js';
 import { remembered, type Image } from '../mesh/mesh.js';
 import type { Material, TextureMap } from '../usd/material.js';
 import { Namer } from '../usd/names.js';
@@ -25,7 +26,7 @@ function heaviestFour({
     for (let slot = vertex * influences; slot < (vertex + 1) * influences; slot++)
       shares.set(joints[slot], (shares.get(joints[slot]) ?? 0) + weights[slot]);
     const kept = [...shares].sort(([, a], [, b]) => b - a).slice(0, 4);
-    const total = kept.reduce((sum, [, weight]) => sum + weight, 0);
+    const total = sum(kept.map(([, weight]) => weight));
     kept.forEach(
       ([joint, weight], at) => ([skinIndex[4 * vertex + at], skinWeight[4 * vertex + at]] = [joint, weight / total]),
     );

@@ -4,7 +4,7 @@ import type { Asset } from './container.js';
 import { AssetBuilder } from './builder.js';
 import { damaged, meshoptOf } from './json.js';
 
-export const DRACO = 'KHR_draco_mesh_compression';
+const DRACO = 'KHR_draco_mesh_compression';
 
 async function unpackMeshopt({ json, binary }: Asset): Promise<Asset> {
   if (!json.bufferViews.some(meshoptOf)) return { json, binary };

@@ -11,7 +11,7 @@ const HEADER_ALIGNMENT = 64;
 const DATE = new Date(1980, 0, 2);
 
 /** NumPy's code for the type of the values, without the byte order. */
-export const typeCodeOf = (values: Numbers | Uint8Array): string =>
+const typeCodeOf = (values: Numbers | Uint8Array): string =>
   values instanceof Uint8Array ? 'b1' : `f${values.BYTES_PER_ELEMENT}`;
 
 function partsOf(array: ArrayToWrite): [type: string, shape: readonly number[], data: ArrayBufferView] {

@@ -3,6 +3,7 @@ import { join, win32 } from 'node:path';
 import { codeOf, InputError } from '../../errors.js';
 import { LIMITS } from '../../limits.js';
 import { fileSource } from '../bytes.js';
+import { byName } from '../file-names.js';
 import type { Block, MessageLog, Topic } from '../ros/message-log.js';
 import { readText } from '../text.js';
 import { openLog } from './open-log.js';
@@ -38,7 +39,7 @@ async function partsIn(folder: string): Promise<string[]> {
   const parts = names.filter((name) => PART.test(name) && !name.startsWith('.') && !names.includes(`${name}.zstd`));
   if (parts.length === 0) refuse('it is a folder with no .mcap or .db3 file, so not a ROS 2 bag', 'Name a file.');
   const bags = new Set(parts.map((name) => PART.exec(name)?.slice(1).join('')));
-  if (bags.size === 1) return parts.sort(new Intl.Collator('en', { numeric: true }).compare);
+  if (bags.size === 1) return parts.sort(byName);
   const listed = (await listedParts(folder)).filter((name) => parts.includes(name));
   return listed.length > 0
     ? listed

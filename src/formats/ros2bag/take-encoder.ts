@@ -59,12 +59,12 @@ export class TakeEncoder {
       const skeletons = { version: TAKE_VERSION, kind: source.kind, ...toSkeletonMessage(source.frame) };
       this.add(SKELETONS_TOPIC, STRING_TYPE, { data: JSON.stringify(skeletons) });
     }
-    const isNew = this.cast?.character !== character;
-    const { messages } = (this.cast = (!isNew && this.cast) || {
+    const known = this.cast?.character === character ? this.cast : undefined;
+    const { messages } = (this.cast = known ?? {
       character,
       messages: new CharacterMessages(character, { everyLink: true }),
     });
-    const description = isNew ? describeForViewers(character) : undefined;
+    const description = known ? undefined : describeForViewers(character);
     poses.forEach((pose, slot) => {
       const prefix = performerPrefix(slot, poses.length);
       if (description) this.add(`/${prefix}robot_description`, STRING_TYPE, { data: description }, LATCHED);

@@ -1,10 +1,11 @@
 // A performer's pose in numbers that depend on neither their size, their place nor their heading.
 import { vec3, type ReadonlyVec3 } from 'gl-matrix';
+import { sum } from '../../math/lists.js';
 import type { Body } from '../../body/body.js';
 import { AT_EASE, poseFigure } from '../../body/figure.js';
 import { JOINT, type JointName, type Side } from '../../body/joints.js';
 import { unrotate } from '../../math/rotations.js';
-import { angleBetween, directionBetween, FORWARD, LEFT, newVec3, UP } from '../../math/vectors.js';
+import { angleBetween, directionBetween, DOWN, FORWARD, LEFT, newVec3, UP } from '../../math/vectors.js';
 
 interface Measure {
   /** 3 for a unit vector, and 1 for an angle in radians or a weight. */
@@ -16,7 +17,6 @@ interface Measure {
 }
 
 const [a, b] = [newVec3(), newVec3()];
-const DOWN = newVec3(0, 0, -1);
 
 const span = (out: vec3, { joints }: Body, from: JointName, to: JointName): vec3 =>
   directionBetween(out, joints[JOINT[from]].position, joints[JOINT[to]].position);
@@ -96,9 +96,9 @@ export type NamedMeasures = Partial<Record<MeasureName, number | number[]>>;
 export const LAYOUT = (Object.keys(MEASURES) as MeasureName[]).map((name, index, names) => ({
   name,
   measure: MEASURES[name] as Measure,
-  at: names.slice(0, index).reduce((sum, before) => sum + MEASURES[before].width, 0),
+  at: sum(names.slice(0, index).map((before) => MEASURES[before].width)),
 }));
-const WIDTH = LAYOUT.reduce((sum, { measure }) => sum + measure.width, 0);
+const WIDTH = sum(LAYOUT.map(({ measure }) => measure.width));
 
 export function readMeasures(out: Float64Array, body: Body): Float64Array {
   for (const { measure, at } of LAYOUT) measure.read(out, at, body);

@@ -13,7 +13,7 @@ const TOLERATED = 5 * DEGREE;
 const STEEPEST = 12;
 /** A value that differs by less than this among the examples is not changed by them. */
 const UNCHANGED = 1e-3;
-export const BONE_AXES = ['rx', 'ry', 'rz'];
+const BONE_AXES = ['rx', 'ry', 'rz'];
 
 /** A value stays within the examples' `lowest` and `highest`, and a little beyond. */
 export interface Output extends Fit {

@@ -30,4 +30,3 @@ export const examplesSection = z
   .describe('Poses of the performer, each with the pose of the character that it means.');
 
 export type ExamplesSection = z.infer<typeof examplesSection>;
-export type PoseExample = z.infer<typeof example>;

@@ -3,7 +3,7 @@ import type { Body } from '../../body/body.js';
 import { FINGERS, JOINT, type Side } from '../../body/joints.js';
 import { unrotate } from '../../math/rotations.js';
 import { clamp } from '../../math/scalars.js';
-import { angleBetween, newVec3 } from '../../math/vectors.js';
+import { angleBetween, FORWARD, newVec3 } from '../../math/vectors.js';
 
 /** A Body has no fingertips. The last bone is taken as this share of the one before. */
 const LAST_BONE = 0.85;
@@ -12,7 +12,7 @@ const FIST = 2.6;
 /** An adult's index finger, in metres. */
 const INDEX_LENGTH = 0.085;
 
-const [bone, along] = [newVec3(), newVec3(1, 0, 0)];
+const bone = newVec3();
 
 /** Places are from the wrist: along the open fingers, out of the palm and toward the thumb, so both hands read alike. */
 export class PerformerFinger {
@@ -68,7 +68,7 @@ export class PerformerHand {
     this.intoHand(vec3.copy(finger.knuckle, joints[first].position), body);
     vec3.subtract(bone, finger.tip, finger.knuckle);
     // A thumb's base moves too freely for its direction to tell, so it curls as it shortens.
-    const curl = index === 0 ? 2 * (1 - vec3.length(bone) / finger.length) : angleBetween(bone, along) / FIST;
+    const curl = index === 0 ? 2 * (1 - vec3.length(bone) / finger.length) : angleBetween(bone, FORWARD) / FIST;
     finger.curl = clamp(curl, 0, 1);
   }
 

@@ -73,7 +73,16 @@ export function notIn3d(file: string, what = '2D positions, with no depth'): Inp
   return new InputError({ file, cause: `it holds ${what}`, remedy });
 }
 
-export const isScore = (points: Points): boolean => coordinatesOf(points, 2).every((value) => value >= 0 && value <= 1);
+const isScore = (points: Points): boolean => coordinatesOf(points, 2).every((value) => value >= 0 && value <= 1);
+
+/** The refusal of x and y in a picture, by what their third number is. */
+export const inPicture = (file: string, sample: readonly Points[]): InputError =>
+  notIn3d(
+    file,
+    sample.every(isScore)
+      ? '2D positions in a picture, with no depth'
+      : 'pixels with a depth, which are not on one scale',
+  );
 
 /** Whether x and y count from a corner, with y running down the body. */
 function isFromCorner(layout: TrackerLayout, sample: readonly Points[]): boolean {
@@ -89,7 +98,7 @@ function isFromCorner(layout: TrackerLayout, sample: readonly Points[]): boolean
 /** Refuses x and y in a picture beside a third number on another scale. `size` is an adult's share; NaN with no unit. */
 export function refusePixels(file: string, layout: TrackerLayout, sample: readonly Points[], size: number): void {
   if (!isFromCorner(layout, sample)) return;
-  if (sample.every(isScore)) throw notIn3d(file, '2D positions in a picture, with no depth');
-  if (!(size > ADULT_SIZES[0] && size < ADULT_SIZES[1]) || sample.every((points) => flatAxes(points) > 0))
-    throw notIn3d(file, 'pixels with a depth, which are not on one scale');
+  const isAdult = size > ADULT_SIZES[0] && size < ADULT_SIZES[1];
+  if (!isAdult || sample.every(isScore) || sample.every((points) => flatAxes(points) > 0))
+    throw inPicture(file, sample);
 }

@@ -5,7 +5,7 @@ import { coordinatesOf, type Points } from '../../body/points.js';
 import { wordsOf } from '../../body/vocabulary.js';
 import { InputError } from '../../errors.js';
 import { fitHuman, GUESS_LIMIT, isHuman } from './human-fit.js';
-import { isScore, notIn3d } from './picture.js';
+import { inPicture } from './picture.js';
 import { lengthUnitFor } from './units.js';
 
 /** The refusal of numbers of which no reading, or more than one, makes a human. */
@@ -72,13 +72,7 @@ export function explainPoints(file: string, layout: TrackerLayout, sample: reado
     [0, 1].every((axis) => coordinatesOf(points, axis).every((value) => value >= 0)),
   );
   const flat = (points: Points): Points => points.map((value, at) => (at % 4 === 2 ? 0 : value));
-  if (isInPicture && isHuman(layout, sample.map(flat)))
-    return notIn3d(
-      file,
-      sample.every(isScore)
-        ? '2D positions in a picture, with no depth'
-        : 'pixels with a depth, which are not on one scale',
-    );
+  if (isInPicture && isHuman(layout, sample.map(flat))) return inPicture(file, sample);
   // Positions far from the origin sum to a giant whose bones are all alike.
   const { misfit, size } = fitHuman(layout, summed(layout, sample));
   if (!sample.every(isLocalOffsets) && !(misfit <= GUESS_LIMIT / 2 && lengthUnitFor(size))) return undefined;

@@ -1,4 +1,5 @@
 // The part of Python's library that robot descriptions use.
+import { sum } from '../../../math/lists.js';
 import {
   areEqual,
   bounded,
@@ -75,7 +76,7 @@ const LIBRARY = new Map<string, Value>([
     round: numeric(round),
     min: overList(Math.min),
     max: overList(Math.max),
-    sum: overList((...numbers) => numbers.reduce((sum, number) => sum + number, 0)),
+    sum: overList((...numbers) => sum(numbers)),
     float,
     int: (value) => Math.trunc(float(value)),
     bool: isTrue,
