@@ -73,3 +73,10 @@ export function fromRotationVector(out: quat, vector: ReadonlyVec3): quat {
   const scale = angle < 1e-12 ? 0.5 : Math.sin(angle / 2) / angle;
   return quat.set(out, vector[0] * scale, vector[1] * scale, vector[2] * scale, Math.cos(angle / 2));
 }
+
+/** Swings a rotation by the shortest turn until it takes `axis` along a unit vector. */
+export function aimAt(rotation: quat, axis: ReadonlyVec3, direction: ReadonlyVec3): void {
+  vec3.transformQuat(axisY, axis, rotation);
+  if (vec3.dot(axisY, direction) > 1 - 1e-12 || vec3.sqrLen(direction) === 0) return;
+  quat.multiply(rotation, rotationBetween(scratch, axisY, direction), rotation);
+}

@@ -35,7 +35,8 @@ function explainListenFailure(error: unknown, host: string, port: number): Input
     const remedy = 'Stop the program that uses it, or choose another with --port (0 picks a free one).';
     return new InputError({ cause: `port ${port} on ${host} is already in use`, remedy });
   }
-  const remedy = code === 'EACCES' ? 'Choose a --port above 1023.' : "Give --host one of this machine's addresses.";
+  // Windows also reserves ranges of high ports.
+  const remedy = code === 'EACCES' ? 'Choose another --port, above 1023.' : "Give --host one of this machine's addresses.";
   return new InputError({ cause: `cannot listen on ${host}, port ${port} (${code ?? messageOf(error)})`, remedy });
 }
 

@@ -2,7 +2,7 @@ import { quat, vec3, type ReadonlyQuat, type ReadonlyVec3 } from 'gl-matrix';
 import type { Body } from '../body/body.js';
 import { FIGURE_OFFSETS } from '../body/figure.js';
 import { JOINT, JOINT_NAMES, JOINT_PARENTS, MAIN_JOINT_COUNT } from '../body/joints.js';
-import { fromRotationVector, newQuat, rotationBetween, toRotationVector } from '../math/rotations.js';
+import { aimAt, fromRotationVector, newQuat, toRotationVector } from '../math/rotations.js';
 import { clamp, DEGREE } from '../math/scalars.js';
 import { directionBetween, newVec3 } from '../math/vectors.js';
 import { limitTurn } from './human-limits.js';
@@ -126,11 +126,4 @@ export class SteadyTurns {
       quat.multiply(added[index], rotation, added[index]);
     }
   }
-}
-
-/** Swings a segment's rotation until its T-pose `axis` lies along a unit vector. Positions are the more reliable. */
-export function aimAt(rotation: quat, axis: ReadonlyVec3, direction: ReadonlyVec3): void {
-  vec3.transformQuat(along, axis, rotation);
-  if (vec3.dot(along, direction) > 1 - 1e-12 || vec3.sqrLen(direction) === 0) return;
-  quat.multiply(rotation, rotationBetween(turn, along, direction), rotation);
 }

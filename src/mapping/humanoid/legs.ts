@@ -1,6 +1,7 @@
 import { quat, vec3, type ReadonlyQuat } from 'gl-matrix';
 import { foldTo, spanOf, swingTo } from '../../ik/two-bone.js';
 import { lerp, smoothstep } from '../../math/scalars.js';
+import { aimAt } from '../../math/rotations.js';
 import { newVec3 } from '../../math/vectors.js';
 import { ADULT_LEG } from '../../recognise/humanoid/units.js';
 import type { Measures } from '../../tracking/measures.js';
@@ -21,6 +22,9 @@ const PALM_DEPTH = 0.03;
 const PLANTED_EASE = 0.1;
 /** Cosines of a leg's angle from the vertical, through which its miss goes from along the leg to straight up. */
 const UPRIGHT = [0.4, 0.7];
+
+/** A knee is kept out of the floor wholly once its leg is no more upright than this. */
+const KNEELING = 0.6;
 
 const [span, wanted, shin] = Array.from({ length: 3 }, () => newVec3());
 
@@ -84,7 +88,30 @@ export class Legs {
     if (drop > 0)
       wanted[2] = lerp(wanted[2], -Math.sqrt(drop), smoothstep(UPRIGHT[0], UPRIGHT[1], -wanted[2] / length));
     swingTo(turns[0], turns[1], bones, wanted);
+    if (feet[side].standing < 1) this.liftKnee(side);
     quat.copy(turns[2], feet[side].turn);
     quat.copy(turns[3], feet[side].toeTurn);
   }
+
+  /** Folding a leg that lies or kneels can drive its knee into the floor. This swings it up, and keeps the foot's height. */
+  private liftKnee(side: number): void {
+    const limb = this.limbs[side];
+    const { turns, joints, bones, solids } = limb;
+    const { hips, feet } = this.stride;
+    limb.place();
+    let lowest = -hips[2];
+    for (const placed of solids) if (placed.solid.segment < 2) lowest = placed.lowest(lowest);
+    const depth = (-hips[2] - lowest) * smoothstep(1, KNEELING, feet[side].standing);
+    if (depth <= 0) return;
+    setHeight(vec3.subtract(span, joints[1], joints[0]), span[2] + depth);
+    aimAt(turns[0], bones.along, vec3.normalize(shin, span));
+    setHeight(vec3.subtract(shin, joints[2], joints[1]), shin[2] - depth);
+    aimAt(turns[1], bones.along, vec3.normalize(shin, shin));
+  }
+}
+
+/** Swings a vector in its vertical plane until its z is `height`. */
+function setHeight(vector: vec3, height: number): void {
+  const level = Math.sqrt(Math.max(0, vec3.sqrLen(vector) - height ** 2) / (vector[0] ** 2 + vector[1] ** 2 + 1e-12));
+  vec3.set(vector, level * vector[0], level * vector[1], height);
 }

@@ -139,11 +139,6 @@ export class LimbPair {
 
   private addContacts(): void {
     const margin = MARGIN * this.size;
-    for (const contact of this.onFloor) {
-      const { limb, segment } = contact.mover.solid;
-      if (contact.measure(margin))
-        this.addLever(this.addRow(-contact.gap, 0), limb % 2, segment, contact.point, contact.normal, 1);
-    }
     for (const group of this.groups) {
       if (!group.isWithin(margin)) continue;
       const [mover, obstacle] = [group.mover.solid, group.obstacle.solid];
@@ -154,6 +149,12 @@ export class LimbPair {
         if (obstacle.part === mover.part)
           this.addLever(row, obstacle.limb % 2, obstacle.segment, contact.point, contact.normal, -1);
       }
+    }
+    // Where contacts disagree the last one wins, and nothing shows more than a hand in the floor.
+    for (const contact of this.onFloor) {
+      const { limb, segment } = contact.mover.solid;
+      if (contact.measure(margin))
+        this.addLever(this.addRow(-contact.gap, 0), limb % 2, segment, contact.point, contact.normal, 1);
     }
   }
 

@@ -2,8 +2,7 @@ import { quat, type ReadonlyQuat, type ReadonlyVec3 } from 'gl-matrix';
 import type { Body } from '../../body/body.js';
 import { JOINT, JOINT_NAMES, JOINT_PARENTS } from '../../body/joints.js';
 import { OUTWARD } from '../../recognise/humanoid/t-pose.js';
-import { newQuat, relativeRotation, twistAngle } from '../../math/rotations.js';
-import { aimAt } from '../../tracking/steady-turns.js';
+import { aimAt, newQuat, relativeRotation, twistAngle } from '../../math/rotations.js';
 import { clamp, unwrapAngle } from '../../math/scalars.js';
 import { directionBetween, DOWN, newVec3 } from '../../math/vectors.js';
 
