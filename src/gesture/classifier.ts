@@ -1,4 +1,4 @@
-import { dot } from './linear.js';
+import { dot } from '../math/linear.js';
 import { countOf, type Movement } from './movement.js';
 import { excessOver } from './pose-detector.js';
 import { NO_GESTURE, type Example } from './set.js';

@@ -1,7 +1,7 @@
 // A movement's signature holds the second moments of its postures, their velocities and the time: which bones move
 // together, which way and when. Strong components are capped, so that a turn of the forearm counts beside the raising
 // of the whole arm. With the samples as the rows of X, it is Xᵀ (X·Xᵀ + noise·I)⁻¹ X.
-import { dot, factorise, multiplyByTranspose } from './linear.js';
+import { dot, factorise, multiplyByTranspose } from '../math/linear.js';
 import { resample, smooth, squaredGap } from './movement.js';
 import { PART, POSTURE_WIDTH as WIDTH } from './posture.js';
 

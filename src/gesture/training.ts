@@ -1,5 +1,5 @@
 import { clamp, median } from '../math/scalars.js';
-import { dot, factorise, solve } from './linear.js';
+import { dot, factorise, solve } from '../math/linear.js';
 import { ordinaryMovements } from './ordinary.js';
 import { listGestures, NO_GESTURE, type Example } from './set.js';
 import { SIGNATURE_LENGTH, signatureOf } from './signature.js';

@@ -36,7 +36,8 @@ function explainListenFailure(error: unknown, host: string, port: number): Input
     return new InputError({ cause: `port ${port} on ${host} is already in use`, remedy });
   }
   // Windows also reserves ranges of high ports.
-  const remedy = code === 'EACCES' ? 'Choose another --port, above 1023.' : "Give --host one of this machine's addresses.";
+  const remedy =
+    code === 'EACCES' ? 'Choose another --port, above 1023.' : "Give --host one of this machine's addresses.";
   return new InputError({ cause: `cannot listen on ${host}, port ${port} (${code ?? messageOf(error)})`, remedy });
 }
 

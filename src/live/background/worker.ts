@@ -2,6 +2,7 @@
 import { parentPort, workerData, type MessagePort } from 'node:worker_threads';
 import { outcomeOf } from '../../batch/job-threads.js';
 import type { JobSource } from '../../batch/job.js';
+import { unboxVectors } from '../../batch/unbox.js';
 import { packFrame, type PackedFrame } from '../../body/packed.js';
 import type { Recording, RecordingOptions } from '../../body/recording.js';
 import type { SpottingModel } from '../../gesture/model.js';
@@ -65,6 +66,6 @@ const jobs = {
 
 export type Jobs = typeof jobs;
 
-const { name, given } = workerData as { name: keyof Jobs; given: unknown[] };
+const { name, given } = unboxVectors(workerData) as { name: keyof Jobs; given: unknown[] };
 const job = jobs[name] as (...given: unknown[]) => Promise<unknown>;
 parentPort?.postMessage(await outcomeOf(() => job(...given)), handedOver);

@@ -2,6 +2,7 @@
 // Every hypothesis passes through the examples, so their average does too. Its weight is its marginal likelihood,
 // which favours the simplest part that explains them, and so a few examples are enough.
 import { SIDES } from '../../body/joints.js';
+import { dot, factorise, solve } from '../../math/linear.js';
 import { mean, most, sum } from '../../math/lists.js';
 import { LAYOUT, rowOf, type MeasureName } from './measures.js';
 
@@ -76,30 +77,6 @@ export function kernelsAt(out: Float64Array, row: Float64Array, { rows: examples
 
 export const kernelCount = (examples: number): number => 2 * PARTS.length * examples;
 
-/** The lower triangle L of a matrix L Lᵀ, in place. */
-function cholesky(matrix: number[][]): number[][] {
-  matrix.forEach((row, i) => {
-    for (let j = 0; j <= i; j++) {
-      for (let k = 0; k < j; k++) row[j] -= row[k] * matrix[j][k];
-      row[j] = i === j ? Math.sqrt(Math.max(row[j], JITTER)) : row[j] / matrix[j][j];
-    }
-  });
-  return matrix;
-}
-
-function solve(lower: readonly number[][], values: readonly number[]): number[] {
-  const result = [...values];
-  for (let i = 0; i < result.length; i++) {
-    for (let k = 0; k < i; k++) result[i] -= lower[i][k] * result[k];
-    result[i] /= lower[i][i];
-  }
-  for (let i = result.length - 1; i >= 0; i--) {
-    for (let k = i + 1; k < result.length; k++) result[i] -= lower[k][i] * result[k];
-    result[i] /= lower[i][i];
-  }
-  return result;
-}
-
 /** A value is `offset` plus the sum of `weights` times the kernels at `places`. */
 export interface Fit {
   readonly offset: number;
@@ -127,11 +104,10 @@ export function fitterFor(lesson: Lesson): (values: readonly number[]) => Fit {
       LEFT_OVER.map((leftOver) => {
         const covariance = (row: Float64Array, other: number): number =>
           row[placeOf(part, other)] + bend * row[placeOf(part, other) + 1] + leftOver * row[placeOf(WHOLE, other) + 1];
-        const lower = cholesky(
-          kernels.map((row, i) =>
-            examples.map((_row, j) => OFFSET_VARIANCE + covariance(row, j) + (i === j ? JITTER : 0)),
-          ),
+        const lower = kernels.map((row, i) =>
+          Float64Array.from(examples, (_row, j) => OFFSET_VARIANCE + covariance(row, j) + (i === j ? JITTER : 0)),
         );
+        factorise(lower, JITTER);
         return { part, bend, leftOver, lower, logRoot: sum(lower.map((row, i) => Math.log(row[i]))) };
       }),
     ),
@@ -139,11 +115,12 @@ export function fitterFor(lesson: Lesson): (values: readonly number[]) => Fit {
 
   return (values) => {
     const middle = mean(values);
-    const centred = values.map((value) => value - middle);
-    const variance = mean(centred.map((value) => value ** 2)) || 1;
+    const centred = Float64Array.from(values, (value) => value - middle);
+    const variance = dot(centred, centred) / count || 1;
     const tried = hypotheses.map((hypothesis) => {
-      const coefficients = solve(hypothesis.lower, centred);
-      const misfit = sum(coefficients.map((one, i) => one * centred[i])) / variance;
+      const coefficients = centred.slice();
+      solve(hypothesis.lower, coefficients);
+      const misfit = dot(coefficients, centred) / variance;
       const evidenceAt = (motion: number): number => count * Math.log(motion) - (misfit * motion ** 2) / 2;
       return { ...hypothesis, coefficients, evidence: most(LIKELY_MOTIONS.map(evidenceAt)) - hypothesis.logRoot };
     });

@@ -77,4 +77,3 @@ export const rootSection = z
 export type AngleRule = z.infer<typeof angleRule>;
 export type RotationRule = z.infer<typeof rotationRule>;
 export type RulesSection = z.infer<typeof rulesSection>;
-export type RootSection = z.infer<typeof rootSection>;

@@ -59,12 +59,12 @@ export function multiplyByTranspose(out: Float64Array, a: Float64Array, count: n
   }
 }
 
-/** Writes a positive definite matrix's Cholesky factor L over the rows of its lower triangle. */
-export function factorise(rows: readonly Float64Array[]): void {
+/** Writes a positive definite matrix's Cholesky factor L over the rows of its lower triangle. Rounding takes no pivot below `least`. */
+export function factorise(rows: readonly Float64Array[], least = 0): void {
   for (let i = 0; i < rows.length; i++) {
     const row = rows[i];
     for (let j = 0; j < i; j++) row[j] = (row[j] - dot(row, rows[j], j)) / rows[j][j];
-    row[i] = Math.sqrt(row[i] - dot(row, row, i));
+    row[i] = Math.sqrt(Math.max(row[i] - dot(row, row, i), least));
   }
 }
 

@@ -1,6 +1,6 @@
 import fc from 'fast-check';
 import { expect, it } from 'vitest';
-import { factorise, multiplyByTranspose, solve } from '../../src/gesture/linear.js';
+import { factorise, multiplyByTranspose, solve } from '../../src/math/linear.js';
 
 const numbers = (count: number) =>
   fc.array(fc.double({ min: -3, max: 3, noNaN: true }), { minLength: count, maxLength: count });
