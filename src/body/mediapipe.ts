@@ -19,8 +19,8 @@ export interface Landmark {
 /** Below these visibilities a pair of leg joints, and any single landmark, is out of view and only MediaPipe's guess. */
 const LEGS_VISIBLE = 0.5;
 const VISIBLE = 0.15;
-/** A usual webcam's, in lengths of the picture's longer side. */
-export const FOCAL_LENGTH = 0.87;
+/** A usual webcam's, which sees 70° across, in lengths of the picture's longer side. */
+export const FOCAL_LENGTH = 0.72;
 
 const LEG_PAIRS = (['hip', 'knee', 'ankle', 'toe'] as const).map((joint) =>
   SIDES.map((side) => JOINT[`${side}_${joint}`]),

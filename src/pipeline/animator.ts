@@ -41,7 +41,8 @@ export class Animator {
     this.isReplaying = robot !== undefined && this.replay.pose(mapped, robot);
     if (!this.isReplaying) for (const mapper of this.mappers) mapper.map(mapped);
     copyWeights(mapped.expressions, measures.body.expressions);
-    this.finish.finish(mapped, this.started && !measures.isFirst ? measures.step : undefined, time);
+    const isTimed = this.started && (!measures.isFirst || measures.step > 0);
+    this.finish.finish(mapped, isTimed ? measures.step : undefined, time);
     this.started = true;
   }
 }

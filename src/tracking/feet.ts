@@ -34,6 +34,8 @@ const FOR_TRACKERS: Thresholds = { speeds: [0.35, 0.7], haste: 0.1, heights: [0.
 const HEEL = newVec3(-0.04, 0, -ANKLE_HEIGHT);
 /** The time in which the floor follows a planted foot, which mends a floor that slopes or is not quite at zero. */
 const FLOOR_MEMORY = 0.08;
+/** A clip's floor falls no faster than this, so that a foot that glitches through it does not toss the hips up. */
+const FLOOR_FALL = 0.3;
 /** A foot that stands this near zero shows where the floor is. */
 const FLOOR_ERROR = 0.15;
 /** Nobody stays in the air for this long. */
@@ -126,6 +128,7 @@ export class Feet {
     const { speeds, haste, heights, easing } = isNoisy ? FOR_TRACKERS : FOR_CLIPS;
     const slack = haste * state.speed;
     const lower = left.bottom < right.bottom ? left : right;
+    const before = this.floor;
     this.findFloor(
       body,
       lower,
@@ -134,6 +137,7 @@ export class Feet {
       isNoisy,
       isFresh,
     );
+    if (!isNoisy && !isFresh) this.floor = Math.max(this.floor, before - FLOOR_FALL * size * step);
     const flight = isNoisy ? this.holdFloorUnder(body, lower, size) : 1;
 
     const share = isFresh ? 1 : approachShare(step, easing);

@@ -2,7 +2,7 @@
 import { quat, vec3, type ReadonlyQuat } from 'gl-matrix';
 import type { Body } from '../body/body.js';
 import { JOINT } from '../body/joints.js';
-import { angleBetweenRotations, newQuat, rotationBetween, unrotate } from '../math/rotations.js';
+import { angleBetweenRotations, IDENTITY, newQuat, rotationBetween, unrotate } from '../math/rotations.js';
 import { clamp, DEGREE, smoothstep } from '../math/scalars.js';
 import { angleBetween, directionBetween, newVec3, UP } from '../math/vectors.js';
 
@@ -64,7 +64,7 @@ export function limitTurn(rotation: quat, anchor: ReadonlyQuat, most: number): v
   if (angle > most) quat.normalize(rotation, quat.slerp(rotation, anchor, rotation, most / angle));
 }
 
-/** Moves the collars and the head of a Body that is on the stage, where the tracker gives nothing for them. */
+/** Moves the collars, the legs and the head of a Body that is on the stage, where the tracker gives nothing for them. */
 export function addLife({ joints }: Body): void {
   const chest = joints[JOINT.chest].rotation;
   for (const shoulder of SHOULDERS) {
@@ -79,14 +79,24 @@ export function addLife({ joints }: Body): void {
       -outward * COLLAR_REACH * offset[0],
     );
   }
+  for (const hip of HIPS) {
+    if (joints[hip + 1].confidence + joints[hip + 2].confidence > 0) continue;
+    // A leg that is not seen stands under its hip, however the trunk leans.
+    levelling(turn, joints[hip].rotation, 1);
+    for (let index = hip; index <= hip + 3; index++) {
+      const { position, rotation } = joints[index];
+      vec3.transformQuat(offset, vec3.subtract(offset, position, joints[hip].position), turn);
+      vec3.add(position, joints[hip].position, offset);
+      if (index <= hip + 1) quat.multiply(rotation, turn, rotation);
+    }
+  }
   const head = joints[JOINT.head];
-  if (head.hasRotation) return;
-  const tilt = angleBetween(vec3.transformQuat(offset, UP, head.rotation), UP);
-  const share = HEAD_LEVELLING * (1 - smoothstep(LEVELLING_ENDS[0], LEVELLING_ENDS[1], tilt));
-  quat.slerp(
-    head.rotation,
-    head.rotation,
-    quat.multiply(turn, rotationBetween(turn, offset, UP), head.rotation),
-    share,
-  );
+  if (!head.hasRotation) quat.multiply(head.rotation, levelling(turn, head.rotation, HEAD_LEVELLING), head.rotation);
+}
+
+/** A share of the turn that sets a rotation upright. Someone who lies is left so. */
+function levelling(out: quat, rotation: ReadonlyQuat, share: number): quat {
+  const tilt = angleBetween(vec3.transformQuat(offset, UP, rotation), UP);
+  const fading = 1 - smoothstep(LEVELLING_ENDS[0], LEVELLING_ENDS[1], tilt);
+  return quat.slerp(out, IDENTITY, rotationBetween(out, offset, UP), share * fading);
 }

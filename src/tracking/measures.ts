@@ -33,7 +33,7 @@ export class Measures {
   neutralBody: Body = this.body;
   readonly neutral = new BodyGeometry().update(this.body);
 
-  /** Seconds since the last frame: never negative, and 0 for the first. */
+  /** Seconds since the last frame: never negative, and 0 where there was none. */
   step = 0;
   /** Whether no earlier frame counts, as after a seek. */
   isFirst = true;
@@ -58,15 +58,17 @@ export class Measures {
   bodyGap = 1;
 
   private frames = 0;
+  private isTimed = false;
 
   setNeutral(neutral: Body): void {
     this.neutralBody = neutral;
     this.neutral.update(neutral);
   }
 
-  /** The next frame does not continue the last. */
-  restart(): void {
+  /** The next frame does not continue the last. If it `isTimed`, it keeps its step, and so its speed limits. */
+  restart({ isTimed = false } = {}): void {
     this.frames = 0;
+    this.isTimed = isTimed;
   }
 
   /** For a performer who may be someone else. */
@@ -79,7 +81,7 @@ export class Measures {
     this.body = body;
     this.isNoisy = isNoisy;
     this.isFirst = this.frames === 0;
-    this.step = this.isFirst ? 0 : step;
+    this.step = this.isFirst && !this.isTimed ? 0 : step;
     vec3.copy(moved, geometry.hips);
     if (this.isFirst) geometry.yaw = 0;
     geometry.update(body);

@@ -99,6 +99,14 @@ export class Placement {
     return this.known ?? { up: this.vertical.up, origin, yaw: this.wantedYaw };
   }
 
+  /** Places the next frame as it does a first one. */
+  forget(): void {
+    this.placed = false;
+    this.vertical.reset();
+    vec3.copy(this.vertical.up, UP);
+    vec3.zero(this.shift);
+  }
+
   recalibrate(): void {
     this.known = undefined;
     this.calibration = 'asked';

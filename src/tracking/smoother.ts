@@ -28,8 +28,12 @@ export class BodySmoother {
     seenFor: 0,
   }));
 
-  /** For the Body as it was seen, before a spike can spread to the rotations that are derived from it. */
-  rejectSpikes({ joints }: Body, step: number): void {
+  /**
+   * For the Body as it was seen, before a spike can spread to the rotations that are derived from it. Returns whether a
+   * main joint's first place was wild.
+   */
+  rejectSpikes({ joints }: Body, step: number): boolean {
+    let wasWild = false;
     // A bone is held as a whole, so a wrist that is held still goes along with its elbow.
     for (let index = joints.length - 1; index >= 0; index--) {
       const { position, confidence } = joints[index];
@@ -39,12 +43,13 @@ export class BodySmoother {
       bone.seen = confidence > 0;
       bone.anchored = anchored;
       if (anchored) vec3.subtract(position, position, joints[JOINT_PARENTS[index]].position);
-      if (confidence > 0) bone.leaps.filter(position, step);
+      if (confidence > 0 && bone.leaps.filter(position, step) && index < MAIN_JOINT_COUNT) wasWild = true;
     }
     for (let index = 1; index < joints.length; index++) {
       const { position } = joints[index];
       if (this.bones[index].anchored) vec3.add(position, position, joints[JOINT_PARENTS[index]].position);
     }
+    return wasWild;
   }
 
   /** For the complete Body. With `lengthsOnly`, its directions pass as they are. */

@@ -20,12 +20,14 @@ export class PositionGate {
   /** Until two frames agree, the first is as likely to be the wild one. */
   private isConfirmed = false;
 
-  filter(position: vec3, step: number): void {
+  /** Returns whether the position before this one, which nothing had confirmed, is given up as wild. */
+  filter(position: vec3, step: number): boolean {
     const distance = vec3.length(vec3.subtract(move, position, this.position));
     // A joint that is already moving fast may as well stop or turn back as go on.
     const gate =
       Math.min(WIDEST_GATE, NOISE + (ACCELERATION * step * step) / 2) + 2 * vec3.length(this.velocity) * step;
-    const fresh = this.age === Infinity || (!this.isConfirmed && distance > gate);
+    const wasWild = this.age < Infinity && !this.isConfirmed && distance > gate;
+    const fresh = this.age === Infinity || wasWild;
     this.isConfirmed = !fresh;
     const farthest = CATCH_UP_SPEED * step;
     const leapt = !fresh && step <= LONGEST_SPIKE && distance > (this.age > LONGEST_SPIKE ? farthest : gate);
@@ -33,6 +35,7 @@ export class PositionGate {
     if (leapt) vec3.scaleAndAdd(position, this.position, move, this.age <= LONGEST_SPIKE ? 0 : farthest / distance);
     else if (step > 0) vec3.scale(this.velocity, move, fresh ? 0 : 1 / Math.max(step, 0.02));
     vec3.copy(this.position, position);
+    return wasWild;
   }
 
   reset(): void {

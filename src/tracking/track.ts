@@ -6,6 +6,7 @@ import { mirrorBody, SideGuard } from '../body/sides.js';
 import { newVec3 } from '../math/vectors.js';
 import { Calibrator, limbLength, neutralOf, type Calibration } from './calibrator.js';
 import { CameraModel } from './camera.js';
+import { HiddenLegs } from './hidden-legs.js';
 import { addLife, limitLimbs } from './human-limits.js';
 import { SteadyTurns } from './steady-turns.js';
 import { BodyCompleter } from './complete.js';
@@ -20,6 +21,9 @@ import { BodySmoother } from './smoother.js';
 const DROPOUT = 0.12;
 /** A newcomer is measured after this many seconds. Limbs that differ by this share are a stranger's. */
 const [SIZING, ANOTHER_SIZE] = [0.4, 0.1];
+
+/** A tracker that finds its person can give this many wild frames. */
+const WILD_FRAMES = 6;
 
 export interface TrackOptions {
   readonly raw: boolean;
@@ -41,9 +45,12 @@ export class Track {
   standing: Body | undefined;
   /** Whether `body` was seen in this frame. It is in the source's own frame from `fit` until `measure`. */
   isSeen = false;
+  /** Whether this frame has shown that the source's first ones were wild, which are then forgotten. */
+  beganWild = false;
 
   private readonly camera = new CameraModel();
   private isPictured = false;
+  private readonly legs = new HiddenLegs();
   private readonly turns = new SteadyTurns();
   private readonly treadmill = new Treadmill();
   private readonly sides = new SideGuard();
@@ -58,6 +65,8 @@ export class Track {
   /** Seconds that have passed since the Body last changed. */
   private skipped = 0;
   private started = false;
+  /** In which they have been seen. */
+  private frames = 0;
 
   /** With `neutral`, the performer is calibrated already. */
   constructor(
@@ -81,6 +90,7 @@ export class Track {
     const elapsed = (this.skipped += step);
     this.isSeen = seen !== undefined;
     this.standing = undefined;
+    this.beganWild = false;
     if (!seen) return;
     if (seen.id !== this.id || this.state === 'lost') {
       this.breakOff();
@@ -93,9 +103,12 @@ export class Track {
     copyBody(body, seen).picture = undefined;
     if (isNoisy && seen.picture) sanitise(body, 0);
     this.isPictured = isNoisy && this.camera.apply(body, seen.picture, elapsed);
+    if (isNoisy && !this.isPictured) this.legs.apply(body, elapsed);
     sanitise(body, leastConfidence);
     if (isNoisy && this.sides.check(body, elapsed)) this.breakOff();
-    if (isNoisy && !isSmoothed) this.smoother.rejectSpikes(body, elapsed);
+    this.beganWild = isNoisy && !isSmoothed && this.smoother.rejectSpikes(body, elapsed) && this.frames < WILD_FRAMES;
+    this.frames++;
+    if (this.beganWild) this.beginAgain();
     if (isNoisy) limitLimbs(body);
     this.completer.complete(body, elapsed);
     if (!isNoisy) return;
@@ -136,6 +149,12 @@ export class Track {
   recalibrate(): void {
     this.calibrated = false;
     this.calibrator.reset();
+  }
+
+  private beginAgain(): void {
+    this.forgetMotion();
+    this.easer.reset();
+    this.measures.restart({ isTimed: true });
   }
 
   private lose(): void {
@@ -198,7 +217,7 @@ export class Track {
   }
 
   private forgetMotion(): void {
-    for (const part of [this.camera, this.treadmill, this.turns, this.sides, this.completer, this.smoother])
+    for (const part of [this.camera, this.legs, this.treadmill, this.turns, this.sides, this.completer, this.smoother])
       part.reset();
   }
 }

@@ -131,6 +131,7 @@ export class Tracking {
       if (track.isSeen) seen.push(track.body);
       if (track.standing) placement?.calibrate(track.standing);
     });
+    if (tracks[0].beganWild) placement?.forget();
     placement?.update(seen, step);
     for (const track of tracks) track.measure(placement, this.mirror, step);
   }
