@@ -110,7 +110,6 @@ export async function startService(options: ServeOptions, warn: (message: string
     };
     await openSource(controller, source, options).catch(rest);
     await controller.gestures.open(options.gestures, options.bind ?? []);
-    warmUp(cast, options);
     // Each output is given a frame in the order in which it joins, so the WebSocket is first.
     const server = await startServer(controller, options);
     parts.splice(1, 0, server);
@@ -131,6 +130,7 @@ export async function startService(options: ServeOptions, warn: (message: string
     if (folder.isKept && options.mapping !== undefined) await controller.characters.adoptMapping();
     if (options.record !== undefined) await controller.takes.start(options.record);
     void controller.sources.player?.control({ playing: true });
+    void warmUp(cast, options);
     return { url: server.url, close };
   } catch (error) {
     await close();

@@ -14,7 +14,9 @@ export class HiddenLegs {
   private doubted = 0;
 
   apply({ joints }: Body, step: number): void {
-    const areGuessed = KNEES.every((knee) => Math.max(joints[knee].confidence, joints[knee + 1].confidence) <= INFERRED);
+    const areGuessed = KNEES.every(
+      (knee) => Math.max(joints[knee].confidence, joints[knee + 1].confidence) <= INFERRED,
+    );
     // Some trackers give every joint a low confidence.
     const seemHidden = areGuessed && (this.areHidden || joints[JOINT.left_shoulder].confidence > INFERRED);
     this.doubted = seemHidden === (this.areHidden ??= seemHidden) ? 0 : this.doubted + step;

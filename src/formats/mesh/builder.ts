@@ -18,7 +18,10 @@ export class MeshBuilder {
 
   /** Polygons are taken to be convex. Throws if a corner has no position. */
   addPolygon(corners: readonly Corner[]): void {
-    const vertices = corners.map((corner) => this.vertexOf(corner));
+    this.addFace(corners.map((corner) => this.vertexOf(corner)));
+  }
+
+  addFace(vertices: readonly number[]): void {
     for (let last = 2; last < vertices.length; last++) {
       const [a, b, c] = [vertices[0], vertices[last - 1], vertices[last]];
       if (a !== b && b !== c && c !== a) this.indices.push(a, b, c);
@@ -34,7 +37,7 @@ export class MeshBuilder {
     };
   }
 
-  private vertexOf({ position, normal, uv }: Corner): number {
+  vertexOf({ position, normal, uv }: Corner): number {
     const key = `${position.join()} ${normal?.join()} ${uv?.join()}`;
     const known = this.vertices.get(key);
     if (known !== undefined) return known;

@@ -24,15 +24,18 @@ function addBox(builder: MeshBuilder, size: readonly number[]): void {
 /** The outline runs from the bottom to the top. */
 function addSpun(builder: MeshBuilder, outline: readonly Ring[]): void {
   const corner = ([radius, z, tilt]: Ring, segment: number): Corner => {
-    const angle = ((segment % SEGMENTS) / SEGMENTS) * 2 * Math.PI;
+    const angle = (segment / SEGMENTS) * 2 * Math.PI;
     const [x, y, level] = [Math.cos(angle), Math.sin(angle), levelPart(tilt)];
     return { position: [radius * x, radius * y, z], normal: [level * x, level * y, Math.sin(tilt)] };
   };
+  const rings = outline.map((ring) => Array.from({ length: SEGMENTS }, (_, at) => builder.vertexOf(corner(ring, at))));
   for (let ring = 1; ring < outline.length; ring++) {
     const [low, high] = [outline[ring - 1], outline[ring]];
     if (low[0] === high[0] && low[1] === high[1]) continue;
-    for (let at = 0; at < SEGMENTS; at++)
-      builder.addPolygon([corner(low, at), corner(low, at + 1), corner(high, at + 1), corner(high, at)]);
+    for (let at = 0; at < SEGMENTS; at++) {
+      const next = (at + 1) % SEGMENTS;
+      builder.addFace([rings[ring - 1][at], rings[ring - 1][next], rings[ring][next], rings[ring][at]]);
+    }
   }
 }
 

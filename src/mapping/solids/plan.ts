@@ -1,4 +1,5 @@
 import { vec3, type ReadonlyVec3 } from 'gl-matrix';
+import { spread } from '../../math/lists.js';
 import { suggestName } from '../../errors.js';
 import { pointsIn } from '../../math/flat.js';
 import { HULL_DIRECTIONS } from '../../math/hull.js';
@@ -29,9 +30,14 @@ export interface SolidsPlan {
 /** The part of an upper arm or thigh that is this near its joint, as a share of its size, belongs to the trunk. */
 const NEAR_ROOT = 1;
 
-/** The points of a Patch or the like, in the world of a pose. */
-export function inWorld(points: ArrayLike<number>, node: number, { positions, rotations, scales }: WorldPose): vec3[] {
-  return pointsIn(points).map((point) => {
+/** The points of a Patch or the like, or `most` of them, in the world of a pose. */
+export function inWorld(
+  points: ArrayLike<number>,
+  node: number,
+  { positions, rotations, scales }: WorldPose,
+  most = Infinity,
+): vec3[] {
+  return spread(pointsIn(points), most).map((point) => {
     vec3.transformQuat(point, vec3.multiply(point, point, scales[node]), rotations[node]);
     return vec3.add(point, point, positions[node]);
   });

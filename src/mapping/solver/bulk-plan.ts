@@ -4,7 +4,7 @@ import { Frames } from '../../ik/frames.js';
 import { axesBetween, BASE, commonAncestor, type Point } from '../../ik/linkage.js';
 import { pointsIn } from '../../math/flat.js';
 import { HULL_DIRECTIONS, hullOf } from '../../math/hull.js';
-import { least, mean, spread } from '../../math/lists.js';
+import { least, mean } from '../../math/lists.js';
 import { centroid, minus, plus } from '../../math/new-vectors.js';
 import { newVec3 } from '../../math/vectors.js';
 import { endOf, girdleOf, legsOf, type Anatomy, type Limb } from '../../recognise/creature/anatomy.js';
@@ -87,11 +87,12 @@ function soleOf(anatomy: Anatomy, leg: Limb, pointsOn: (frame: number) => Readon
   const measured = leg.axes.filter((axis) => axis >= origin.frame).flatMap(pointsOn);
   const frames = new Frames(anatomy.linkage, anatomy.rest);
   const heightOf = (at: ReadonlyVec3): number => frames.locate(newVec3(), { frame: origin.frame, at })[2];
-  const underTip = plus(leg.tip, [0, 0, anatomy.balls.length === 0 ? findFloor(anatomy) - heightOf(leg.tip) : 0]);
+  const underTip = (): vec3 =>
+    plus(leg.tip, [0, 0, anatomy.balls.length === 0 ? findFloor(anatomy) - heightOf(leg.tip) : 0]);
   const points =
     measured.length > 0
       ? [...measured, ...(guess || anatomy.balls.length === 0 ? [] : [leg.tip])]
-      : (guess?.points ?? [underTip]);
+      : (guess?.points ?? [underTip()]);
   const shape = { points: hullOf(points.flatMap((point) => [...minus(point, origin.at)])) };
   return {
     origin,
@@ -124,11 +125,7 @@ export function planBulk(
     groups.set(node, { frame, points: [...(groups.get(node)?.points ?? []), ...points] });
   };
   for (const { node, hull, samples } of new Set([...character.surface, ...character.collision]))
-    add(
-      carrierOf(frameOf[node]),
-      [...inWorld(hull, node, home), ...spread(inWorld(samples, node, home), MOST_SAMPLES)],
-      node,
-    );
+    add(carrierOf(frameOf[node]), [...inWorld(hull, node, home), ...inWorld(samples, node, home, MOST_SAMPLES)], node);
   const pointsOn = (frame: number): vec3[] =>
     [...groups.values()].flatMap((group) => (group.frame === frame ? group.points : []));
   const soles = limbs.map((limb) => soleOf(anatomy, limb, pointsOn));
