@@ -4,7 +4,8 @@ import { basename, dirname, join } from 'node:path';
 import { gzipSync } from 'node:zlib';
 import { describe, expect, test } from 'vitest';
 import { LIMITS } from '../src/limits.js';
-import { cappedStandin } from './support/command.js';
+import { onHinge } from './cli/hinge.js';
+import { warmStandin } from './cli/warm-command.js';
 import { chainUrdf, writeScratch } from './support/performing.js';
 import { openniEntries, writeRos1Bag } from './support/ros-bags.js';
 import { joint, robot } from './support/urdf.js';
@@ -88,7 +89,7 @@ const gestureSet = (examples: unknown[]) =>
 
 const ONE_RULE = 'version: 1\nrules: [{ joint: j0, angle: [left_shoulder, left_elbow, left_wrist] }]';
 
-const asRecording = (file: string) => ['map', file, '-o', join(dirname(file), 'out.csv')];
+const asRecording = (file: string) => ['map', file, ...onHinge(), '-o', join(dirname(file), 'out.csv')];
 const asCharacter = (file: string, output = 'out.csv') => [
   'map',
   'demo',
@@ -97,7 +98,15 @@ const asCharacter = (file: string, output = 'out.csv') => [
   '-o',
   join(dirname(file), output),
 ];
-const asMapping = (file: string) => ['map', 'demo', '--mapping', file, '-o', join(dirname(file), 'out.csv')];
+const asMapping = (file: string) => [
+  'map',
+  'demo',
+  ...onHinge(),
+  '--mapping',
+  file,
+  '-o',
+  join(dirname(file), 'out.csv'),
+];
 const asSet = (file: string) => ['gestures', 'spot', file, 'demo'];
 const asClipList = (file: string) => ['gestures', 'learn', file, '-o', join(dirname(file), 'out.json')];
 const asUsd = (file: string) => ['repair', file, '-o', join(dirname(file), 'out.usda')];
@@ -121,7 +130,7 @@ const REFUSED: Case[] = [
   ['an endless line of BVH', asRecording, () => oversized('clip.bvh', `HIERARCHY\n${PADDING}`, 2 * LIMITS.lineLength), /line is longer than the limit/],
   ['an endless frame of JSON', asRecording, () => oversized('take.json', `[{"a": "${PADDING}`, 2 * LIMITS.lineLength), /frame is over the limit/],
 
-  ['a gzip bomb', asRecording, () => writeScratch('take.csv.gz', gzipSync(Buffer.alloc(64 << 20, '\n'))), /500 times its size/],
+  ['a gzip bomb', asRecording, () => writeScratch('take.csv.gz', gzipSync(Buffer.alloc(LIMITS.xmlBytes + (2 << 20), '\n'))), /500 times its size/],
   ['a zstd bomb', asRecording, () => zstdBomb(LIMITS.wholeFileBytes), /unpacks to more than 512 MiB/],
   ['a huge chunk of a bag', asRecording, bagWithHugeChunk, /limit of 256 MiB/],
   ['a glTF bomb', asCharacter, () => gltf({ nodes: [{}], accessors: [{ componentType: 5126, type: 'VEC4', count: 2 ** 27 }] }), /limit of 1024 MiB/],
@@ -171,7 +180,7 @@ describe('under a cap on memory and processor time', () => {
   test.for(REFUSED)('one line, and no output, answers %s', async ([, use, write, message]) => {
     const file = write();
     const before = readdirSync(dirname(file));
-    const { code, stdout, stderr } = await cappedStandin(...use(file));
+    const { code, stdout, stderr } = await warmStandin(...use(file));
     const errors = stderr.split('\n').filter((line) => line && !line.startsWith('warning: '));
     expect(errors).toEqual([expect.stringMatching(message)]);
     expect(errors[0]).not.toContain('a fault in Standin');
@@ -184,7 +193,7 @@ describe('under a cap on memory and processor time', () => {
     ['the longest chain', () => chain(LIMITS.rigNodes - 1, 'fixed')],
     ['the most elements', () => urdf(robot('<link name="a"/>', '<a/>'.repeat(LIMITS.xmlElements - 2)))],
   ] as const)('a URDF with %s still opens', async ([, write]) => {
-    const { code, stderr } = await cappedStandin('inspect', write());
+    const { code, stderr } = await warmStandin('inspect', write());
     expect(code, stderr).toBe(0);
   });
 });

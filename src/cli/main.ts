@@ -1,6 +1,8 @@
 #!/usr/bin/env node
+import { closeSync } from 'node:fs';
 import { createRequire } from 'node:module';
 import { constants } from 'node:os';
+import { isatty } from 'node:tty';
 import { Command } from 'commander';
 import { haltThreads } from '../batch/job-threads.js';
 import { discardDrafts } from '../formats/drafts.js';
@@ -27,9 +29,12 @@ addConvertCommand(program);
 addRepairCommand(program);
 addGesturesCommand(program);
 
+const terminals = [0, 1, 2].filter(isatty);
 process.on('exit', () => {
   haltThreads();
   discardDrafts();
+  // Node crashes as it puts back the settings of a terminal that has closed.
+  for (const descriptor of terminals) if (!isatty(descriptor)) closeSync(descriptor);
 });
 // SIGHUP is a terminal that closes, on Windows too. SIGBREAK is Windows' Ctrl+Break, and never comes elsewhere.
 for (const signal of ['SIGINT', 'SIGTERM', 'SIGHUP', 'SIGBREAK'] as const) {

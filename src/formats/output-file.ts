@@ -105,7 +105,7 @@ export async function renamePatiently(from: string, to: string): Promise<void> {
 export function makeFolderFor(file: string): void {
   try {
     // Windows refuses to make the top of a drive, though it is there.
-    if (!existsSync(dirname(file))) mkdirSync(dirname(file), { recursive: true });
+    if (!existsSync(dirname(file))) mkdirSync(destinationOf(dirname(file)), { recursive: true });
   } catch (error) {
     throw explainWriteFailure(dirname(file), error);
   }

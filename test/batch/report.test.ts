@@ -11,7 +11,9 @@ import { robotRecording } from '../../src/formats/training/recording.js';
 import { restingPose } from '../../src/pipeline/animator.js';
 import { toSkeletonMessage } from '../../src/protocol/skeleton.js';
 import { loadCast } from '../../src/stage/cast.js';
-import { scratchFolder, standin } from '../support/command.js';
+import { onHinge } from '../cli/hinge.js';
+import { scratchFolder } from '../support/command.js';
+import { warmStandin as standin } from '../cli/warm-command.js';
 import { needShared } from '../support/needs.js';
 import { withNumpy } from '../support/numpy.js';
 import { bendingRightElbow, framesOf, writeScratch } from '../support/performing.js';
@@ -92,8 +94,8 @@ test('the table has a row for each clip, keeps those that a rerun skips, and rep
   const take = framesOf(0.5, 10, () => [bendingRightElbow(1)]).map((frame) => JSON.stringify(toSkeletonMessage(frame)));
   for (const name of ['a;=1.jsonl', 'b.jsonl']) writeScratch(name, take.join('\n'), takes);
   writeScratch('c.bvh', 'HIERARCHY', takes);
-  const report = join(takes, 'report.csv');
-  const map = (...flags: string[]) => standin('map', takes, '-o', clips, '--jobs', '1', '--report', ...flags);
+  const [report, hinge] = [join(takes, 'report.csv'), onHinge()];
+  const map = (...flags: string[]) => standin('map', takes, '-o', clips, ...hinge, '--jobs', '1', '--report', ...flags);
   expect((await map(report)).stderr).toMatch(/report.csv: 2 measured/);
   const first = readFileSync(report, 'utf8');
   expect(parse(first, { columns: true })).toMatchObject([

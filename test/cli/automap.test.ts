@@ -2,7 +2,8 @@ import { existsSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { parse } from 'yaml';
-import { scratchFolder, standin } from '../support/command.js';
+import { scratchFolder } from '../support/command.js';
+import { warmStandin as standin } from './warm-command.js';
 import { chainUrdf, writeScratch } from '../support/performing.js';
 
 test('automap explains its choice for the stand, and writes it as a short file', async () => {

@@ -4,7 +4,8 @@ import { expect, it } from 'vitest';
 import { KINECT_V2 } from '../../src/body/layouts.js';
 import { inspectFile } from '../../src/batch/inspect/file.js';
 import { inspectionText } from '../../src/batch/inspect/text.js';
-import { scratchFolder, standin } from '../support/command.js';
+import { scratchFolder } from '../support/command.js';
+import { warmStandin as standin } from './warm-command.js';
 import { needShared, needSharedFiles } from '../support/needs.js';
 import { lines, performance, SENSORS, tracked } from '../support/tracker-files.js';
 

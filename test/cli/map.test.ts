@@ -8,13 +8,16 @@ import { openRecording } from '../../src/formats/open-recording.js';
 import { toSkeletonMessage } from '../../src/protocol/skeleton.js';
 import { loadCast } from '../../src/stage/cast.js';
 import { mapRecording } from '../../src/batch/map-recording.js';
-import { readColumns, scratchFolder, standin as runStandin } from '../support/command.js';
+import { readColumns, scratchFolder } from '../support/command.js';
+import { onHinge } from './hinge.js';
+import { warmStandin } from './warm-command.js';
 import { jsonOf } from '../support/gltf.js';
 import { needShared } from '../support/needs.js';
 import {
   bendingRightElbow,
   castOf,
   chainUrdf,
+  elbowsCast,
   framesOf,
   needBag,
   needClassic,
@@ -24,9 +27,11 @@ import {
 
 /** On a busy machine, even a short run may show its progress. */
 async function standin(...args: string[]) {
-  const result = await runStandin(...args);
+  const result = await warmStandin(...args);
   return { ...result, stderr: result.stderr.replace(/^.*%,.* left\n/gm, '') };
 }
+
+const map = (...args: string[]) => standin('map', ...onHinge(), ...args);
 
 const duet = () =>
   framesOf(0.2, 10, (time) => [bendingRightElbow(1 + time, 'A'), bendingRightElbow(2, 'B', [0, 1])])
@@ -56,7 +61,7 @@ test.for(REAL_BAGS)("raw, the classic mapping of %s gives tf2's own angles", asy
 
 test('three frames give three rows at the same times, alike in CSV and JSON Lines', async () => {
   const [input, folder] = [writeScratch('duet.jsonl', duet()), scratchFolder()];
-  await Promise.all(['a.csv', 'a.jsonl'].map((name) => standin('map', input, '-o', join(folder, name))));
+  for (const name of ['a.csv', 'a.jsonl']) await standin('map', input, '-o', join(folder, name));
   const columns = readColumns(join(folder, 'a.csv'));
   expect(Object.keys(columns).slice(0, 9).join()).toBe(
     'time,root.x,root.y,root.z,root.qx,root.qy,root.qz,root.qw,front_hip_lift',
@@ -71,18 +76,16 @@ test('three frames give three rows at the same times, alike in CSV and JSON Line
 
 test('--clean writes the same times, and plain map mentions it for a tracker alone', async () => {
   const [input, output] = [writeScratch('duet.jsonl', duet()), join(scratchFolder(), 'a.csv')];
-  expect((await standin('map', input, '-o', output)).stderr.match(/--clean/g)).toHaveLength(1);
-  expect(await standin('map', input, '-o', output, '--clean')).toEqual({ code: 0, stdout: '', stderr: '' });
+  expect((await map(input, '-o', output)).stderr.match(/--clean/g)).toHaveLength(1);
+  expect(await map(input, '-o', output, '--clean')).toEqual({ code: 0, stdout: '', stderr: '' });
   expect(readColumns(output).time).toEqual([0, 0.1, 0.2]);
-  expect((await standin('map', 'demo', '--end', '0', '-o', output)).stderr).toBe('');
+  expect((await map('demo', '--end', '0', '-o', output)).stderr).toBe('');
 });
 
 test('several performers get a file each, and one who is not there is refused', async () => {
   const [input, folder] = [writeScratch('duet.jsonl', duet()), scratchFolder()];
-  expect((await standin('map', input, '-o', join(folder, 'a.csv'), '--performer', 'C')).stderr).toMatch(
-    /no performer "C".*A, B/,
-  );
-  await standin('map', input, '-o', join(folder, 'a.csv'), '--performers', '2');
+  expect((await map(input, '-o', join(folder, 'a.csv'), '--performer', 'C')).stderr).toMatch(/no performer "C".*A, B/);
+  await map(input, '-o', join(folder, 'a.csv'), '--performers', '2');
   expect(readdirSync(folder).map((name) => [name, readColumns(join(folder, name))['root.y'][0] > 0.2])).toEqual([
     ['a-1.csv', false],
     ['a-2.csv', true],
@@ -92,7 +95,7 @@ test('several performers get a file each, and one who is not there is refused', 
 test('many inputs go into a folder, past a bad one', async () => {
   const folder = join(scratchFolder(), 'out');
   const inputs = [writeScratch('one.jsonl', duet()), writeScratch('empty.bag', ''), writeScratch('one.jsonl', duet())];
-  const { code, stderr } = await standin('map', ...inputs, '-o', folder, '--resample', '20');
+  const { code, stderr } = await map(...inputs, '-o', folder, '--resample', '20');
   expect([code, stderr]).toEqual([
     1,
     expect.stringMatching(/one.csv\n.*one_2.csv\nerror: .*empty.bag: the file is empty.*\n.*--clean.*\n$/),
@@ -104,8 +107,8 @@ test('many inputs go into a folder, past a bad one', async () => {
 test("a gzipped recording's clip is named without either extension", async () => {
   const folder = scratchFolder();
   const [bvh, glb] = [join(folder, 'walk.bvh'), join(folder, 'out.glb')];
-  await standin('map', 'demo', '--character', 'mannequin', '--resample', '2', '-o', bvh);
-  await standin('map', writeScratch('walk.bvh.gz', gzipSync(readFileSync(bvh))), '--character', 'mannequin', '-o', glb);
+  await mapRecording(demoRecording(), await loadCast({ character: 'mannequin' }), bvh, { end: 0.1 });
+  await map(writeScratch('walk.bvh.gz', gzipSync(readFileSync(bvh))), '-o', glb);
   expect(jsonOf(readFileSync(glb)).animations.map(({ name }) => name)).toEqual(['walk']);
 });
 
@@ -115,7 +118,7 @@ test('a path carries the character, facing where it goes', async () => {
     'version: 1\nkeys:\n  - { time: 0, position: [1, 0] }\n  - { time: 0.2, position: [1, 2] }\n',
   );
   const output = join(scratchFolder(), 'a.csv');
-  await standin('map', writeScratch('duet.jsonl', duet()), '-o', output, '--path', path);
+  await map(writeScratch('duet.jsonl', duet()), '-o', output, '--path', path);
   expect(readColumns(output)).toMatchObject({
     'root.x': [1, 1, 1],
     'root.y': [0, 1, 2],
@@ -134,18 +137,14 @@ test('bad input gets one message and no stack trace, and leaves an existing outp
       /r.urdf, line 3: /,
     ],
     [
-      [
-        'demo',
-        '--mapping',
-        writeScratch('m.yaml', 'version: 1\nrules: [{ joint: desk_tlit, angle: [head, neck, torso] }]'),
-      ],
-      /Did you mean "desk_tilt"/,
+      ['demo', '--mapping', writeScratch('m.yaml', 'version: 1\nrules: [{ joint: jo, angle: [head, neck, torso] }]')],
+      /Did you mean "j0"/,
     ],
     [['demo', '--character', writeScratch('r.fbx', 'Kaydara FBX Binary  \0')], /cut short/],
     [[output], /both an input and the output/],
   ];
   for (const [args, message] of cases) {
-    const { code, stdout, stderr } = await standin('map', ...args, '-o', output);
+    const { code, stdout, stderr } = await map(...args, '-o', output);
     expect([code, stdout, stderr.trim().split('\n')]).toEqual([1, '', [expect.stringMatching(message)]]);
   }
   expect([readdirSync(folder), readFileSync(output, 'utf8')]).toEqual([['joints.jsonl'], duet()]);
@@ -164,7 +163,7 @@ test('a folder is mapped whole into the same tree, past strays and a broken file
   symlinkSync(takes, join(takes, 'loop'));
   const clips = join(takes, 'clips');
   for (let round = 0; round < 2; round++) {
-    const { code, stderr } = await standin('map', takes, '-o', clips, '--format', 'jsonl');
+    const { code, stderr } = await map(takes, '-o', clips, '--format', 'jsonl');
     expect([code, ...stderr.replaceAll(`${takes}/`, '').trim().split('\n')]).toEqual([
       1,
       expect.stringMatching(/^error: broken.bvh/),
@@ -196,13 +195,13 @@ test('an input under another name is never written over', async () => {
   const alias = (path: string, name: string) => (linkSync(path, join(folder, name)), join(folder, name));
   const before = [take, robot].map((path) => readFileSync(path, 'utf8'));
   const commands = [
-    ['map', take, '-o', alias(take, 'same.jsonl')],
+    ['map', take, '-o', alias(take, 'same.jsonl'), ...onHinge()],
     ['gestures', 'learn', list, '-o', alias(take, 'same.json')],
     ['automap', robot, '-o', alias(robot, 'same.yaml')],
     ['convert', robot, '-o', alias(robot, 'same.usda')],
   ];
   for (const command of commands) expect((await standin(...command)).stderr).toMatch(/both an input and the output/);
-  await expect(mapRecording(await openRecording(take), await loadCast(), commands[0][3])).rejects.toThrow(/an input/);
+  await expect(mapRecording(await openRecording(take), await elbowsCast(), commands[0][3])).rejects.toThrow(/an input/);
   expect([take, robot].map((path) => readFileSync(path, 'utf8'))).toEqual(before);
 });
 
@@ -217,13 +216,13 @@ test('an output that cannot be what was meant is refused, and nothing is made', 
     [['demo', '-o', join(folder, 'a.dae')], /does not write .dae.*Blender/],
   ];
   for (const [args, message] of cases)
-    expect(await standin('map', ...args)).toMatchObject({ code: 1, stderr: expect.stringMatching(message) });
+    expect(await map(...args)).toMatchObject({ code: 1, stderr: expect.stringMatching(message) });
   expect(readdirSync(folder)).toEqual([]);
 });
 
 test('--fps on a file with times of its own points to --resample', async () => {
   const output = join(scratchFolder(), 'a.csv');
-  const { stderr } = await standin('map', writeScratch('duet.jsonl', duet()), '-o', output, '--fps', '24');
+  const { stderr } = await map(writeScratch('duet.jsonl', duet()), '-o', output, '--fps', '24');
   expect(stderr).toMatch(/its own times, at 10 frames a second.*--resample 24/);
   expect(readColumns(output).time).toEqual([0, 0.1, 0.2]);
 });

@@ -3,31 +3,38 @@ import { execFileSync, spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { chmodSync, lstatSync, mkdirSync, readdirSync, readFileSync, symlinkSync, utimesSync } from 'node:fs';
 import { readFile } from 'node:fs/promises';
-import { join } from 'node:path';
+import { dirname, join } from 'node:path';
 import { expect, onTestFinished, test } from 'vitest';
 import { mapRecording } from '../../src/batch/map-recording.js';
 import { demoRecording } from '../../src/body/demo.js';
 import { OUTPUT_EXTENSIONS } from '../../src/formats/open-writer.js';
-import { writeWholeFile } from '../../src/formats/output-file.js';
+import { makeFolderFor, writeWholeFile } from '../../src/formats/output-file.js';
 import { TakeFile } from '../../src/formats/ros2bag/take-file.js';
 import { writeTextures } from '../../src/formats/usd/textures.js';
-import { loadCast } from '../../src/stage/cast.js';
-import { bending } from '../live/files.js';
+import { toSkeletonMessage } from '../../src/protocol/skeleton.js';
 import { run, scratchFolder, STANDIN } from '../support/command.js';
-import { ROOT } from '../support/needs.js';
-import { writeScratch } from '../support/performing.js';
+import { needTool, ROOT } from '../support/needs.js';
+import { elbowsCast, framesOf, person, writeScratch } from '../support/performing.js';
 import { eventually } from '../support/service.js';
+import { onHinge } from './hinge.js';
 
 const draftsIn = (folder: string) => readdirSync(folder).filter((name) => name.endsWith('.part'));
 const writeText = (path: string, text = 'new', options = {}) =>
   writeWholeFile(path, (sink) => sink.write(text), options);
 
+const SLOWLY = ['--resample', '10000'];
+
+function longTake(name = 'take') {
+  const messages = framesOf(200, 1, () => [person()]).map((frame) => JSON.stringify(toSkeletonMessage(frame)));
+  return writeScratch(`${name}.jsonl`, messages.join('\n'));
+}
+
 /** An export that would take minutes. A GLB is written at the end, so that nothing but a signal interrupts the work. */
-async function longExport(folder: string, drafts: number, ...args: string[]) {
-  const child = spawn(process.execPath, [STANDIN, 'map', ...args, '--resample', '10000', '--character', 'mannequin']);
+async function longExport(output: string) {
+  const child = spawn(process.execPath, [STANDIN, 'map', longTake(), ...SLOWLY, ...onHinge(), '-o', output]);
   const exited = once(child, 'exit');
   onTestFinished(() => void child.kill('SIGKILL'));
-  await eventually(() => expect(draftsIn(folder)).toHaveLength(drafts));
+  await eventually(() => expect(draftsIn(dirname(output))).toHaveLength(1));
   return { kill: (signal: NodeJS.Signals) => (child.kill(signal), exited) };
 }
 
@@ -37,20 +44,28 @@ test.for([
 ] as const)('an export that %s interrupts leaves the earlier file whole, and no other', async ([signal, code]) => {
   const folder = scratchFolder();
   const output = writeScratch('clip.glb', 'earlier', folder);
-  expect(await (await longExport(folder, 1, 'demo', '-o', output)).kill(signal)).toEqual([code, null]);
+  expect(await (await longExport(output)).kill(signal)).toEqual([code, null]);
   expect([readdirSync(folder), readFileSync(output, 'utf8')]).toEqual([['clip.glb'], 'earlier']);
 });
 
-test("a closed terminal leaves none of the threads' drafts", async () => {
+test("a terminal that closes leaves none of the threads' drafts, and no crash", async (context) => {
   const folder = scratchFolder();
-  const running = await longExport(folder, 2, 'demo', writeScratch('b.jsonl', bending()), '-o', folder, '--jobs', '2');
-  expect([await running.kill('SIGHUP'), readdirSync(folder)]).toEqual([[129, null], []]);
+  const inTerminal = `
+import os, pty, sys, time
+pid, terminal = pty.fork()
+if pid == 0: os.execv(sys.argv[1], sys.argv[1:])
+while len(os.listdir(sys.argv[-1])) < 2: time.sleep(0.02)
+os.close(terminal)
+print(os.waitstatus_to_exitcode(os.waitpid(pid, 0)[1]))`;
+  const command = [STANDIN, 'map', longTake('a'), longTake('b'), ...SLOWLY, ...onHinge(), '--jobs', '2', '-o', folder];
+  const { stdout } = await run(needTool(context, 'python'), ['-c', inTerminal, process.execPath, ...command]);
+  expect([stdout, readdirSync(folder)]).toEqual(['129\n', []]);
 });
 
 test("the next export removes a killed one's draft, and leaves a running one's", async () => {
   const folder = scratchFolder();
   const output = writeScratch('clip.glb', 'earlier', folder);
-  const running = await longExport(folder, 1, 'demo', '-o', output);
+  const running = await longExport(output);
   const [draft] = draftsIn(folder);
   await writeText(join(folder, 'a.csv'));
   expect(await running.kill('SIGKILL')).toEqual([null, 'SIGKILL']);
@@ -81,7 +96,7 @@ for (const output of process.argv.slice(1))
   const refusal = (output: string) => `${output}: it cannot be written (EFBIG). Write elsewhere.`;
   const { stdout } = await limited('--input-type=module', '-e', script, ...outputs);
   expect(stdout.trim().split('\n')).toEqual(outputs.map((output) => `InputError ${refusal(output)}`));
-  const { code, stderr } = await limited(STANDIN, 'map', 'demo', '--end', '2', '-o', outputs[0]);
+  const { code, stderr } = await limited(STANDIN, 'map', 'demo', ...onHinge(), '--end', '2', '-o', outputs[0]);
   expect([code, stderr.split('\n').at(-2)]).toEqual([1, `error: ${refusal(outputs[0])}`]);
   expect(readdirSync(folder).map((name) => readFileSync(join(folder, name), 'utf8'))).toEqual(
     outputs.map(() => 'earlier'),
@@ -99,18 +114,20 @@ test('a link stays, and the file that it leads to is written, though it is not t
     'd.mcap': join(there, 'take.mcap'),
     'e.usda': join(there, 'layer.usda'),
     folder: join(there, 'inner'),
+    clips: join(there, 'clips'),
     'loop.csv': 'loop.csv',
   };
   for (const [name, target] of Object.entries(links)) symlinkSync(target, join(here, name));
-  await mapRecording(demoRecording(), await loadCast(), join(here, 'a.csv'), { end: 0 });
+  await mapRecording(demoRecording(), await elbowsCast(), join(here, 'a.csv'), { end: 0 });
   await writeText(join(here, 'b.csv'));
+  makeFolderFor(join(here, 'clips/a.csv'));
   await (await TakeFile.create(join(here, 'd.mcap'), Buffer.of(1))).close();
   await writeTextures(join(here, 'e.usda'), new Map([[{ bytes: Buffer.of(1) }, 'e_textures/skin.png']]));
   await expect(writeText(join(here, 'loop.csv'))).rejects.toThrow(/loop.csv: it cannot be written/);
   await expect(writeText(join(here, 'folder'))).rejects.toThrow(/it is a folder/);
 
   expect(readdirSync(here).filter((name) => !lstatSync(join(here, name)).isSymbolicLink())).toEqual(['e_textures']);
-  expect(readdirSync(there)).toEqual(['e_textures', 'inner', 'new.csv', 'old.csv', 'take.mcap']);
+  expect(readdirSync(there)).toEqual(['clips', 'e_textures', 'inner', 'new.csv', 'old.csv', 'take.mcap']);
   expect(readFileSync(join(there, 'old.csv'), 'utf8')).toMatch(/^time,/);
   expect(lstatSync(join(there, 'old.csv')).mode & 0o777).toBe(0o600);
 

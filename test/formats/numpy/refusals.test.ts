@@ -1,7 +1,7 @@
 import { zipSync } from 'fflate';
 import { expect, test } from 'vitest';
 import { encodeNpy, encodeNpz } from '../../../src/formats/numpy/write.js';
-import { cappedStandin } from '../../support/command.js';
+import { warmStandin as standin } from '../../cli/warm-command.js';
 import { writeScratch } from '../../support/performing.js';
 
 const zeros = (...shape: number[]) => ({ shape, values: new Float32Array(720) });
@@ -21,6 +21,6 @@ test.for([
   ['a huge expansion', claiming(10_000_000), /larger than the limit/],
   ['an endless pickle', Buffer.alloc(1 << 24, '\x80\x04(', 'latin1'), /Python pickle/],
 ] as const)('%s is refused within the caps on memory and time', async ([, bytes, message]) => {
-  const { code, stderr } = await cappedStandin('inspect', writeScratch('clip.npz', bytes));
+  const { code, stderr } = await standin('inspect', writeScratch('clip.npz', bytes));
   expect([code, stderr]).toEqual([1, expect.stringMatching(message)]);
 });

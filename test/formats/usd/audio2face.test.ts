@@ -5,8 +5,10 @@ import { primitiveTriangles } from '../../../src/formats/mesh/primitives.js';
 import { FACE_PARTS } from '../../../src/batch/audio2face/find-parts.js';
 import { WELD_TOLERANCE } from '../../../src/batch/audio2face/weld.js';
 import { convertToUsd } from '../../../src/formats/usd/writer.js';
-import { run, scratchFolder, standin } from '../../support/command.js';
+import { run, scratchFolder } from '../../support/command.js';
+import { warmStandin as standin } from '../../cli/warm-command.js';
 import { needShared, needTool, ROOT } from '../../support/needs.js';
+import { writeScratch } from '../../support/performing.js';
 import { AvatarMaker, openUntextured, type Piece } from './avatars.js';
 
 interface Part {
@@ -39,7 +41,9 @@ async function split(context: TestContext, path: string) {
 }
 
 test("a VRoid face gives all five parts, each connected, with every face's UVs, weights and shapes", async (context) => {
-  const { parts, report } = await split(context, needShared(context, 'data/characters/gltf/vroid-talkinghead.glb'));
+  // Its WebP images take seconds to convert. The next face has its textures.
+  const { looks } = await openUntextured(needShared(context, 'data/characters/gltf/vroid-talkinghead.glb'));
+  const { parts, report } = await split(context, writeScratch('vroid.glb', looks.glb));
   expect(report).toMatch(
     /^Head: \d+ points from ".*Face_00_SKIN.*welded\nLeftEye: .*Iris.*1 gap of up to 0\.3 mm bridged\n/,
   );

@@ -5,6 +5,7 @@ import { ALL_EXTENSIONS } from '@gltf-transform/extensions';
 import { mat4, quat, vec3 } from 'gl-matrix';
 import { openAvatar } from '../../../src/formats/gltf/avatar.js';
 import { decodeGlb, encodeGlb } from '../../../src/formats/gltf/container.js';
+import { remembered } from '../../../src/formats/mesh/mesh.js';
 import { openCharacter } from '../../../src/formats/open-character.js';
 import { writeWholeFile } from '../../../src/formats/output-file.js';
 import { openUsdWriter } from '../../../src/formats/usd/writer.js';
@@ -92,9 +93,13 @@ export class AvatarMaker {
   }
 }
 
+const opened = new Map<string, Promise<Character>>();
+/** Several tests read the same real avatars, and change none. */
+export const openOnce = (path: string) => remembered(opened, path, () => openCharacter(path));
+
 /** For tests of geometry, which would spend most of their time converting images. */
 export async function openUntextured(path: string): Promise<Character> {
-  const character = await openCharacter(path);
+  const character = await openOnce(path);
   if (character.looks.kind !== 'gltf') return character;
   const asset = decodeGlb(character.looks.glb, path);
   asset.json.materials = asset.json.materials.map(({ name }) => ({ name }));

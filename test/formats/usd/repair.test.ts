@@ -5,7 +5,8 @@ import { describe, expect, test, type TestContext } from 'vitest';
 import { InputError } from '../../../src/errors.js';
 import { memorySource } from '../../../src/formats/bytes.js';
 import { repairUsd } from '../../../src/formats/usd/repair/repair.js';
-import { run, scratchFolder, standin } from '../../support/command.js';
+import { run, scratchFolder } from '../../support/command.js';
+import { warmStandin as standin } from '../../cli/warm-command.js';
 import { needSharedFiles, needTool } from '../../support/needs.js';
 import { largestGap, readUsd } from '../../support/usd.js';
 

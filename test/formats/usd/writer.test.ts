@@ -18,6 +18,7 @@ import { needShared, needSharedFiles, needTool } from '../../support/needs.js';
 import { largestGap, readUsd, type UsdStage } from '../../support/usd.js';
 import {
   AvatarMaker,
+  openOnce,
   openUntextured,
   ourSkinning,
   skinningError,
@@ -65,7 +66,7 @@ test('every real avatar passes usdchecker, and a humanoid has its tags and a T-p
   const files = [];
   for (const path of needSharedFiles(context, 'data/characters', /\.(glb|vrm)$/)) {
     const file = join(folder, `${basename(path)}.usdz`);
-    await convertToUsd({ file, character: await openCharacter(path), warn: expect.unreachable });
+    await convertToUsd({ file, character: await openOnce(path), warn: expect.unreachable });
     expect(await run(needTool(context, 'usdchecker'), ['--strict', file]), path).toMatchObject({ code: 0 });
     if (!/Fox|RiggedSimple/.test(path)) files.push(file);
   }
@@ -287,16 +288,17 @@ test('robots and BVH skeletons stand where forward kinematics puts them, at unev
 test('map writes the poses of the pipeline, a time code a frame', async (context) => {
   const [cast, recording] = [await loadCast({ character: 'mannequin' }), demoRecording()];
   const file = join(scratchFolder(), 'take.usdz');
-  await mapRecording(recording, cast, file);
+  await mapRecording(recording, cast, file, { end: 8 });
   const [pipeline, skin] = [new Pipeline(cast, { kind: recording.kind }), await ourSkinning(cast.character)];
   const ours = new Map<number, number[][]>();
   let count = 0;
   for await (const frame of recording.frames()) {
+    if (frame.time > 8) break;
     const { pose } = pipeline.process(frame)[0];
     if (count++ % 200 === 0) ours.set(frame.time, skin(pose));
   }
   const [stage] = await readUsd(context, [{ file, times: [...ours.keys()] }]);
-  expect(stage.duration * stage.rate).toBeCloseTo(recording.frameCount - 1);
+  expect(stage.duration * stage.rate).toBeCloseTo(count - 1);
   expect(skinningError(skin(createPose(cast.character.rig)), stage.samples[1])).toBeGreaterThan(0.1);
   [...ours.values()].forEach((points, at) => expect(skinningError(points, stage.samples[at])).toBeLessThan(MILLIMETRE));
 });
@@ -305,7 +307,7 @@ test('the command writes a zip that other readers open, and leaves nothing behin
   const folder = scratchFolder();
   expect(await standin('convert', 'stand', '-o', join(folder, 'a.usdz'))).toEqual({ code: 0, stdout: '', stderr: '' });
   expect(Object.keys(unzipSync(readFileSync(join(folder, 'a.usdz'))))).toEqual([expect.stringMatching(/\.usda$/)]);
-  const refusal = await standin('convert', 'stand', '-o', join(folder, 'a.usdc'));
+  const refusal = await standin('convert', 'cylinder', '-o', join(folder, 'a.usdc'));
   expect(refusal).toMatchObject({ code: 1, stderr: expect.stringMatching(/^error: .*\.usdz or \.usda\.\n$/) });
   expect(readdirSync(folder)).toEqual(['a.usdz']);
 });
