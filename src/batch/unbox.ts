@@ -1,4 +1,4 @@
-import { quat } from 'gl-matrix';
+import { quat, vec3 } from 'gl-matrix';
 import { newQuat } from '../math/rotations.js';
 import { newVec3 } from '../math/vectors.js';
 
@@ -11,16 +11,18 @@ const isNumbers = (value: unknown): value is number[] =>
  */
 export function unboxVectors(value: unknown, seen = new Map<unknown, unknown>()): unknown {
   if (typeof value !== 'object' || value === null || ArrayBuffer.isView(value)) return value;
-  if (seen.has(value)) return seen.get(value);
+  const known = seen.get(value);
+  if (known) return known;
   if (isNumbers(value)) {
-    const [x, y, z, w] = value;
-    seen.set(
-      value,
-      value.length === 3 ? newVec3(x, y, z) : value.length === 4 ? quat.set(newQuat(), x, y, z, w) : value,
-    );
-  } else {
-    seen.set(value, value);
-    for (const [key, field] of Object.entries(value)) Reflect.set(value, key, unboxVectors(field, seen));
+    const { length } = value;
+    if (length !== 3 && length !== 4) return value;
+    const made = length === 3 ? vec3.copy(newVec3(), value) : quat.copy(newQuat(), value);
+    seen.set(value, made);
+    return made;
   }
-  return seen.get(value);
+  seen.set(value, value);
+  const fields = value as Record<PropertyKey, unknown>;
+  for (const key of Array.isArray(value) ? value.keys() : Object.keys(value))
+    if (typeof fields[key] === 'object') fields[key] = unboxVectors(fields[key], seen);
+  return value;
 }
