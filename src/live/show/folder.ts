@@ -44,6 +44,7 @@ export class ShowFolder {
         SETTINGS,
         `${SETTINGS} is missing from the show, so its choices are forgotten. Its files are open.`,
       );
+    // Nothing in it has been written so far.
     folder.unlock = await lockShow(path);
     if (damage.length > 0) await folder.noteDamage(SETTINGS, damage.join('\n'));
     return folder;
@@ -55,6 +56,7 @@ export class ShowFolder {
 
   /** A Mac's disk or archive may have taken a name's accents apart, so that it no longer reads as the settings have it. */
   path(key: string): string {
+    if (key.normalize('NFD') === key.normalize('NFC')) return join(this.root, key);
     const spellings = [key, key.normalize('NFD'), key.normalize('NFC')].map((one) => join(this.root, one));
     return spellings.find(existsSync) ?? spellings[0];
   }
