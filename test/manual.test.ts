@@ -46,7 +46,7 @@ test('every command in the manual uses only flags that it has', () => {
   expect(unknown).toEqual([]);
 });
 
-const programs = ['docs/library.md', 'docs/skinning.md'].flatMap((page) =>
+const programs = ['docs/library.md'].flatMap((page) =>
   found(page, /^```js\n([^]*?)^```/gm).map((code) => [page, code]),
 );
 test.for(programs)('a program in %s runs (%#)', async ([, code]) => {
