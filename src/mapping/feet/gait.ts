@@ -1,8 +1,8 @@
 // A gait for any number of legs, by Cruse's rule: a foot lifts only while its neighbours around the body are down. That
 // makes four legs trot and six go by tripods. Each foot lands where Raibert's rule puts it, half a stance ahead.
 import { vec3, type ReadonlyVec3 } from 'gl-matrix';
-import { approachShare, clamp, lerp, smoothstep } from '../../math/scalars.js';
-import { newVec3 } from '../../math/vectors.js';
+import { approachShare, clamp, lerp, smoothstep, unwrapAngle } from '../../math/scalars.js';
+import { LEFT, newVec3 } from '../../math/vectors.js';
 import { ADULT_LEG } from '../../recognise/humanoid/units.js';
 import type { Measures } from '../../tracking/measures.js';
 import { Travel } from './travel.js';
@@ -38,6 +38,8 @@ export class GaitFoot {
   phase = 1;
   /** Whether it came down in this frame. */
   hasLanded = false;
+  /** The driver sets this: how far from its place it really landed. */
+  readonly miss = newVec3();
   /** The driver sets these: how far the performer should have the leg, and whether their own foot is stepping. */
   wish = 0;
   isCued = false;
@@ -173,6 +175,12 @@ export class Gait {
       for (const vector of [behind, velocity]) vec3.zero(vector);
     }
     if (isFresh || step <= 0) return;
+    // Legs that cannot step sideways would otherwise roll the body over, little by little.
+    vec3.rotateZ(home, LEFT, ORIGIN, this.yaw);
+    for (const { miss } of this.feet) {
+      vec3.scaleAndAdd(behind, behind, home, -vec3.dot(miss, home) / this.feet.length);
+      vec3.zero(miss);
+    }
     const share = approachShare(step, FOLLOWING) / step;
     const fastest = this.topSpeed / HURRIED;
     vec3.set(
@@ -184,7 +192,7 @@ export class Gait {
     const kept = Math.min(1, fastest / Math.sqrt(vec3.sqrLen(home)));
     vec3.scaleAndAdd(behind, behind, home, (1 - kept) / share);
     vec3.scaleAndAdd(place, place, vec3.scale(home, home, kept), step);
-    const turning = clamp((yaw - this.yaw) * share, -fastest / this.radius, fastest / this.radius);
+    const turning = clamp(unwrapAngle(yaw - this.yaw) * share, -fastest / this.radius, fastest / this.radius);
     this.yaw += turning * step;
     vec3.lerp(velocity, velocity, home, approachShare(step, VELOCITY_MEMORY));
     this.turning = lerp(this.turning, turning, approachShare(step, VELOCITY_MEMORY));

@@ -3,8 +3,8 @@ import { Frames } from '../../../ik/frames.js';
 import type { Term } from '../../../ik/term.js';
 import { least, most } from '../../../math/lists.js';
 import { level, minus } from '../../../math/new-vectors.js';
-import { fromRotationVector, newQuat, relativeRotation, toRotationVector } from '../../../math/rotations.js';
-import { approachShare, clamp, lerp, smoothstep } from '../../../math/scalars.js';
+import { angleBetweenRotations, fromRotationVector, newQuat, relativeRotation, toRotationVector, twistAngle } from '../../../math/rotations.js';
+import { approachShare, clamp, lerp, smoothstep, unwrapAngle } from '../../../math/scalars.js';
 import { newVec3, UP } from '../../../math/vectors.js';
 import { Gait } from '../../feet/gait.js';
 import { restOf, type Aim, type Scene } from './aim.js';
@@ -21,6 +21,10 @@ export interface Walk {
 }
 
 const WEIGHTS = { place: 6, turn: 1.5 };
+/** Feet that cannot keep up wring the body. As that goes through these radians, its weight rises until they slip instead. */
+const [ASKEW, RIGHTING] = [[0.2, 0.6], 150] as const;
+/** Legs that turn badly are asked for no more than this many radians beyond what they have done. */
+const MOST_LAG = 0.15;
 /** The share of the performer's tilt that the body takes. */
 const TILT = 0.35;
 /** As shares of its height: the deepest crouch, how far straight legs sink to stride, and the bob of a step. */
@@ -120,11 +124,16 @@ export class WalkingBase implements Aim {
     }
     quat.multiply(base.pelvis.target, heading, fromRotationVector(turn, tilt));
     base.turn(frames, isFresh);
+    const askew = angleBetweenRotations(base.pelvis.target, frames.rotationOf(turn, this.bulk.anatomy.hips.frame));
+    base.pelvis.weight = lerp(WEIGHTS.turn, RIGHTING, smoothstep(ASKEW[0], ASKEW[1], askew));
     base.moveTo(frames, place, isFresh);
     for (const leg of legs) leg.aim(frames, isFresh);
   }
 
   settle(frames: Frames): void {
     for (const leg of this.legs) leg.settle(frames);
+    frames.rotationOf(turn, this.bulk.anatomy.hips.frame);
+    const lag = unwrapAngle(this.gait.yaw - twistAngle(turn, UP));
+    this.gait.yaw -= lag - clamp(lag, -MOST_LAG, MOST_LAG);
   }
 }

@@ -18,6 +18,8 @@ import { Displacement, lengthOf } from './relative-limb.js';
 
 /** Against the base's 6 for its place. A swinging foot keeps its height, and otherwise goes where its leg lets it. */
 const [PLANTED_WEIGHT, SWINGING_WEIGHT, SWINGING_ACROSS] = [1500, 30, 0.15];
+/** A foot comes down where its leg can put it, since to insist on its place would drag the feet that stand. */
+const LANDING_ACROSS = 0.03;
 /** The same for a paw that lies flat, and one in the air. */
 const [FLAT_WEIGHT, HANGING_WEIGHT] = [1, 0.05];
 /** A planted foot that its leg cannot keep this near, as a share of the leg, is dragged. */
@@ -110,7 +112,8 @@ export class WalkingLeg {
       vec3.lerp(place.target, place.target, before, freedom);
     }
     const down = 1 - smoothstep(0, 0.4, Math.max(foot.arc, 2 * freedom));
-    const across = foot.phase < 1 ? lerp(SWINGING_ACROSS, 1, foot.phase < 0.5 ? down : 0) : 1;
+    const isLanding = foot.phase < 1 ? foot.phase >= 0.5 : foot.hasLanded && !isFresh;
+    const across = lerp(SWINGING_ACROSS, isLanding ? LANDING_ACROSS : 1, foot.phase < 1 || isLanding ? down : 1);
     vec3.set(place.emphasis, across, across, 1);
     place.weight =
       lerp(SWINGING_WEIGHT, PLANTED_WEIGHT, down * down) * (this.isRuled ? (1 - freedom) ** 2 : 1 - 0.95 * freedom);
@@ -127,5 +130,6 @@ export class WalkingLeg {
     const miss = Math.sqrt(shift[0] ** 2 + shift[1] ** 2);
     const share = foot.hasLanded ? 1 : Math.max(0, 1 - (SLACK * this.length) / miss);
     for (let axis = 0; axis < 2; axis++) foot.place[axis] += share * shift[axis];
+    if (foot.hasLanded) vec3.set(foot.miss, shift[0], shift[1], 0);
   }
 }
