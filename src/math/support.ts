@@ -8,10 +8,13 @@ const reaches = new Float64Array(1024);
  */
 export function softSupport(out: vec3, points: Float64Array, direction: ReadonlyVec3, softness: number): number {
   const count = points.length / 3;
+  const x = direction[0];
+  const y = direction[1];
+  const z = direction[2];
   let furthest = -Infinity;
   for (let index = 0, at = 0; index < count; index++, at += 3) {
-    reaches[index] = points[at] * direction[0] + points[at + 1] * direction[1] + points[at + 2] * direction[2];
-    if (reaches[index] > furthest) furthest = reaches[index];
+    const reach = (reaches[index] = points[at] * x + points[at + 1] * y + points[at + 2] * z);
+    if (reach > furthest) furthest = reach;
   }
   blendRows(out, points, 3, reaches, furthest - softness);
   return furthest;

@@ -37,7 +37,7 @@ export class Nearness {
   }
 }
 
-export class HandTouches {
+class HandTouches {
   readonly palm = newVec3();
   readonly regions = REGIONS.map(() => new Nearness());
   readonly floor = new Nearness();

@@ -26,6 +26,8 @@ const RETURN = 3;
 const CLEAR = 0.15;
 /** A foot may hover by this much before the hips come down for it. */
 const UNSEEN = 0.005;
+/** A body that lies on the floor, and hovers by this much, comes down this many times as hard. */
+const [HOVERING, FALLING] = [0.02, 3];
 const TALLEST_ADULT = 2;
 /** Flesh and clothes give way by this much. */
 const GIVE = 0.005;
@@ -105,8 +107,10 @@ export class Stride {
     }
 
     const wanted = this.wantedHeight(isFresh || !this.holdsFeet) - travel.place[2];
+    const hovering = smoothstep(UNSEEN, HOVERING, (shift[2].value - wanted) / size) * (1 - smoothstep(0, HOVERING, measures.bodyGap));
+    const most = Math.max(jolt, lerp(1, FALLING, hovering)) * UPWARD_JOLT + SHARED_JOLT * this.jolt;
     if (isFresh) shift[2].reset(wanted);
-    else shift[2].follow(wanted, step, upward, size * (jolt * UPWARD_JOLT + SHARED_JOLT * this.jolt), lead);
+    else shift[2].follow(wanted, step, upward, size * most, lead);
     hips[2] = travel.place[2] + shift[2].keepAbove(this.bodyDepth - GIVE * size - travel.place[2]);
     for (let side = 0; side < 2; side++) feet[side].place(hips, feet[1 - side], measures, this.holdsFeet);
     this.started = true;

@@ -14,8 +14,8 @@ const FASTEST = 5;
 const [WRIST_EASE, MOST_WRIST_TURN] = [1, 1.6];
 /** How readily a limb swings as a whole, against one of its segments alone. */
 const WHOLE_EASE = 1.5;
-/** A contact counts from this gap, in an adult's metres. */
-const MARGIN = 0.03;
+/** A contact counts from the gap that this speed closes in a frame, up to this gap. In an adult's metres. */
+const [CLOSING, MARGIN] = [1, 0.03];
 /** What is held stays this far above the floor, in an adult's metres. */
 const PROP_CLEARANCE = 0.025;
 const SWEEPS = 8;
@@ -95,7 +95,7 @@ export class LimbPair {
   /** Adds the contacts, and turns the limbs. `step` bounds how far. */
   solve(anchor: ReadonlyQuat, step: number): void {
     const { change, turned, corrections } = this;
-    this.addContacts();
+    this.addContacts(Math.min(MARGIN, CLOSING * step) * this.size);
     change.fill(0);
     for (let side = 0; side < 2; side++)
       for (let at = 0; at < 9; at++)
@@ -137,8 +137,7 @@ export class LimbPair {
     quat.multiply(turns[2], fromRotationVector(turn, vectors[2]), turns[2]);
   }
 
-  private addContacts(): void {
-    const margin = MARGIN * this.size;
+  private addContacts(margin: number): void {
     for (const group of this.groups) {
       if (!group.isWithin(margin)) continue;
       const [mover, obstacle] = [group.mover.solid, group.obstacle.solid];

@@ -20,6 +20,9 @@ import type { HumanoidPlan } from './plan.js';
 /** For each of the Body's joints, the side of the hand that it is a finger of, or −1. */
 const FINGER_SIDES = JOINT_NAMES.map((name) => (/_\d$/.test(name) ? Number(name.startsWith('right')) : -1));
 
+/** How far relaxed fingers straighten on the body. A hand's Solid is flat, so curled ones would sink in. */
+const OPENING = 0.7;
+
 const place = newVec3();
 const [relaxed, straight] = [newQuat(), newQuat()];
 
@@ -152,8 +155,10 @@ export class HumanoidMapper implements Mapper {
       const { confidence, rotation } = this.measures.body.joints[from];
       if (confidence > 0) this.turnFinger(turn, from, rotation);
       else {
-        // It stays at rest, but lies straight under a hand that is on the floor.
-        const flat = this.arms ? (this.measures.touches.hands[FINGER_SIDES[from]]?.floor.weight ?? 0) : 0;
+        // It stays at rest, but opens on the body, and lies straight on the floor.
+        const side = FINGER_SIDES[from];
+        const goal = side < 0 ? undefined : this.arms?.goals?.hands[side];
+        const flat = goal ? Math.max(OPENING * goal.weight, this.measures.touches.hands[side].floor.weight) : 0;
         quat.copy(turn, above);
         if (flat > 0) writeLocal(rotations, plan, above, turn);
         readQuat(relaxed, this.rig.restRotations, node);

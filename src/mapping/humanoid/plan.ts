@@ -33,7 +33,7 @@ export interface HumanoidPlan {
 }
 
 /** How deep each segment of a limb may press into the body, as a share of its radius. Armpits and thighs are soft. */
-const FLESH_GIVES = [0.55, 0.05, 0];
+const FLESH_GIVES = [0.55, 0.05, 0.06];
 
 /** The file's own bones with the section's laid over them. */
 function declareBones({ rig, declaredBones }: Character, section: HumanoidSection, complain: Complain): HumanBones {

@@ -24,6 +24,9 @@ export class Contact implements Probe {
   /** The plane that last parted them, in the obstacle's frame. While it still does, no face needs looking at. */
   private readonly parting = newVec3();
   private partingAt = Infinity;
+  /** How far the piece reached when that was last measured, and along which of its own directions. */
+  private reach = Infinity;
+  private readonly facing = newVec3();
 
   constructor(
     readonly mover: PlacedSolid,
@@ -37,14 +40,19 @@ export class Contact implements Probe {
     const { mover, piece, obstacle, normal, point } = this;
     vec3.add(centre, mover.toWorld(centre, piece.centre), mover.centre);
     obstacle.toLocal(offset, vec3.subtract(offset, centre, obstacle.centre));
-    this.gap = vec3.dot(offset, this.parting) - this.partingAt - piece.radius + this.allowance;
-    if (this.gap > margin) return false;
+    const room = vec3.dot(offset, this.parting) - this.partingAt + this.allowance;
+    if ((this.gap = room - piece.radius) > margin) return false;
+    // A reach changes by no more than the radius times the change of its direction.
+    mover.toLocal(point, obstacle.toWorld(point, this.parting));
+    if ((this.gap = room - this.reach - piece.radius * Math.sqrt(vec3.sqrDist(point, this.facing))) > margin) return false;
     const distance = obstacle.distance(this.parting, centre);
     this.partingAt = vec3.dot(offset, this.parting) - distance;
     this.gap = distance - piece.radius + this.allowance;
     if (this.gap > margin) return false;
     obstacle.toWorld(normal, this.parting);
-    this.gap = distance - mover.reach(point, vec3.negate(offset, normal), piece) + this.allowance;
+    mover.toLocal(this.facing, normal);
+    this.reach = mover.reach(point, vec3.negate(offset, normal), piece);
+    this.gap = distance - this.reach + this.allowance;
     vec3.add(point, point, centre);
     return this.gap < margin;
   }

@@ -16,14 +16,14 @@ const FURTHEST_MEETING = 0.95;
 const [from, way, target, side, middle] = Array.from({ length: 5 }, () => newVec3());
 
 /** One of a character's regions that a hand can rest on: its Solids, and the line through it. */
-export class Region {
+class Region {
   readonly from = newVec3();
   readonly to = newVec3();
 
   constructor(readonly solids: readonly PlacedSolid[]) {}
 }
 
-export class HandGoal {
+class HandGoal {
   /** The mapper sets these: the shoulder, the middle of the hand by the performer's directions, and the most between. */
   readonly shoulder = newVec3();
   readonly free = newVec3();

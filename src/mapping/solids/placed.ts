@@ -77,10 +77,13 @@ export class PlacedSolid {
   distance(normal: vec3, point: ReadonlyVec3): number {
     const { planes, radius } = this.solid;
     this.toLocal(local, vec3.subtract(local, point, this.centre));
+    const x = local[0];
+    const y = local[1];
+    const z = local[2];
     let distance = -Infinity;
     for (let face = 0, at = 0; at < planes.length; face++, at += 4) {
-      distances[face] = planes[at] * local[0] + planes[at + 1] * local[1] + planes[at + 2] * local[2] - planes[at + 3];
-      if (distances[face] > distance) distance = distances[face];
+      const own = (distances[face] = planes[at] * x + planes[at + 1] * y + planes[at + 2] * z - planes[at + 3]);
+      if (own > distance) distance = own;
     }
     blendRows(normal, planes, 4, distances, distance - SOFTNESS * radius - 1e-9);
     vec3.normalize(normal, normal);

@@ -19,6 +19,9 @@ type Clue = (sample: WorldPose, index: number) => ReadonlyVec3;
 /** The line from hips to shoulders may lean this much in a skeleton that stands straight. Any more is the performer's. */
 const BUILT_IN_LEAN = 5 * DEGREE;
 
+/** In most flat feet the ball lies this far below the ankle. That counts for this share of one sample that stands. */
+const [INSTEP, USUAL_FOOT] = [22 * DEGREE, 0.03];
+
 const between = ({ positions }: WorldPose, from: number, to: number): vec3 =>
   directionBetween(newVec3(), positions[from], positions[to]);
 
@@ -99,24 +102,28 @@ function following(poser: Poser, samples: readonly WorldPose[], node: number, le
   return quat.multiply(newQuat(), poser.rotationOf(leader), snapToAxes(local, Math.PI));
 }
 
-/** A foot and its toes are flat where the ankle is lowest and the shin upright. */
+/** A foot and its toes are flat where the ankle is lowest and the shin upright. If it never is, it is shaped as most are. */
 function recoverFoot(
   poser: Poser,
   samples: readonly WorldPose[],
   leg: Limb,
   nodes: readonly number[],
+  ball: number | undefined,
   up: ReadonlyVec3,
   length: number,
 ): void {
   const [, knee, ankle] = leg;
   const heights = samples.map(({ positions }) => vec3.dot(positions[ankle], up) / length);
   const lowest = Math.min(...heights);
-  const flat: Clue = (sample, index) => {
-    const upright = vec3.dot(between(sample, ankle, knee), up);
-    return scaled(up, Math.exp(60 * Math.max(lowest - heights[index], -1) + 30 * (upright - 1)));
-  };
   const kneeAxis = unrotate(newVec3(), LEFT, poser.rotationOf(knee));
   const left: Clue = (sample) => vec3.transformQuat(newVec3(), kneeAxis, sample.rotations[knee]);
+  const flat: Clue = (sample, index) => {
+    const shin = between(sample, ankle, knee);
+    const standing = Math.exp(60 * Math.max(lowest - heights[index], -1) + 30 * (vec3.dot(shin, up) - 1));
+    const toes = ball === undefined ? undefined : between(sample, ankle, ball);
+    const usual = toes ? plus(cross(toes, left(sample, index)), toes, -Math.tan(INSTEP)) : shin;
+    return plus(scaled(up, standing), usual, USUAL_FOOT / samples.length);
+  };
   for (const node of nodes) poser.setRotation(node, orient(samples, node, [flat, UP], [left, LEFT]));
 }
 
@@ -133,8 +140,9 @@ export function recoverTPose(tree: Tree, humanoid: Humanoid, samples: readonly W
     straightenHand(poser, tree, humanoid, side);
     recoverLimb(poser, samples, leg, [DOWN, vec3.negate(newVec3(), FORWARD)], forward);
     const foot = [leg[2], bones[`${name}Toes`] ?? []].flat();
-    recoverFoot(poser, samples, leg, foot, up, legLengthOf(samples[0].positions, limbs));
-    pointFoot(poser, leg[2], ballOf(tree, humanoid, side));
+    const ball = ballOf(tree, humanoid, side);
+    recoverFoot(poser, samples, leg, foot, ball, up, legLengthOf(samples[0].positions, limbs));
+    pointFoot(poser, leg[2], ball);
   });
   return poser.pose;
 }
