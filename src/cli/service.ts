@@ -130,7 +130,7 @@ export async function startService(options: ServeOptions, warn: (message: string
     if (folder.isKept && options.mapping !== undefined) await controller.characters.adoptMapping();
     if (options.record !== undefined) await controller.takes.start(options.record);
     void controller.sources.player?.control({ playing: true });
-    void warmUp(cast, options);
+    if (process.env.STANDIN_WARM_UP !== '0') void warmUp(cast, options);
     return { url: server.url, close };
   } catch (error) {
     await close();

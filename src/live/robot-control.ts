@@ -16,6 +16,8 @@ const STALL = 0.1;
 const RAMP = 3;
 /** A measured state is stale after this many seconds. */
 const STALE = 0.25;
+/** Seconds for which a lost performer is waited for. Whoever comes later may be a bystander. */
+const PATIENCE = 10;
 const TOPIC = 'control';
 
 /** Sends each joint's position, which is to be reached in `seconds`. */
@@ -23,7 +25,7 @@ export type SendCommands = (positions: ReadonlyMap<string, number>, seconds: num
 
 /**
  * Commands a real robot to follow the first copy of the character. It sends nothing until it is enabled, starts from
- * the measured state, and brakes to a hold when anything is amiss. Only a lost performer is waited for.
+ * the measured state, and brakes to a hold when anything is amiss. Only a lost performer is waited for, briefly.
  */
 export class RobotControl {
   /** Set by the link that reaches the robot. */
@@ -37,6 +39,8 @@ export class RobotControl {
   private timer: NodeJS.Timeout | undefined;
   private tickedAt = 0;
   private ramped = 0;
+  /** When there was last a pose to follow, since it was enabled. */
+  private followedAt = Infinity;
 
   constructor(
     private readonly stage: Stage,
@@ -91,6 +95,7 @@ export class RobotControl {
       refuse(`the robot reports no state for "${unheard}"`, 'Check that it publishes that joint on joint_states.');
     for (const { name, motion } of joints) motion.restAt(this.measured.get(name)?.value ?? NaN);
     [this.joints, this.character, this.tickedAt] = [joints, this.stage.cast.character, clock()];
+    this.followedAt = Infinity;
     this.timer = setInterval(() => this.tick(), PERIOD * 1000);
     this.stage.report(TOPIC, undefined);
     this.enter('waiting');
@@ -101,7 +106,7 @@ export class RobotControl {
     const fault = this.isEnabled ? this.fault() : undefined;
     if (fault !== undefined) {
       this.enter('stopping');
-      stage.report(TOPIC, `The robot was stopped: ${fault}. Enable it again when that is mended.`);
+      stage.report(TOPIC, `The robot was stopped: ${fault}. Enable it again when all is ready.`);
     }
     const now = clock();
     const isStalled = now - this.tickedAt > STALL;
@@ -113,6 +118,7 @@ export class RobotControl {
     const isAtRest = (): boolean => joints.every(({ motion }) => motion.speed === 0);
     // The character eases to rest without a performer. The robot holds instead.
     const hasGoal = stage.manual || stage.trackingOf(0) === 'tracked';
+    if (hasGoal) this.followedAt = now;
     if (this.isEnabled && !hasGoal) this.enter('waiting');
     if (this.state === 'waiting' && hasGoal && isAtRest()) {
       for (const joint of joints) joint.startRamp(pose);
@@ -133,6 +139,7 @@ export class RobotControl {
 
   private fault(): string | undefined {
     if (this.stage.cast.character !== this.character) return 'the character has changed';
+    if (this.tickedAt - this.followedAt > PATIENCE) return 'the performer has gone';
     // As of the last tick, since what came while this process stalled has yet to be read.
     const unheard = this.unheardSince(this.tickedAt - STALE);
     if (unheard !== undefined) return `it no longer reports the state of "${unheard}"`;

@@ -35,7 +35,7 @@ test.for([
 
 test('a face at the edge of the picture that looks into the lens is turned toward it', () => {
   const { rotation } = camera()({}, { x: 0.9 }).joints[JOINT.head];
-  expect(angleBetweenRotations(rotation, quat.fromEuler([], 0, 0, -25))).toBeLessThan(4 * DEGREE);
+  expect(angleBetweenRotations(rotation, quat.fromEuler([], 0, 0, -29))).toBeLessThan(4 * DEGREE);
 });
 
 test.for([

@@ -147,7 +147,7 @@ test('no order of sources, seeks, bursts, speeds, freezes and losses breaks a li
         running.play(frames / 30);
       }
       vi.clearAllTimers();
-      expect(running.stage.problems.get('control')).toBeUndefined();
+      expect(running.stage.problems.get('control') ?? 'has gone').toContain('has gone');
       for (const name of NAMES) {
         expectWithinLimits(running.states(name), name, { velocity: Infinity, acceleration: Infinity });
         expectWithinLimits(running.commands[name], name, COMMANDED);
@@ -214,6 +214,22 @@ test.for([
   play(1);
   expect(control.status.state).toBe(fault === 'lost' ? 'ramping' : 'off');
   for (const name of NAMES) expectWithinLimits(commands[name], name, COMMANDED);
+});
+
+test('it waits for a first performer as long as that takes, but not for one who has gone', () => {
+  const { control, source, play, send } = show();
+  send('enable');
+  const stateAfter = (isSeen: boolean, seconds: number) => {
+    source.isSeen = isSeen;
+    play(seconds);
+    return control.status.state;
+  };
+  expect([stateAfter(false, 12), stateAfter(true, 1), stateAfter(false, 11), stateAfter(true, 1)]).toEqual([
+    'waiting',
+    'ramping',
+    'off',
+    'off',
+  ]);
 });
 
 test('a scale lowers speed and acceleration', () => {

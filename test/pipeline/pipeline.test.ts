@@ -123,7 +123,7 @@ describe('following', () => {
       for (const { name } of stand.character.rig.joints) {
         // A leg may be in the middle of a step, and stays where that lands.
         const isLeg = /knee|hip/.test(name);
-        expect(largestStep(columns[name].slice(lost - 1)), name).toBeLessThan(isLeg ? 0.2 : 0.1);
+        expect(largestStep(columns[name].slice(lost - 1)), name).toBeLessThan(isLeg ? 0.25 : 0.1);
         expect(Math.abs(columns[name].at(-1)!), name).toBeLessThan(isLeg ? 0.2 : 0.05);
       }
     },

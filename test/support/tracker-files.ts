@@ -103,7 +103,7 @@ export function worldLandmarks(body: Body) {
 
 /** MediaPipe's image landmarks, from a webcam 4 m away, of a performer who is moved by `shift`. */
 export function inPicture(body: Body, aspect: number, shift: Point = [0, 0, 0]) {
-  const focal = 0.87 * Math.max(aspect, 1);
+  const focal = 0.72 * Math.max(aspect, 1);
   const hips = body.joints[JOINT.pelvis].position[0];
   return worldPoints(body, MEDIAPIPE).map(([x, y, z]) => {
     const scale = focal / (4 - x - shift[0]);

@@ -1,6 +1,6 @@
 import type { JSX } from 'preact';
 import { LEAST_SCALE, type ControlStatus } from '../../src/protocol/status.js';
-import { command } from '../api.js';
+import { command, commandLatest } from '../api.js';
 import { Notice } from './notice.js';
 import { Slider } from './slider.js';
 
@@ -29,7 +29,7 @@ export function RobotNotice({ control: { state, scale } }: { control: ControlSta
           value={scale}
           lower={LEAST_SCALE}
           upper={1}
-          onInput={(value) => command({ type: 'control', scale: value })}
+          onInput={(value) => commandLatest('scale', { type: 'control', scale: value })}
         />
         {Math.round(scale * 100)}%
       </span>

@@ -15,12 +15,17 @@ const MOST_SPANS = 200;
 
 /** Sets a mark at the present time, or clears the one that is there. The other gives way if it must. */
 export function mark(which: 'start' | 'end'): void {
-  const playback = status.peek()?.playback;
-  if (!playback) return;
-  const { time, start, end } = playback;
-  const own = playback[which] === time ? undefined : time;
-  if (which === 'start') command({ type: 'mark', start: own, end: end !== undefined && end > time ? end : undefined });
-  else command({ type: 'mark', start: start !== undefined && start < time ? start : undefined, end: own });
+  const now = status.peek();
+  if (!now?.playback) return;
+  const { time, start, end } = now.playback;
+  const own = now.playback[which] === time ? undefined : time;
+  const marks =
+    which === 'start'
+      ? { start: own, end: end !== undefined && end > time ? end : undefined }
+      : { start: start !== undefined && start < time ? start : undefined, end: own };
+  // The other mark may be set before the service has answered.
+  status.value = { ...now, playback: { ...now.playback, ...marks } };
+  command({ type: 'mark', ...marks });
 }
 
 /** The time slider, over where tracking is lost, the gestures, and what the marks leave out. */

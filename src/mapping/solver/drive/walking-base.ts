@@ -3,7 +3,14 @@ import { Frames } from '../../../ik/frames.js';
 import type { Term } from '../../../ik/term.js';
 import { least, most } from '../../../math/lists.js';
 import { level, minus } from '../../../math/new-vectors.js';
-import { angleBetweenRotations, fromRotationVector, newQuat, relativeRotation, toRotationVector, twistAngle } from '../../../math/rotations.js';
+import {
+  angleBetweenRotations,
+  fromRotationVector,
+  newQuat,
+  relativeRotation,
+  toRotationVector,
+  twistAngle,
+} from '../../../math/rotations.js';
 import { approachShare, clamp, lerp, smoothstep, unwrapAngle } from '../../../math/scalars.js';
 import { newVec3, UP } from '../../../math/vectors.js';
 import { Gait } from '../../feet/gait.js';
@@ -23,6 +30,8 @@ export interface Walk {
 const WEIGHTS = { place: 6, turn: 1.5 };
 /** Feet that cannot keep up wring the body. As that goes through these radians, its weight rises until they slip instead. */
 const [ASKEW, RIGHTING] = [[0.2, 0.6], 150] as const;
+/** Seconds. A weight that changed at once would shake the body. */
+const RIGHTING_TIME = 0.5;
 /** Legs that turn badly are asked for no more than this many radians beyond what they have done. */
 const MOST_LAG = 0.15;
 /** The share of the performer's tilt that the body takes. */
@@ -125,7 +134,8 @@ export class WalkingBase implements Aim {
     quat.multiply(base.pelvis.target, heading, fromRotationVector(turn, tilt));
     base.turn(frames, isFresh);
     const askew = angleBetweenRotations(base.pelvis.target, frames.rotationOf(turn, this.bulk.anatomy.hips.frame));
-    base.pelvis.weight = lerp(WEIGHTS.turn, RIGHTING, smoothstep(ASKEW[0], ASKEW[1], askew));
+    const weight = lerp(WEIGHTS.turn, RIGHTING, smoothstep(ASKEW[0], ASKEW[1], askew));
+    base.pelvis.weight = isFresh ? WEIGHTS.turn : lerp(base.pelvis.weight, weight, approachShare(step, RIGHTING_TIME));
     base.moveTo(frames, place, isFresh);
     for (const leg of legs) leg.aim(frames, isFresh);
   }

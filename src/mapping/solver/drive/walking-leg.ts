@@ -18,8 +18,8 @@ import { Displacement, lengthOf } from './relative-limb.js';
 
 /** Against the base's 6 for its place. A swinging foot keeps its height, and otherwise goes where its leg lets it. */
 const [PLANTED_WEIGHT, SWINGING_WEIGHT, SWINGING_ACROSS] = [1500, 30, 0.15];
-/** A foot comes down where its leg can put it, since to insist on its place would drag the feet that stand. */
-const LANDING_ACROSS = 0.03;
+/** A landing foot makes up no more than this share of the leg, since more would drag the feet that stand. */
+const LANDING = 0.02;
 /** The same for a paw that lies flat, and one in the air. */
 const [FLAT_WEIGHT, HANGING_WEIGHT] = [1, 0.05];
 /** A planted foot that its leg cannot keep this near, as a share of the leg, is dragged. */
@@ -45,6 +45,8 @@ export class WalkingLeg {
   private readonly origin: Point;
   private readonly sole: Sole;
   private readonly pivot = newVec3();
+  /** Over the floor, from where the foot was last wanted to where it got. */
+  private readonly missed = newVec3();
   private readonly place: PointTask;
   private readonly flat?: RotationTask;
   private readonly restRotation: ReadonlyQuat;
@@ -101,6 +103,14 @@ export class WalkingLeg {
     const { foot, sole, place, displacement, limb } = this;
     const { freedom } = foot;
     sole.turnTo(frames.rotationOf(turn, this.origin.frame));
+    if (foot.hasLanded && !isFresh) {
+      vec3.scale(
+        foot.miss,
+        this.missed,
+        Math.max(0, 1 - (LANDING * this.length) / Math.sqrt(vec3.sqrLen(this.missed))),
+      );
+      vec3.add(foot.place, foot.place, foot.miss);
+    }
     if (foot.isDown && !isFresh) for (let axis = 0; axis < 2; axis++) foot.place[axis] -= sole.rolled[axis];
     vec3.add(this.pivot, this.origin.at, sole.pivot);
     vec3.add(place.target, vec3.transformQuat(place.target, sole.pivot, turn), foot.place);
@@ -112,8 +122,7 @@ export class WalkingLeg {
       vec3.lerp(place.target, place.target, before, freedom);
     }
     const down = 1 - smoothstep(0, 0.4, Math.max(foot.arc, 2 * freedom));
-    const isLanding = foot.phase < 1 ? foot.phase >= 0.5 : foot.hasLanded && !isFresh;
-    const across = lerp(SWINGING_ACROSS, isLanding ? LANDING_ACROSS : 1, foot.phase < 1 || isLanding ? down : 1);
+    const across = foot.phase < 1 ? lerp(SWINGING_ACROSS, 1, foot.phase < 0.5 ? down : 0) : 1;
     vec3.set(place.emphasis, across, across, 1);
     place.weight =
       lerp(SWINGING_WEIGHT, PLANTED_WEIGHT, down * down) * (this.isRuled ? (1 - freedom) ** 2 : 1 - 0.95 * freedom);
@@ -124,12 +133,11 @@ export class WalkingLeg {
 
   /** A foot stays where it really landed. */
   settle(frames: Frames): void {
-    const { foot, place } = this;
+    const { foot, place, missed } = this;
+    vec3.subtract(missed, frames.locate(missed, place.point), place.target)[2] = 0;
+    if (foot.freedom > 0) vec3.zero(missed);
     if (!foot.isDown) return;
-    vec3.subtract(shift, frames.locate(shift, place.point), place.target);
-    const miss = Math.sqrt(shift[0] ** 2 + shift[1] ** 2);
-    const share = foot.hasLanded ? 1 : Math.max(0, 1 - (SLACK * this.length) / miss);
-    for (let axis = 0; axis < 2; axis++) foot.place[axis] += share * shift[axis];
-    if (foot.hasLanded) vec3.set(foot.miss, shift[0], shift[1], 0);
+    const share = foot.hasLanded ? 1 : Math.max(0, 1 - (SLACK * this.length) / Math.sqrt(vec3.sqrLen(missed)));
+    vec3.scaleAndAdd(foot.place, foot.place, missed, share);
   }
 }
