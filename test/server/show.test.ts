@@ -30,7 +30,7 @@ const namesIn = (items: { name: string }[]) => items.map(({ name }) => name).sor
 
 function copyOfFixture() {
   const folder = join(scratchFolder(), 'show');
-  cpSync(join(ROOT, 'test/fixtures/show-v1'), folder, { recursive: true });
+  cpSync(join(ROOT, 'test/release/second/show'), folder, { recursive: true });
   return folder;
 }
 
@@ -159,7 +159,7 @@ test('a zip brings a robot with its meshes, a namesake is kept, and what is of n
   expect((await service.drop('base.stl', TRIANGLE)).message).toMatch(/^base.stl: it is a mesh.*together with/);
   expect((await service.drop('me.svg', '<svg/>')).message).toMatch(/^me.svg: it is an image/);
   expect((await service.drop('torn.zip', zip.subarray(0, 50))).message).toMatch(/^torn.zip: it cannot be unpacked/);
-  const set = readFileSync(join(ROOT, 'test/fixtures/show-v1/gestures.json'));
+  const set = readFileSync(join(ROOT, 'test/release/second/show/gestures.json'));
   expect(namesIn((await service.drop('saved.json', set)).gestures.known)).toContain('flap');
   expect(readdirSync(join(folder, 'show/.incoming'))).toEqual([]);
 
