@@ -7,7 +7,7 @@ import { fileURLToPath } from 'node:url';
 import type { Frame } from '../src/body/body.js';
 import { report, sharedOrSkip } from './report.js';
 
-const FRAMES = Number(process.env.BENCH_FRAMES ?? 150_000);
+const FRAMES = Number(process.env.BENCH_FRAMES ?? 100_000);
 const REPORT_USAGE = 'data:text/javascript,process.on("exit",()=>console.log(process.resourceUsage().maxRSS))';
 const CLIPS = ['cmu_mb_05_20_dance', 'cmu_mb_12_01_walk', 'cmu_daz_cartwheel', 'cmu_max_jumping_jacks'].map((name) =>
   sharedOrSkip(`data/motion/bvh/${name}.bvh`),

@@ -1,13 +1,18 @@
-// What an audience sees, by looks.py and physics.py of ../shared/judge. An argument picks the rows that contain it.
-import { execFileSync } from 'node:child_process';
-import { mkdtempSync, readdirSync, rmSync } from 'node:fs';
-import { tmpdir } from 'node:os';
-import { join } from 'node:path';
-import { fileURLToPath } from 'node:url';
-import { mapRecording } from '../src/batch/map-recording.js';
-import { openRecording } from '../src/formats/open-recording.js';
-import { loadCast } from '../src/stage/cast.js';
-import { report, sharedOrSkip } from './report.js';
+// What an audience sees, by looks.py, physics.py and judge.py. An argument picks the rows that contain it.
+import { readdirSync, writeFileSync } from 'node:fs';
+import { hexapod } from '../test/mapping/solver/robots.js';
+import {
+  createPipeline,
+  inTwos,
+  loadCast,
+  mapRecording,
+  openRecording,
+  reportWorst,
+  score,
+  scratchFile,
+  type Figures,
+} from './judge.js';
+import { sharedOrSkip, type Target } from './report.js';
 
 const motion = (folder: string, names: string[]) => names.map((name) => sharedOrSkip(`data/motion/${folder}/${name}`));
 const characters = (folder: string, names: string[]) =>
@@ -33,49 +38,75 @@ const CHUNKY = [sharedOrSkip('samples/characters/KayKit-Knight.glb'), ...charact
 const FOX = characters('gltf', ['Fox-reexport.glb']);
 const SOLO = characters('urdf', ['example-robot-data/robots/solo_description/robots/solo.urdf']);
 const G1 = [sharedOrSkip('samples/g1/g1.urdf')];
+const [HEXAPOD, PLAIN] = [scratchFile('urdf'), scratchFile('yaml')];
+writeFileSync(HEXAPOD, hexapod());
+writeFileSync(PLAIN, 'version: 1\nbody: { solid: false }');
 
-/** Each key picks the scorer's figures that contain it. The worst of them has this target. */
-const BIPED = { slide: 3, drag: 10, sunk_p99: 1, airborne: 3 };
-const CREATURE = { slide: 5, drag: 15, sunk_p99: 1.5, airborne: 3 };
+/** Each key picks the scorers' figures that contain it, and gives the target for the worst. A number is a most. */
+type Targets = Record<string, number | Target | undefined>;
+const FEET = { slide_cm: 3, drag: 10, sunk_p99: 1, airborne: 3 };
+const BIPED = { ...FEET, hip_jolt: 1.5 };
+const CREATURE = { ...FEET, slide_cm: 5, drag: 15, sunk_p99: 1.5 };
 const SOLID = { self_pct: 1, sunk_pct: 1, hover_pct: 5 };
 const TRACKED = [...BAGS, ...KINECT, ...PRECOG];
-const ROWS: [string, string[], string[], Record<string, number>][] = [
-  ['The stand, walks and bags', ['stand'], [...WALKS, ...BAGS], CREATURE],
+const ROWS: [string, string[], string[], Targets][] = [
+  ['The stand, walks', ['stand'], WALKS, { ...CREATURE, feet_down: { atLeast: 1.5 }, distance: { atLeast: 0.3 } }],
+  ['The stand, bags', ['stand'], BAGS, { ...CREATURE, feet_down: { atLeast: 2 } }],
   ['Fox, walks', FOX, WALKS, CREATURE],
   ['Solo, walks', SOLO, WALKS, CREATURE],
-  ['Fox and Solo, dance', [...FOX, ...SOLO], [DANCE], { slide: 10 }],
-  ['Tuned avatars, walks', TUNED, WALKS, BIPED],
-  ['Other avatars, walks', OTHERS, WALKS, BIPED],
-  ['Chunky avatars, walks', CHUNKY, WALKS, BIPED],
-  ['G1, walks', G1, WALKS, { slide: 3, drag: 10, ...SOLID }],
+  ['Hexapod, walks', [HEXAPOD], WALKS, CREATURE],
+  ['Creatures, dance', [...FOX, ...SOLO, HEXAPOD], [DANCE], { slide_cm: 10 }],
+  ['Tuned avatars, walks', TUNED, WALKS, { ...BIPED, limb_mean: 6, buried: 2 }],
+  ['Other avatars, walks', OTHERS, WALKS, { ...BIPED, limb_mean: 6, buried: 2 }],
+  ['Chunky avatars, walks', CHUNKY, WALKS, { ...BIPED, limb_mean: undefined }],
+  ['Adult avatars, lying and crawl', TUNED, [LYING, CRAWL], { limb_mean: 8, sunk_p99: undefined }],
+  ['G1, walks', G1, WALKS, { slide_cm: 3, drag: 10, ...SOLID, spike: undefined }],
   ['G1, dance, lying and crawl', G1, [DANCE, LYING, CRAWL], SOLID],
-  ['Adult avatars, touches', [...TUNED, ...OTHERS], TOUCHES, { buried: 5, gap: 2 }],
+  ['Adult avatars, touches', [...TUNED, ...OTHERS], TOUCHES, { buried: 5, gap: 2, clap_crossed: 0 }],
   ['Chunky avatars, touches', CHUNKY, TOUCHES, { buried: 20, gap: 5 }],
-  ['Trackers, live', TUNED.slice(0, 1), TRACKED, { knee_back: 1, pops: 6, slide: 3, sunk_p99: 1, buried: 2 }],
-  ['Trackers, clean', TUNED.slice(0, 1), TRACKED, { knee_back: 1, pops: 3, slide: 1.5, sunk_p99: 1 }],
+  ['Trackers, live', TUNED.slice(0, 1), TRACKED, { knee_back: 1, pops: 6, slide_cm: 3, sunk_p99: 1, buried: 2 }],
+  ['Trackers, not solid', TUNED.slice(0, 1), TRACKED, { pops: undefined, buried: undefined }],
+  ['Trackers, clean', TUNED.slice(0, 1), TRACKED, { knee_back: 1, pops: 3, slide_cm: 1.5, sunk_p99: 1 }],
 ];
 
-const python = `${process.env.STANDIN_TOOLS ?? fileURLToPath(new URL('../.tools', import.meta.url))}/bin/python`;
-const folder = mkdtempSync(join(tmpdir(), 'standin-'));
-process.on('exit', () => rmSync(folder, { recursive: true }));
+/** How far the character goes, over how far the performer does. */
+async function distanceShare(recording, cast) {
+  const pipeline = createPipeline(cast, { kind: recording.kind });
+  const places: number[][] = [];
+  for await (const frame of recording.frames()) {
+    const [{ body, pose }] = pipeline.process(frame);
+    if (frame.time > 0.3) places.push([pose.rootPosition[0], pose.rootPosition[1], ...body.joints[0].position]);
+  }
+  const [x, y, ownX, ownY] = places[0].map((start, at) => places.at(-1)![at] - start);
+  return Math.hypot(x, y) / Math.hypot(ownX, ownY);
+}
 
 for (const [row, cast, clips, targets] of ROWS.filter(([name]) => name.includes(process.argv[2] ?? ''))) {
-  const figures: [string, unknown][] = [];
+  const results: Figures[] = [];
   for (const character of cast) {
-    const [loaded, isRobot] = [await loadCast({ character }), cast === G1];
-    const output = join(folder, isRobot ? 'out.csv' : 'out.glb');
-    const scorer = isRobot ? [sharedOrSkip('judge/physics.py'), character] : [sharedOrSkip('judge/looks.py')];
-    for (const clip of clips) {
-      const options = { clean: row.endsWith('clean'), resample: isRobot ? 30 : undefined };
-      await mapRecording(await openRecording(clip), loaded, output, options);
-      const flags = clips === TOUCHES ? ['--touches'] : [];
-      figures.push(
-        ...Object.entries(JSON.parse(execFileSync(python, ['-B', ...scorer, output, ...flags], { encoding: 'utf8' }))),
-      );
-    }
+    const [loaded, isRobot] = [
+      await loadCast({ character, mapping: row.endsWith('not solid') ? PLAIN : undefined }),
+      cast === G1,
+    ];
+    const scorer = isRobot ? ['physics.py', character] : ['looks.py'];
+    const measure = async (clip: string) => {
+      const [recording, output] = [await openRecording(clip), scratchFile(isRobot ? 'csv' : 'glb')];
+      await mapRecording(recording, loaded, output, {
+        clean: row.endsWith('clean'),
+        resample: isRobot ? 30 : undefined,
+      });
+      const seen = await score(scorer[0], ...scorer.slice(1), output, ...(clips === TOUCHES ? ['--touches'] : []));
+      const { limb_mean_deg, hip_jolt_ratio } =
+        'limb_mean' in targets ? await score('judge.py', clip, output) : ({} as Figures);
+      return {
+        ...seen,
+        limb_mean_deg,
+        hip_jolt_ratio,
+        distance: 'distance' in targets ? await distanceShare(recording, loaded) : undefined,
+      };
+    };
+    results.push(...(await inTwos(clips, measure)));
   }
-  for (const [key, atMost] of Object.entries(targets)) {
-    const values = figures.flatMap(([name, value]) => (name.includes(key) && typeof value === 'number' ? value : []));
-    report(`${row}: ${key}, worst of ${values.length}`, Math.max(...values), '', { atMost });
-  }
+  for (const [key, target] of Object.entries(targets))
+    reportWorst(row, results, key, typeof target === 'number' ? { atMost: target } : target);
 }

@@ -3,8 +3,10 @@ import { fileURLToPath } from 'node:url';
 
 const short = (value: number) => Number(value.toPrecision(3));
 
+export type Target = { atMost: number } | { atLeast: number };
+
 /** Prints a figure, with its target if it has one. */
-export function report(what: string, value: number, unit: string, target?: { atMost: number } | { atLeast: number }) {
+export function report(what: string, value: number, unit: string, target?: Target) {
   let verdict = '';
   if (target) {
     const met = 'atMost' in target ? value <= target.atMost : value >= target.atLeast;

@@ -14,6 +14,8 @@ for (const name of names.sort()) {
   console.log(`\n${name.replace('.bench.ts', '')}`);
   // A process each, so that no benchmark inherits another's heap or compiled code.
   const script = fileURLToPath(new URL(name, import.meta.url));
+  const began = performance.now();
   const { status } = spawnSync(process.execPath, ['--import', 'tsx', '--expose-gc', script], { stdio: 'inherit' });
+  console.log(`  (${Math.round((performance.now() - began) / 1000)} s)`);
   if (status !== 0) process.exitCode = 1;
 }

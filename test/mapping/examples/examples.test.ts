@@ -1,15 +1,14 @@
 import { quat, vec3 } from 'gl-matrix';
 import { expect, test } from 'vitest';
-import { cloneBody, type Body } from '../../../src/body/body.js';
-import { openRecording } from '../../../src/formats/open-recording.js';
+import { type Body } from '../../../src/body/body.js';
 import { measuresOf } from '../../../src/mapping/examples/measures.js';
-import { mean, spread } from '../../../src/math/lists.js';
 import { DEGREE } from '../../../src/math/scalars.js';
 import { Pipeline } from '../../../src/pipeline/pipeline.js';
 import { controlsOf } from '../../../src/rig/controls.js';
 import { loadCast, remap } from '../../../src/stage/cast.js';
 import { needShared } from '../../support/needs.js';
-import { bendingRightElbow, largestStep, person, turn, writeScratch } from '../../support/performing.js';
+import { bendingRightElbow, person, turn, writeScratch } from '../../support/performing.js';
+import { teachStand } from '../../support/teaching.js';
 
 // Its rules alone: with `root`, its legs also take steps, which no one pose decides.
 const whole = await loadCast();
@@ -72,40 +71,14 @@ test('a misspelt joint, and two examples of one pose, are refused at their lines
   );
 });
 
-async function performed(path: string, cast) {
-  const recording = await openRecording(path);
-  const pipeline = new Pipeline(cast, { kind: recording.kind });
-  const frames = [];
-  for await (const frame of recording.frames()) {
-    const [{ body, pose, tracking }] = pipeline.process(frame);
-    // A CMU clip opens with a frame of T-pose, from which the stand needs a moment.
-    if (tracking === 'tracked' && frame.time > 0.5) frames.push({ body: cloneBody(body), values: [...pose.values] });
-  }
-  return frames;
-}
-
 test.for([
   ['bvh/cmu_max_jumping_jacks.bvh', 'bvh/mixamo_freebvh.bvh'],
   ['rosbag/openni_gaurav_user1.bag', 'rosbag/openni_gaurav_user2.bag'],
 ])("taught the stand's rules from 12 poses of %s, it follows %s", async (clips, context) => {
   const [lesson, trial] = clips.map((clip) => needShared(context, `data/motion/${clip}`));
-  const names = stand.character.rig.joints.map(({ name }) => name);
-  const chosen = spread(await performed(lesson, stand), 12);
-  const poses = chosen.map(({ body, values }) =>
-    example(body, Object.fromEntries(names.map((name, at) => [name, values[at]]))),
-  );
-  const cast = remap(stand, { version: 1, rules: [], examples: { poses } });
-  for (const { body, values } of chosen)
-    Object.values(valuesFor(cast, body)).forEach((value, at) =>
-      expect(Math.abs(value - values[at])).toBeLessThan(2 * DEGREE),
-    );
-
-  const [wanted, got] = [await performed(trial, stand), await performed(trial, cast)];
-  const meanPose = names.map((_name, at) => mean(chosen.map(({ values }) => values[at])));
-  const errorOf = (poseAt: (frame: number) => number[]) =>
-    Math.sqrt(mean(wanted.flatMap(({ values }, frame) => values.map((value, at) => (value - poseAt(frame)[at]) ** 2))));
-  expect(errorOf((frame) => got[frame].values)).toBeLessThan(errorOf(() => meanPose) / 2);
-  const fastest = (frames) =>
-    Math.max(...names.map((_name, at) => largestStep(frames.map(({ values }) => values[at]))));
-  expect(fastest(got)).toBeLessThan(1.5 * fastest(wanted));
+  const student = await teachStand(lesson);
+  const { gain, steps } = await student.tryOn(trial);
+  expect(student.worstExample).toBeLessThan(2 * DEGREE);
+  expect(gain).toBeGreaterThan(2);
+  expect(steps).toBeLessThan(1.5);
 });
