@@ -81,7 +81,8 @@ export class Foot {
     const hasLeapt = isFirst || vec3.sqrDist(position, this.points[0].place) > (size * (NOISE + FASTEST * step)) ** 2;
     const share = approachShare(step, (isNoisy ? FOR_TRACKERS : FOR_CLIPS).memory);
     // Skeletons put the ball at different heights, so it is lowered to the heel's in a flat foot.
-    const ballHeight = ANKLE_HEIGHT * size + Math.min(0, unrotate(place, vec3.subtract(place, toe, position), rotation)[2]);
+    const ballHeight =
+      ANKLE_HEIGHT * size + Math.min(0, unrotate(place, vec3.subtract(place, toe, position), rotation)[2]);
     let slowest = Infinity;
     this.bottom = position[2] - (isNoisy ? 1 : 0.5) * ANKLE_HEIGHT * size;
     // A tracker's toes are mostly guesswork.

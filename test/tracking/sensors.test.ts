@@ -5,7 +5,16 @@ import { DEGREE } from '../../src/math/scalars.js';
 import { angleBetween, UP } from '../../src/math/vectors.js';
 import { loadCast } from '../../src/stage/cast.js';
 import { needShared } from '../support/needs.js';
-import { framesOf, largestStep, needBag, perform, person, readFrames } from '../support/performing.js';
+import {
+  framesOf,
+  largestStep,
+  needBag,
+  perform,
+  person,
+  readFrames,
+  turn,
+  withoutRotations,
+} from '../support/performing.js';
 
 const stand = await loadCast();
 
@@ -44,4 +53,30 @@ test('a stranger of another size is calibrated anew', () => {
   const frames = framesOf(9, 30, (time) => (time < 2 ? [person()] : time < 5 ? [] : [child()]));
   const [{ calibration }] = perform(stand, frames).pipeline.performers;
   expect(calibration).toMatchObject({ state: 'done', leg: expect.closeTo(0.6 * 0.86, 2) });
+});
+
+test('after a wild first frame every joint heads for the right pose, as fast as it may', async (context) => {
+  const cast = await loadCast({ character: needShared(context, 'faults/urdf/biped.urdf') });
+  const frames = await readFrames(needShared(context, 'faults/trackers/wild-first-frame.json'));
+  const [wild, clean] = [frames, frames.slice(1)].map((own) => perform(cast, own).columns);
+  for (const { name, velocity } of cast.character.rig.joints) {
+    const gapAt = (frame: number) => Math.abs(wild[name][frame] - clean[name][Math.max(0, frame - 1)]);
+    for (const frame of [1, 5, 10, 20])
+      expect(gapAt(frame), name).toBeLessThan(Math.max(0, gapAt(0) - (velocity * frame) / 30) + 3 * DEGREE);
+    expect(largestStep(wild[name]), name).toBeLessThan((velocity / 30) * 1.001);
+  }
+});
+
+test('legs that are only inferred stand under the hips, however the trunk leans and the tracker guesses', () => {
+  const guessed = (time: number) => {
+    const body = person(time < 2 ? {} : { pelvis: turn([1, 0, 0], 0.3), left_hip: turn([1, 0, 0], 1.4) });
+    for (const knee of time < 1.3 ? [] : [JOINT.left_knee, JOINT.right_knee])
+      for (const joint of body.joints.slice(knee, knee + 3)) joint.confidence = 0.5;
+    return [withoutRotations(body)];
+  };
+  const [{ body }] = perform(stand, framesOf(4, 30, guessed)).pipeline.performers;
+  for (const hip of [JOINT.left_hip, JOINT.right_hip])
+    expect(angleBetween(vec3.subtract([], body.joints[hip].position, body.joints[hip + 2].position), UP)).toBeLessThan(
+      4 * DEGREE,
+    );
 });

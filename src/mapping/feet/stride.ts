@@ -107,7 +107,8 @@ export class Stride {
     }
 
     const wanted = this.wantedHeight(isFresh || !this.holdsFeet) - travel.place[2];
-    const hovering = smoothstep(UNSEEN, HOVERING, (shift[2].value - wanted) / size) * (1 - smoothstep(0, HOVERING, measures.bodyGap));
+    const hovering =
+      smoothstep(UNSEEN, HOVERING, (shift[2].value - wanted) / size) * (1 - smoothstep(0, HOVERING, measures.bodyGap));
     const most = Math.max(jolt, lerp(1, FALLING, hovering)) * UPWARD_JOLT + SHARED_JOLT * this.jolt;
     if (isFresh) shift[2].reset(wanted);
     else shift[2].follow(wanted, step, upward, size * most, lead);

@@ -44,7 +44,8 @@ export class Contact implements Probe {
     if ((this.gap = room - piece.radius) > margin) return false;
     // A reach changes by no more than the radius times the change of its direction.
     mover.toLocal(point, obstacle.toWorld(point, this.parting));
-    if ((this.gap = room - this.reach - piece.radius * Math.sqrt(vec3.sqrDist(point, this.facing))) > margin) return false;
+    if ((this.gap = room - this.reach - piece.radius * Math.sqrt(vec3.sqrDist(point, this.facing))) > margin)
+      return false;
     const distance = obstacle.distance(this.parting, centre);
     this.partingAt = vec3.dot(offset, this.parting) - distance;
     this.gap = distance - piece.radius + this.allowance;
