@@ -7,7 +7,10 @@ import { fileURLToPath } from 'node:url';
 import { promisify } from 'node:util';
 import { report, sharedOrSkip, type Target } from './report.js';
 
-export const { createPipeline, loadCast, mapRecording, openRecording } = await import('../dist/index.js');
+export const { mapRecording } = await import('../dist/batch/map-recording.js');
+export const { openRecording } = await import('../dist/formats/open-recording.js');
+export const { Pipeline } = await import('../dist/pipeline/pipeline.js');
+export const { loadCast } = await import('../dist/stage/cast.js');
 
 export type Figures = Record<string, unknown>;
 

@@ -2,11 +2,11 @@
 import { readdirSync, writeFileSync } from 'node:fs';
 import { hexapod } from '../test/mapping/solver/robots.js';
 import {
-  createPipeline,
   inTwos,
   loadCast,
   mapRecording,
   openRecording,
+  Pipeline,
   reportWorst,
   score,
   scratchFile,
@@ -71,7 +71,7 @@ const ROWS: [string, string[], string[], Targets][] = [
 
 /** How far the character goes, over how far the performer does. */
 async function distanceShare(recording, cast) {
-  const pipeline = createPipeline(cast, { kind: recording.kind });
+  const pipeline = new Pipeline(cast, { kind: recording.kind });
   const places: number[][] = [];
   for await (const frame of recording.frames()) {
     const [{ body, pose }] = pipeline.process(frame);

@@ -200,10 +200,8 @@ export class Stage extends EventEmitter<StageEvents> {
     const now = clock();
     if (now - this.stamp < TICK * 0.9) return;
     if (!this.options.raw && now - this.heardAt > this.silence && this.restedFor < SECONDS_TO_REST + 2 * TICK) {
-      // Windows' timers fire up to 16 ms late.
-      const step = Math.min(now - this.stamp, 2 * TICK);
-      this.pipeline.idle(step);
-      this.publish(this.time + step);
+      this.pipeline.idle(TICK);
+      this.publish(this.time + TICK);
     } else if (this.manual || this.copies.some((copy) => copy.isGliding)) {
       this.publish(this.time);
     }

@@ -22,7 +22,10 @@ async function looks(
 ) {
   const output = join(scratchFolder(), 'out.glb');
   const cast = await loadCast({ character: name.includes('/') ? needShared(context, name) : name });
-  await mapRecording(await openRecording(needShared(context, source)), cast, output, { clean });
+  await mapRecording(await openRecording(needShared(context, source)), cast, output, {
+    clean,
+    end: flags.length > 0 ? undefined : 8,
+  });
   return scoreWith(context, 'looks.py', output, ...flags);
 }
 

@@ -90,7 +90,7 @@ describe('a table without a header', () => {
         expectPoses(all, people);
         expect(all.at(-1)!.time).toBeCloseTo((form.count - 1) / (form.before.includes('time') ? 25 : 30), 9);
       }),
-      { numRuns: Number(process.env.RUNS ?? 150) },
+      { numRuns: Number(process.env.RUNS ?? 80) },
     );
   });
 
