@@ -1,6 +1,6 @@
 // What an audience sees, by looks.py, physics.py and judge.py. An argument picks the rows that contain it.
 import { readdirSync, writeFileSync } from 'node:fs';
-import { hexapod } from '../test/mapping/solver/robots.js';
+import { HEXAPOD_URDF } from './hexapod.js';
 import {
   inTwos,
   loadCast,
@@ -39,7 +39,7 @@ const FOX = characters('gltf', ['Fox-reexport.glb']);
 const SOLO = characters('urdf', ['example-robot-data/robots/solo_description/robots/solo.urdf']);
 const G1 = [sharedOrSkip('samples/g1/g1.urdf')];
 const [HEXAPOD, PLAIN] = [scratchFile('urdf'), scratchFile('yaml')];
-writeFileSync(HEXAPOD, hexapod());
+writeFileSync(HEXAPOD, HEXAPOD_URDF);
 writeFileSync(PLAIN, 'version: 1\nbody: { solid: false }');
 
 /** Each key picks the scorers' figures that contain it, and gives the target for the worst. A number is a most. */
