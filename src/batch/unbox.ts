@@ -1,4 +1,3 @@
-import { quat, vec3 } from 'gl-matrix';
 import { newQuat } from '../math/rotations.js';
 import { newVec3 } from '../math/vectors.js';
 
@@ -16,7 +15,9 @@ export function unboxVectors(value: unknown, seen = new Map<unknown, unknown>())
   if (isNumbers(value)) {
     const { length } = value;
     if (length !== 3 && length !== 4) return value;
-    const made = length === 3 ? vec3.copy(newVec3(), value) : quat.copy(newQuat(), value);
+    // Even copying it with gl-matrix would slow that function for good.
+    const [x, y, z, w] = value;
+    const made = length === 3 ? newVec3(x, y, z) : newQuat(x, y, z, w);
     seen.set(value, made);
     return made;
   }
