@@ -1,5 +1,6 @@
 // What an audience sees, by looks.py, physics.py and judge.py. An argument picks the rows that contain it.
 import { readdirSync, writeFileSync } from 'node:fs';
+import { resample } from '../src/body/resample.js';
 import { HEXAPOD_URDF } from './hexapod.js';
 import {
   inTwos,
@@ -91,9 +92,8 @@ for (const [row, cast, clips, targets] of ROWS.filter(([name]) => name.includes(
     const scorer = isRobot ? ['physics.py', character] : ['looks.py'];
     const measure = async (clip: string) => {
       const [recording, output] = [await openRecording(clip), scratchFile(isRobot ? 'csv' : 'glb')];
-      await mapRecording(recording, loaded, output, {
+      await mapRecording(isRobot ? resample(recording, 30) : recording, loaded, output, {
         clean: row.endsWith('clean'),
-        resample: isRobot ? 30 : undefined,
       });
       const seen = await score(scorer[0], ...scorer.slice(1), output, ...(clips === TOUCHES ? ['--touches'] : []));
       const { limb_mean_deg, hip_jolt_ratio } =
