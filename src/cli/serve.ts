@@ -84,9 +84,7 @@ export function addServeCommand(program: Command, rosArguments: readonly string[
           },
         );
       };
-      // A terminal that closes sends SIGHUP, on Windows too, and can no longer be written to.
       for (const signal of ['SIGINT', 'SIGTERM', 'SIGHUP', 'SIGBREAK']) process.on(signal, stop);
-      for (const stream of [process.stdout, process.stderr]) stream.on('error', () => {});
       console.log(service.url);
       if (process.stderr.isTTY) inform('Open that address in a browser. Ctrl+C stops the service.');
     },
