@@ -15,6 +15,7 @@ import { complain } from './report.js';
 import { addRepairCommand } from './repair.js';
 import { addSendCommand } from './send.js';
 import { addServeCommand, splitRosArguments } from './serve.js';
+import { ENDING_SIGNALS } from './signals.js';
 
 const { version, description } = createRequire(import.meta.url)('../../package.json') as Record<string, string>;
 
@@ -36,8 +37,7 @@ process.on('exit', () => {
   // Node crashes as it puts back the settings of a terminal that has closed.
   for (const descriptor of terminals) if (!isatty(descriptor)) closeSync(descriptor);
 });
-// SIGHUP is a terminal that closes, on Windows too. SIGBREAK is Windows' Ctrl+Break, and never comes elsewhere.
-for (const signal of ['SIGINT', 'SIGTERM', 'SIGHUP', 'SIGBREAK'] as const) {
+for (const signal of ENDING_SIGNALS) {
   // A command that shuts down in its own way adds a listener of its own.
   process.on(signal, () => process.listenerCount(signal) === 1 && process.exit(128 + constants.signals[signal]));
 }

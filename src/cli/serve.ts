@@ -4,6 +4,7 @@ import { LEAST_SCALE } from '../protocol/status.js';
 import type { ServeOptions } from './service.js';
 import { numberBetween, withPerformanceOptions, withRecordingOptions } from './options.js';
 import { complain, inform, warn } from './report.js';
+import { ENDING_SIGNALS } from './signals.js';
 
 const collect = (value: string, earlier: string[] = []): string[] => [...earlier, value];
 
@@ -84,7 +85,7 @@ export function addServeCommand(program: Command, rosArguments: readonly string[
           },
         );
       };
-      for (const signal of ['SIGINT', 'SIGTERM', 'SIGHUP', 'SIGBREAK']) process.on(signal, stop);
+      for (const signal of ENDING_SIGNALS) process.on(signal, stop);
       console.log(service.url);
       if (process.stderr.isTTY) inform('Open that address in a browser. Ctrl+C stops the service.');
     },

@@ -1,6 +1,6 @@
 import { InputError, suggestName } from '../errors.js';
 import { LimitedMotion, type MotionLimits } from '../math/limited-motion.js';
-import { lerp } from '../math/scalars.js';
+import { lerp, unwrapAngle } from '../math/scalars.js';
 import { motionLimits } from '../rig/joint-limits.js';
 import type { Pose } from '../rig/pose.js';
 import { NodeKind, type Rig } from '../rig/rig.js';
@@ -12,7 +12,6 @@ const [VELOCITY, ACCELERATION] = [3, 10];
 const [TOLERANCE, LAG] = [0.3, 0.15];
 /** A slider takes a hinge's defaults as those of a lever of this many metres. */
 const LEVER = 0.2;
-const TURN = 2 * Math.PI;
 
 /** One commanded joint of a real robot. */
 export class RobotJoint {
@@ -82,6 +81,6 @@ export class RobotJoint {
   }
 
   private turnsIn(angle: number): number {
-    return this.isEndless ? TURN * Math.round(angle / TURN) : 0;
+    return this.isEndless ? angle - unwrapAngle(angle) : 0;
   }
 }
